@@ -1,0 +1,120 @@
+// Package parallel spreads loops over the processor's cores.
+//
+// All loops in the process share one budget of GOMAXPROCS-1 extra goroutines,
+// and a loop that finds it spent runs on its caller's. So loops may nest or run
+// side by side without crowding the cores.
+package parallel
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// hired counts the extra goroutines at work, less the callers that are idle
+// while they wait for theirs.
+var hired atomic.Int64
+
+// For runs body(0) to body(n-1) and returns when all have returned. Indices are
+// handed out in increasing order, so a body may wait for one with a lower index.
+// A panic in a body ends the loop early and is raised again in the caller.
+func For(n int, body func(i int)) {
+	if n > 1 {
+		(&loop{n: int64(n), body: body}).run()
+	} else if n == 1 {
+		body(0)
+	}
+}
+
+// Try is [For] for bodies that can fail. It starts no more of them after an error
+// or once ctx is done, and returns the error of the lowest index.
+func Try(ctx context.Context, n int, body func(i int) error) error {
+	var (
+		mutex  sync.Mutex
+		lowest = n
+		first  error
+	)
+	l := &loop{n: int64(n)}
+	l.body = func(i int) {
+		err := ctx.Err()
+		if err == nil {
+			err = body(i)
+		}
+		if err == nil {
+			return
+		}
+		l.stop()
+		mutex.Lock()
+		defer mutex.Unlock()
+		if i < lowest {
+			lowest, first = i, err
+		}
+	}
+	l.run()
+	return first
+}
+
+// Ranges cuts 0..n into pieces of the given size, the last perhaps shorter, and
+// runs body on each as [For] does.
+func Ranges(n, size int, body func(lo, hi int)) {
+	if n > size {
+		For((n+size-1)/size, func(i int) { body(i*size, min(n, (i+1)*size)) })
+	} else if n > 0 {
+		body(0, n)
+	}
+}
+
+// A loop is the state that a caller shares with the goroutines it hires.
+type loop struct {
+	n        int64
+	body     func(i int)
+	budget   int64
+	next     atomic.Int64
+	workers  sync.WaitGroup
+	panicked atomic.Pointer[any]
+}
+
+func (l *loop) run() {
+	l.budget = int64(runtime.GOMAXPROCS(0) - 1)
+	defer l.finish()
+	l.work()
+}
+
+// work runs bodies until none is left. It looks for help before each one, since
+// a core may have come free.
+func (l *loop) work() {
+	for i := l.next.Add(1) - 1; i < l.n; i = l.next.Add(1) - 1 {
+		if count := hired.Load(); i+1 < l.n && count < l.budget && hired.CompareAndSwap(count, count+1) {
+			l.workers.Add(1)
+			go l.help()
+		}
+		l.body(int(i))
+	}
+}
+
+func (l *loop) help() {
+	defer func() {
+		if value := recover(); value != nil {
+			kept := value
+			l.panicked.CompareAndSwap(nil, &kept)
+			l.stop()
+		}
+		hired.Add(-1)
+		l.workers.Done()
+	}()
+	l.work()
+}
+
+func (l *loop) stop() { l.next.Store(l.n) }
+
+// finish waits for the hired goroutines, lending them the caller's core meanwhile.
+func (l *loop) finish() {
+	l.stop()
+	hired.Add(-1)
+	l.workers.Wait()
+	hired.Add(1)
+	if value := l.panicked.Load(); value != nil {
+		panic(*value)
+	}
+}

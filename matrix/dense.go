@@ -1,0 +1,176 @@
+package matrix
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Dense is a matrix stored row by row. The zero value has no rows and no columns.
+type Dense struct {
+	rows, cols int
+	stride     int // from the start of one row to the start of the next
+	data       []float64
+}
+
+// New returns a matrix of zeros.
+func New(rows, cols int) *Dense {
+	return FromSlice(rows, cols, make([]float64, rows*cols))
+}
+
+// FromSlice returns a matrix that shares data, which holds exactly its rows, one
+// after another.
+func FromSlice(rows, cols int, data []float64) *Dense {
+	if rows|cols < 0 || len(data) != rows*cols {
+		panic(lengthError{rows, cols, len(data)})
+	}
+	return &Dense{rows, cols, cols, data}
+}
+
+// FromRows returns a matrix that holds a copy of rows, all of one length.
+func FromRows(rows [][]float64) *Dense {
+	if len(rows) == 0 {
+		return New(0, 0)
+	}
+	m := New(len(rows), len(rows[0]))
+	for i, row := range rows {
+		needLength("FromRows", row, m.cols)
+		copy(m.Row(i), row)
+	}
+	return m
+}
+
+// Identity returns the n×n identity matrix.
+func Identity(n int) *Dense {
+	m := New(n, n)
+	m.AddDiagonal(1)
+	return m
+}
+
+// Diagonal returns the square matrix with values on its diagonal.
+func Diagonal(values []float64) *Dense {
+	m := New(len(values), len(values))
+	for i, v := range values {
+		m.Set(i, i, v)
+	}
+	return m
+}
+
+// Rows returns the number of rows.
+func (m *Dense) Rows() int { return m.rows }
+
+// Cols returns the number of columns.
+func (m *Dense) Cols() int { return m.cols }
+
+// At returns the element in row i and column j.
+func (m *Dense) At(i, j int) float64 { return m.Row(i)[j] }
+
+// Set sets the element in row i and column j.
+func (m *Dense) Set(i, j int, value float64) { m.Row(i)[j] = value }
+
+// Row returns row i, which shares m's storage.
+func (m *Dense) Row(i int) []float64 {
+	if uint(i) >= uint(m.rows) {
+		panic(rowError{i, m.rows})
+	}
+	return m.data[i*m.stride:][:m.cols:m.cols]
+}
+
+// View returns the rows×cols part of m that starts at row i and column j. It
+// shares m's storage.
+func (m *Dense) View(i, j, rows, cols int) *Dense {
+	if i|j|rows|cols|(m.rows-i-rows)|(m.cols-j-cols) < 0 {
+		panic(viewError{i, j, rows, cols, m.rows, m.cols})
+	}
+	return &Dense{rows, cols, m.stride, m.data[min(i*m.stride+j, len(m.data)):]}
+}
+
+// Clone returns a copy of m.
+func (m *Dense) Clone() *Dense {
+	c := New(m.rows, m.cols)
+	c.CopyFrom(m)
+	return c
+}
+
+// CopyFrom copies src, which has the same shape, into m.
+func (m *Dense) CopyFrom(src *Dense) {
+	needShape("CopyFrom", src, m.rows, m.cols)
+	for i := range m.rows {
+		copy(m.Row(i), src.Row(i))
+	}
+}
+
+// Transpose returns a transposed copy of m.
+func (m *Dense) Transpose() *Dense {
+	t := New(m.cols, m.rows)
+	for i := range m.rows {
+		for j, v := range m.Row(i) {
+			t.Set(j, i, v)
+		}
+	}
+	return t
+}
+
+// MirrorLower copies the lower triangle of a square matrix over the upper.
+func (m *Dense) MirrorLower() {
+	needShape("MirrorLower", m, m.rows, m.rows)
+	for i := range m.rows {
+		for j, v := range m.Row(i)[:i] {
+			m.data[j*m.stride+i] = v
+		}
+	}
+}
+
+// Select returns a copy of the listed rows and columns, in the order listed. A
+// nil list stands for all.
+func (m *Dense) Select(rows, cols []int) *Dense {
+	height, width := m.rows, m.cols
+	if rows != nil {
+		height = len(rows)
+	}
+	if cols != nil {
+		width = len(cols)
+	}
+	s := New(height, width)
+	for i := range height {
+		source := i
+		if rows != nil {
+			source = rows[i]
+		}
+		from, to := m.Row(source), s.Row(i)
+		if cols == nil {
+			copy(to, from)
+		}
+		for j, col := range cols {
+			to[j] = from[col]
+		}
+	}
+	return s
+}
+
+// Diag returns a copy of the diagonal.
+func (m *Dense) Diag() []float64 {
+	values := make([]float64, min(m.rows, m.cols))
+	for i := range values {
+		values[i] = m.At(i, i)
+	}
+	return values
+}
+
+// ToRows returns a copy of the rows.
+func (m *Dense) ToRows() [][]float64 {
+	c := m.Clone()
+	rows := make([][]float64, m.rows)
+	for i := range rows {
+		rows[i] = c.Row(i)
+	}
+	return rows
+}
+
+// String formats m to six significant digits, one row a line.
+func (m *Dense) String() string {
+	lines := make([]string, m.rows)
+	for i := range lines {
+		lines[i] = fmt.Sprintf("%.6g", m.Row(i))
+	}
+	return strings.Join(lines, "\n")
+}
