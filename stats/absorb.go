@@ -1,0 +1,228 @@
+package stats
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/discern/discern/matrix"
+)
+
+// blockRows is how many rows of a class are summarised at a time: enough to
+// hide the cost of a merge, and few enough to stay in cache.
+const blockRows = 512
+
+// An arrival is new rows for one class. They queue behind the rows it holds.
+type arrival struct {
+	to     *tally
+	rows   *matrix.Dense
+	index  []int32   // which of rows
+	weight []float64 // by row of rows; nil means 1
+
+	blocks int // whole blocks to fold from the front of the queue
+	turn   int // the block whose sums are merged next
+}
+
+// absorb folds every whole block of each queue into its class, and holds the
+// rest back. Blocks are summarised side by side but merged in their order.
+func absorb(arrivals []arrival) {
+	type task struct {
+		*arrival
+		block int
+	}
+	var tasks []task
+	work := 0.0
+	for i := range arrivals {
+		a := &arrivals[i]
+		if len(a.index) == 0 {
+			continue
+		}
+		columns, queued := a.rows.Cols(), len(a.to.weights)+len(a.index)
+		if a.to.folded.count > 0 || queued > columns {
+			a.blocks = queued / blockRows
+		}
+		for block := range max(a.blocks, 1) {
+			tasks = append(tasks, task{a, block})
+		}
+		work += float64(columns) * (float64(a.blocks*blockRows)*float64(columns) + 30*float64(len(a.index)))
+	}
+	// Blocks of one number come from the same stretch of memory.
+	slices.SortStableFunc(tasks, func(a, b task) int { return a.block - b.block })
+	turns := sync.NewCond(new(sync.Mutex))
+	forEach(len(tasks), work, func(i int) {
+		t := tasks[i]
+		if t.blocks > 0 {
+			t.fold(t.block, turns)
+		}
+		if t.block >= t.blocks-1 {
+			t.holdRest()
+		}
+	})
+}
+
+// fold summarises one block of the queue and merges it when its turn comes.
+func (a *arrival) fold(block int, turns *sync.Cond) {
+	b := newBlock(blockRows, a.rows.Cols())
+	defer b.release()
+	b.fill(a, block*blockRows)
+	summary := b.summarise()
+
+	turns.L.Lock()
+	for a.turn != block {
+		turns.Wait()
+	}
+	turns.L.Unlock()
+	a.to.folded.merge(summary)
+	turns.L.Lock()
+	a.turn++
+	turns.L.Unlock()
+	turns.Broadcast()
+}
+
+// holdRest leaves in the class the rows of the queue that no block took.
+func (a *arrival) holdRest() {
+	t, columns := a.to, a.rows.Cols()
+	old := min(a.blocks*blockRows, len(t.weights))
+	rest := a.index[a.blocks*blockRows-old:]
+	t.held = slices.Grow(t.held[:copy(t.held, t.held[old*columns:])], len(rest)*columns)
+	t.weights = slices.Grow(t.weights[:copy(t.weights, t.weights[old:])], len(rest))
+	for _, i := range rest {
+		t.held = append(t.held, a.rows.Row(int(i))...)
+		t.weights = append(t.weights, a.weightOf(i))
+	}
+	t.recount()
+}
+
+func (a *arrival) weightOf(row int32) float64 {
+	if a.weight == nil {
+		return 1
+	}
+	return a.weight[row]
+}
+
+// A block is reusable room for summarising some rows of one class.
+type block struct {
+	rows    matrix.Dense // less origin
+	origin  []float64    // the first row, so that a constant column is exactly zero
+	weights []float64
+	scatter matrix.Dense
+	result  sums
+	room    []float64
+}
+
+var blocks = sync.Pool{New: func() any { return new(block) }}
+
+func newBlock(rows, columns int) *block {
+	b := blocks.Get().(*block)
+	need := (rows+columns+2)*columns + rows
+	if cap(b.room) < need {
+		b.room = make([]float64, need)
+	}
+	room := b.room[:need]
+	take := func(n int) (part []float64) {
+		part, room = room[:n], room[n:]
+		return part
+	}
+	b.rows = *matrix.FromSlice(rows, columns, take(rows*columns))
+	b.scatter = *matrix.FromSlice(columns, columns, take(columns*columns))
+	b.origin, b.result.mean, b.weights = take(columns), take(columns), take(rows)
+	return b
+}
+
+func (b *block) release() { blocks.Put(b) }
+
+// fill copies rows from a's queue, starting at the given place in it.
+func (b *block) fill(a *arrival, start int) {
+	rows, columns := b.rows.Rows(), b.rows.Cols()
+	held := a.to.heldRows(columns)
+	old := min(max(held.Rows()-start, 0), rows)
+	if old > 0 {
+		copy(b.origin, held.Row(start))
+		copy(b.weights, a.to.weights[start:])
+		matrix.Standardize(b.rows.View(0, 0, old, columns), held.View(start, 0, old, columns), nil, b.origin, nil)
+	}
+	if old == rows {
+		return
+	}
+	index := a.index[start+old-held.Rows():][:rows-old]
+	if old == 0 {
+		copy(b.origin, a.rows.Row(int(index[0])))
+	}
+	for i, row := range index {
+		b.weights[old+i] = a.weightOf(row)
+	}
+	matrix.Standardize(b.rows.View(old, 0, rows-old, columns), a.rows, index, b.origin, nil)
+}
+
+// summarise returns the block's sums, which last until it is released.
+func (b *block) summarise() *sums {
+	b.result.totals = centre(&b.rows, b.weights, b.result.mean)
+	matrix.Axpy(1, b.origin, b.result.mean)
+	matrix.RankUpdate(&b.scatter, 1, &b.rows, matrix.Transposed, 0)
+	b.result.scatter = &b.scatter
+	return &b.result
+}
+
+// centre finds the rows' mean and turns each row x into √w·(x - mean).
+func centre(rows *matrix.Dense, weights, mean []float64) totals {
+	t := totalsOf(weights)
+	matrix.Product(rowMatrix(mean), 1/t.weight, rowMatrix(weights), matrix.Plain, rows, matrix.Plain, 0)
+	matrix.Standardize(rows, rows, nil, mean, nil)
+	for i, w := range weights {
+		if w != 1 {
+			rowMatrix(rows.Row(i)).Scale(math.Sqrt(w))
+		}
+	}
+	return t
+}
+
+// membership lists the rows of a batch class by class.
+type membership struct {
+	index []int32
+	end   []int // of each class's part of index
+}
+
+var memberships = sync.Pool{New: func() any { return new(membership) }}
+
+// groupRows sorts the rows that count by class, keeping their order.
+func groupRows(class []int32, weight []float64) *membership {
+	m := memberships.Get().(*membership)
+	next := m.end[:0]
+	for i, k := range class {
+		if k >= 0 && (weight == nil || weight[i] > 0) {
+			for int(k) >= len(next) {
+				next = append(next, 0)
+			}
+			next[k]++
+		}
+	}
+	total := 0
+	for k, count := range next {
+		next[k], total = total, total+count
+	}
+	index := slices.Grow(m.index[:0], total)[:total]
+	for i, k := range class {
+		if k >= 0 && (weight == nil || weight[i] > 0) {
+			index[next[k]] = int32(i)
+			next[k]++
+		}
+	}
+	m.index, m.end = index, next
+	return m
+}
+
+func (m *membership) release() { memberships.Put(m) }
+
+func (m *membership) len() int { return len(m.end) }
+
+func (m *membership) of(k int) []int32 {
+	switch {
+	case k >= len(m.end):
+		return nil
+	case k == 0:
+		return m.index[:m.end[0]]
+	}
+	return m.index[m.end[k-1]:m.end[k]]
+}
+
+func (m *membership) count(k int) int64 { return int64(len(m.of(k))) }

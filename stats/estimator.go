@@ -1,0 +1,223 @@
+package stats
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/matrix"
+)
+
+// Options say what an Estimator works on. The zero value takes every column.
+type Options struct {
+	Columns     []int    // the columns to use; nil means all
+	Unbiased    bool     // divide by nₖ-1, and S_W by N-K, as R's MASS does
+	ColumnNames []string // for notes and errors
+	ClassNames  []string
+}
+
+// An Estimator turns one set of moments into Classes under any number of
+// rules, sharing the work that they have in common.
+type Estimator struct {
+	options Options
+	shares  []float64
+	sizes   []float64
+	total   float64 // N
+
+	scaled      *stage        // after steps 1 and 2 of the rule
+	independent func() *stage // after step 3 too
+}
+
+// A stage is the classes in some of the columns, centred and scaled.
+type stage struct {
+	columns       []int
+	centre, scale []float64
+	variances     []float64 // within classes
+	means         *matrix.Dense
+	raw           spread
+	span          func() *span // nil unless the data is wide
+	notes         []string
+}
+
+// NewEstimator prepares to estimate classes from m, which must have at least
+// two classes, none of them empty, and must not change afterwards.
+func NewEstimator(m *Moments, options Options) (*Estimator, error) {
+	if m.Len() < 2 {
+		return nil, fmt.Errorf("found %s; at least 2 are needed", phrase.Count(m.Len(), "class"))
+	}
+	e := &Estimator{options: options}
+	weight := 0.0
+	for k, t := range m.classes {
+		if t.count == 0 {
+			return nil, fmt.Errorf("class %s has no rows", phrase.Quote(nameOf(options.ClassNames, k)))
+		}
+		weight += t.weight
+		e.sizes = append(e.sizes, t.size())
+		e.total += t.size()
+	}
+	if math.IsInf(weight, 0) {
+		return nil, errors.New("the weights are too large to add up; rescale them")
+	}
+	for _, t := range m.classes {
+		e.shares = append(e.shares, t.weight/weight)
+	}
+	columns := options.Columns
+	if columns == nil {
+		columns = sequence[int](m.columns)
+	}
+	m = m.Select(nil, columns)
+
+	scale := e.scaleSums
+	if m.wide() && e.scarce(m.columns) {
+		scale = e.scaleRows
+	}
+	var err error
+	if e.scaled, err = scale(m, columns, e.divisors(m, weight)); err != nil {
+		return nil, err
+	}
+	e.independent = sync.OnceValue(e.dropExplained)
+	return e, nil
+}
+
+// Sizes returns each class's size nₖ = max(Σw, (Σw)²/Σw²): without weights,
+// its number of rows.
+func (e *Estimator) Sizes() []float64 { return e.sizes }
+
+// scarce reports whether there are too few rows to trust S_W in n columns.
+func (e *Estimator) scarce(n int) bool { return e.total-float64(len(e.shares)) < 2*float64(n) }
+
+// divisors returns what turns each class's scatter, and then their sum, into a
+// covariance.
+func (e *Estimator) divisors(m *Moments, weight float64) []float64 {
+	factor := func(weight, size, means float64) float64 {
+		if e.options.Unbiased && size > means {
+			return size / (size - means) / weight
+		}
+		return 1 / weight
+	}
+	var factors []float64
+	for k, t := range m.classes {
+		factors = append(factors, factor(t.weight, e.sizes[k], 1))
+	}
+	return append(factors, factor(weight, e.total, float64(m.Len())))
+}
+
+// scaleSums makes the first stage from scatter matrices.
+func (e *Estimator) scaleSums(m *Moments, columns []int, factors []float64) (*stage, error) {
+	classes, n := m.Len(), m.columns
+	if err := checkBytes(8*square(float64(n)), m.Rows(), n); err != nil {
+		return nil, err
+	}
+	means := matrix.New(classes, n)
+	scatters := make([]*matrix.Dense, classes+1)
+	scatters[classes] = matrix.New(n, n)
+	for k, t := range m.classes {
+		s := t.sums(n)
+		copy(means.Row(k), s.mean)
+		scatters[classes].AddScaled(1, s.scatter)
+		if t.outgrown(n) { // Otherwise the rows are smaller; recompute on demand.
+			scatters[k] = s.scatter
+		}
+	}
+	variances := rowMatrix(scatters[classes].Diag())
+	variances.Scale(factors[classes])
+	s, keep, err := e.standardise(columns, means, variances.Row(0))
+	if err != nil {
+		return nil, err
+	}
+	s.raw = newDense(classes, func(k int) *matrix.Dense {
+		scatter := scatters[k]
+		if scatter == nil {
+			scatter = m.classes[k].sums(n).scatter
+		}
+		if len(keep) < n {
+			scatter, scatters[k] = scatter.Select(keep, keep), nil
+		}
+		return rescaled(scatter, s.scale, factors[k])
+	})
+	return s, nil
+}
+
+// scaleRows makes the first stage from the rows of wide data.
+func (e *Estimator) scaleRows(m *Moments, columns []int, factors []float64) (*stage, error) {
+	classes, n, rows := m.Len(), m.columns, int(m.Rows())
+	f := &factored{start: []int{0}, factor: factors}
+	for k, t := range m.classes {
+		f.start = append(f.start, f.start[k]+int(t.count))
+	}
+	vectors := matrix.New(rows+classes, n)
+	means, squares := matrix.New(classes, n), matrix.New(classes, n)
+	forEach(classes, 30*float64(rows*n), func(k int) {
+		t := m.classes[k]
+		held, part := t.heldRows(n), vectors.View(f.start[k], 0, int(t.count), n)
+		matrix.Standardize(part, held, nil, held.Row(0), nil)
+		centre(part, t.weights, means.Row(k))
+		matrix.Axpy(1, held.Row(0), means.Row(k))
+		copy(squares.Row(k), columnSquares(factors[classes], part).Row(0))
+	})
+	for k := 1; k < classes; k++ {
+		matrix.Axpy(1, squares.Row(k), squares.Row(0))
+	}
+	s, keep, err := e.standardise(columns, means, squares.Row(0))
+	if err != nil {
+		return nil, err
+	}
+	if len(keep) < n {
+		vectors = vectors.Select(nil, keep)
+	}
+	vectors.ScaleCols(s.scale)
+	vectors.View(rows, 0, classes, len(keep)).CopyFrom(s.means)
+	f.rows = vectors.View(0, 0, rows, len(keep))
+	s.raw, s.span = f, sync.OnceValue(func() *span { return newSpan(vectors, f) })
+	return s, nil
+}
+
+// standardise does steps 1 and 2 of the rule. It returns a stage that still
+// lacks its spread, and the positions of the columns that stay.
+func (e *Estimator) standardise(columns []int, means *matrix.Dense, within []float64) (*stage, []int, error) {
+	// Offsets from the first mean keep a constant column exactly constant.
+	offsets := matrix.New(means.Rows(), means.Cols())
+	matrix.Standardize(offsets, means, nil, means.Row(0), nil)
+	centre := matrix.Mul(rowMatrix(e.shares), offsets).Row(0)
+	matrix.Axpy(1, means.Row(0), centre)
+	apart := columnSquares(1, between(e.shares, offsets)).Row(0)
+
+	n := len(columns)
+	s := &stage{scale: make([]float64, 0, n), variances: make([]float64, 0, n)}
+	keep := make([]int, 0, n)
+	var constant []int
+	for j, column := range columns {
+		deviation := math.Sqrt(within[j] + apart[j])
+		switch size := max(deviation, math.Abs(centre[j])); {
+		case !(deviation < 1e150) || size > 0 && size < 1e-140:
+			return nil, nil, fmt.Errorf("column %s holds values that are not finite, or too large or too small to square; rescale it",
+				e.columnList([]int{column}))
+		case deviation <= 8*epsilon*math.Abs(centre[j]):
+			constant = append(constant, column)
+		default:
+			scale := 1 / max(math.Sqrt(within[j]), 1e-3*deviation)
+			keep, s.scale, s.variances = append(keep, j), append(s.scale, scale), append(s.variances, within[j]*scale*scale)
+		}
+	}
+	if len(keep) == 0 {
+		return nil, nil, errors.New("no column varies, so nothing tells the classes apart")
+	}
+	if len(constant) > 0 {
+		s.notes = []string{fmt.Sprintf("Dropped %s: %s.", phrase.Count(len(constant), "constant column"), e.columnList(constant))}
+	}
+	s.columns, s.centre, s.means = pick(columns, keep), pick(centre, keep), means.Select(nil, keep)
+	matrix.Standardize(s.means, s.means, nil, s.centre, s.scale)
+	return s, keep, nil
+}
+
+func (e *Estimator) columnList(columns []int) string { return list(e.options.ColumnNames, columns) }
+
+func list(names []string, index []int) string {
+	chosen := make([]string, len(index))
+	for i, j := range index {
+		chosen[i] = nameOf(names, j)
+	}
+	return phrase.List(chosen)
+}

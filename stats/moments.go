@@ -1,0 +1,195 @@
+package stats
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+
+	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/matrix"
+)
+
+// maxBytes bounds the memory of one Moments, and of one set of class
+// covariances: 4 GB, or 500 MB on a 32-bit machine.
+const maxBytes = 5e8 + 3.5e9*(bits.UintSize/64)
+
+// ErrTooLarge reports a table with too many rows and too many columns at once.
+var ErrTooLarge = errors.New("the table is too large")
+
+// Moments holds each class's weight, mean and scatter. A class keeps its rows
+// until they outnumber the columns, so wide data never needs an n×n matrix.
+//
+// The result depends on the order of each class's rows, in its last bits, but
+// not on how they were split among calls to Add, nor on the number of cores.
+// The zero value is empty and ready to use.
+type Moments struct {
+	columns int
+	classes []*tally
+}
+
+// Columns returns the number of columns.
+func (m *Moments) Columns() int { return m.columns }
+
+// Len returns the number of classes, empty ones included.
+func (m *Moments) Len() int { return len(m.classes) }
+
+// Count returns the number of rows in class k.
+func (m *Moments) Count(k int) int64 { return m.classes[k].count }
+
+// Weight returns the total weight of class k's rows.
+func (m *Moments) Weight(k int) float64 { return m.classes[k].weight }
+
+// Rows returns the number of rows in all classes.
+func (m *Moments) Rows() int64 {
+	var rows int64
+	for _, t := range m.classes {
+		rows += t.count
+	}
+	return rows
+}
+
+// Add adds row i of rows to class[i], with weight[i]. A nil weight means 1 for
+// all; a negative class or a zero weight leaves the row out. Classes are made
+// as they are named. If rows has more columns than earlier ones had, those
+// count as zero in the new columns, as the indicator of a new category does.
+func (m *Moments) Add(rows *matrix.Dense, class []int32, weight []float64) error {
+	if len(class) != rows.Rows() || weight != nil && len(weight) != len(class) || rows.Cols() < m.columns {
+		panic(fmt.Sprintf("stats: adding %d×%d rows with %d classes and %d weights to moments of %d columns",
+			rows.Rows(), rows.Cols(), len(class), len(weight), m.columns))
+	}
+	for i, w := range weight {
+		if !(w >= 0) || math.IsInf(w, 1) {
+			return fmt.Errorf("row %d has the weight %v; weights must be finite and not negative", i+1, w)
+		}
+	}
+	members := groupRows(class, weight)
+	defer members.release()
+	m.grow(members.len())
+	if err := m.checkRoom(rows.Cols(), members.count); err != nil {
+		return err
+	}
+	if rows.Cols() > m.columns {
+		m.widen(rows.Cols())
+	}
+	arrivals := make([]arrival, members.len())
+	for k := range arrivals {
+		arrivals[k] = arrival{to: m.classes[k], rows: rows, index: members.of(k), weight: weight}
+	}
+	absorb(arrivals)
+	return nil
+}
+
+// Merge adds all the rows that other has seen, class by class. Unless one is
+// empty, both must have the same columns.
+func (m *Moments) Merge(other *Moments) error {
+	if m.Rows() == 0 && m.columns < other.columns {
+		m.widen(other.columns)
+	}
+	m.grow(other.Len())
+	if other.Rows() == 0 {
+		return nil
+	}
+	if m.columns != other.columns {
+		panic(fmt.Sprintf("stats: merging moments of %d and %d columns", m.columns, other.columns))
+	}
+	count := func(k int) int64 {
+		if k < other.Len() {
+			return other.Count(k)
+		}
+		return 0
+	}
+	if err := m.checkRoom(m.columns, count); err != nil {
+		return err
+	}
+	arrivals := make([]arrival, other.Len())
+	for k, from := range other.classes {
+		to := m.classes[k]
+		to.merge(&from.folded)
+		arrivals[k] = arrival{to: to, rows: from.heldRows(m.columns), index: sequence[int32](len(from.weights)), weight: from.weights}
+	}
+	absorb(arrivals)
+	return nil
+}
+
+// Select returns the moments of the given classes and columns, in that order.
+// The index -1 gives an empty class or a column of zeros, and nil means all.
+// If that changes nothing, Select returns m itself.
+func (m *Moments) Select(classes, columns []int) *Moments {
+	if classes == nil {
+		classes = sequence[int](m.Len())
+	}
+	sameColumns := columns == nil || isSequence(columns, m.columns)
+	if sameColumns && isSequence(classes, m.Len()) {
+		return m
+	}
+	out := &Moments{columns: len(columns), classes: make([]*tally, len(classes))}
+	if sameColumns {
+		out.columns, columns = m.columns, nil
+	}
+	for i, k := range classes {
+		out.classes[i] = new(tally)
+		if k >= 0 && k < m.Len() {
+			out.classes[i] = m.classes[k].selectColumns(m.columns, columns)
+		}
+	}
+	return out
+}
+
+// Compact folds waiting rows into the sums wherever that saves memory. It
+// makes later merges cheaper.
+func (m *Moments) Compact() {
+	forEach(m.Len(), float64(m.Rows())*square(float64(m.columns)), func(k int) {
+		if t := m.classes[k]; t.outgrown(m.columns) {
+			t.foldHeld(m.columns)
+		}
+	})
+}
+
+// CheckSize returns an ErrTooLarge if a table of this shape could not be
+// summarised, however its rows fall into classes.
+func CheckSize(rows int64, columns int) error {
+	return checkBytes(8*float64(min(rows, int64(columns)))*float64(columns), rows, columns)
+}
+
+// checkRoom refuses more rows if the moments would pass maxBytes with them.
+func (m *Moments) checkRoom(columns int, more func(k int) int64) error {
+	var rows, held int64
+	for k, t := range m.classes {
+		rows += t.count + more(k)
+		held += min(t.count+more(k), int64(columns))
+	}
+	return checkBytes(8*float64(held)*float64(columns), rows, columns)
+}
+
+func checkBytes(need float64, rows int64, columns int) error {
+	if need <= maxBytes {
+		return nil
+	}
+	return fmt.Errorf("%w: %d rows of %d columns need %s of memory, and the limit is %s; use fewer columns or fewer rows",
+		ErrTooLarge, rows, columns, phrase.Bytes(need), phrase.Bytes(maxBytes))
+}
+
+func (m *Moments) grow(classes int) {
+	for len(m.classes) < classes {
+		m.classes = append(m.classes, new(tally))
+	}
+}
+
+// widen appends columns of zeros.
+func (m *Moments) widen(columns int) {
+	if m.Rows() > 0 {
+		m.classes = m.Select(nil, sequence[int](columns)).classes
+	}
+	m.columns = columns
+}
+
+// wide reports whether the columns outnumber the rows, all of which are held.
+func (m *Moments) wide() bool {
+	for _, t := range m.classes {
+		if t.folded.count > 0 {
+			return false
+		}
+	}
+	return m.Rows() < int64(m.columns)
+}

@@ -1,0 +1,113 @@
+package stats
+
+import (
+	"slices"
+
+	"github.com/discern/discern/matrix"
+)
+
+// factored is the spread of wide data. It keeps the centred rows Rₖ in place
+// of Sₖ = factorₖ·RₖᵀRₖ, and shrinks and pools whatever is derived from them.
+type factored struct {
+	rows   *matrix.Dense // class after class
+	start  []int         // of each class's rows, then their end
+	factor []float64     // for each class, then for all rows together
+	gamma  float64
+	alphas []float64
+}
+
+// derive returns the spread in which raw matrix k is f(Rₖ's part of rows).
+func (f *factored) derive(rows *matrix.Dense, identity func() *matrix.Dense, of func(factor float64, rows *matrix.Dense) *matrix.Dense) dense {
+	classes := len(f.start) - 1
+	raw := newDense(classes, func(k int) *matrix.Dense {
+		if k == classes {
+			return of(f.factor[k], rows)
+		}
+		return of(f.factor[k], rows.View(f.start[k], 0, f.start[k+1]-f.start[k], rows.Cols()))
+	})
+	return raw.shrunk(f.gamma, identity).pooledBy(f.alphas)
+}
+
+func scatterOf(factor float64, rows *matrix.Dense) *matrix.Dense {
+	return gram(factor, rows, matrix.Transposed)
+}
+
+// columnSquares returns factor times each column's sum of squares, as a row.
+func columnSquares(factor float64, rows *matrix.Dense) *matrix.Dense {
+	sums := make([]float64, rows.Cols())
+	for i := range rows.Rows() {
+		for j, x := range rows.Row(i)[:len(sums)] {
+			sums[j] += x * x
+		}
+	}
+	out := rowMatrix(sums)
+	out.Scale(factor)
+	return out
+}
+
+func (f *factored) covariance(k int) *matrix.Dense {
+	return f.derive(f.rows, identityOf(f.rows.Cols()), scatterOf).covariance(k)
+}
+
+func (f *factored) variances(k int) []float64 {
+	ones := func() *matrix.Dense { return rowMatrix(slices.Repeat([]float64{1}, f.rows.Cols())) }
+	return f.derive(f.rows, ones, columnSquares).covariance(k).Row(0)
+}
+
+func (f *factored) project(axes *matrix.Dense) dense {
+	identity := func() *matrix.Dense { return matrix.MulT(axes, axes) }
+	return f.derive(matrix.MulT(f.rows, axes), identity, scatterOf)
+}
+
+func (f *factored) times(axes *matrix.Dense) *matrix.Dense {
+	product := matrix.Mul(matrix.MulT(axes, f.rows), f.rows)
+	product.Scale(f.factor[len(f.factor)-1])
+	return blend(product, axes, f.gamma)
+}
+
+func identityOf(n int) func() *matrix.Dense {
+	return func() *matrix.Dense { return matrix.Identity(n) }
+}
+
+// A span is an orthonormal basis of the space that the centred rows and the
+// class means fill. Outside it all classes look alike. The basis is never
+// formed: it is L⁻¹ times some of the vectors, for the pivoted Cholesky factor
+// L of their Gram matrix.
+type span struct {
+	vectors  *matrix.Dense // the rows, then the means
+	pivots   []int         // which vectors make the basis
+	triangle *matrix.Dense // their coordinates in it
+	means    *matrix.Dense // the means' coordinates
+	raw      dense         // the rows' spread in it
+}
+
+func newSpan(vectors *matrix.Dense, f *factored) *span {
+	// Unit lengths make the rank independent of how far apart the classes are.
+	products := gram(1, vectors, matrix.Plain)
+	lengths := deviations(products.Diag())
+	inverse := reciprocals(lengths)
+	products.ScaleRows(inverse)
+	products.ScaleCols(inverse)
+	count, rows := vectors.Rows(), f.rows.Rows()
+	coordinates, pivots := matrix.FactorPivoted(products, 64*float64(count)*epsilon)
+	coordinates.ScaleRows(lengths)
+	rank := len(pivots)
+	return &span{
+		vectors:  vectors,
+		pivots:   pivots,
+		triangle: coordinates.Select(pivots, nil),
+		means:    coordinates.View(rows, 0, count-rows, rank),
+		raw:      f.derive(coordinates.View(0, 0, rows, rank), identityOf(rank), scatterOf),
+	}
+}
+
+// lift rewrites axes in the basis as axes on the columns.
+func (s *span) lift(axes *matrix.Dense) *matrix.Dense {
+	solved := axes.Transpose()
+	matrix.SolveLower(s.triangle, solved, matrix.Transposed)
+	weights := matrix.New(s.vectors.Rows(), axes.Rows())
+	for i, pivot := range s.pivots {
+		copy(weights.Row(pivot), solved.Row(i))
+	}
+	return matrix.TMul(weights, s.vectors)
+}
