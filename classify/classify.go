@@ -1,0 +1,119 @@
+// Package classify defines what a classifier is, keeps the registry of them,
+// and holds the built-in ones.
+//
+// A classifier scores rows that are already centred, scaled and reduced.
+// Priors, costs, rejection, files and cross-validation are handled above it, so
+// a new one is a Train function and a Score method:
+//
+//	func init() {
+//		classify.Register(classify.Method{Name: "mine", Train: train, Decode: decode})
+//	}
+//
+// The built-in classifiers register in the same way. Package classifytest
+// checks that a classifier keeps the promises made here.
+package classify
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/discern/discern/internal/registry"
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/stats"
+)
+
+// A Classifier is immutable and safe for concurrent use.
+type Classifier interface {
+	// Score writes into scores, which has a row for each of rows and a column
+	// for each class, the logarithm of each class's density at the row. Any
+	// constant may be added to a row of scores. Scores leave out the priors: a
+	// method that estimates posteriors subtracts the logarithm of each class's
+	// share. Score must neither change rows nor keep either matrix.
+	Score(scores, rows *matrix.Dense)
+}
+
+// An Encoder is a Classifier that can be saved.
+type Encoder interface {
+	// Encode returns all that the method's Decode needs to rebuild it.
+	Encode() State
+}
+
+// A Distancer is a Classifier that can reject rows far from every class.
+type Distancer interface {
+	// Distances is like Score, but writes squared Mahalanobis distances.
+	Distances(distances, rows *matrix.Dense)
+}
+
+// A Gaussian is a Classifier whose scores have a closed form, which lets it be
+// exported as source code and its error be computed exactly.
+type Gaussian interface {
+	Form() *Form
+}
+
+// Training is what a classifier learns from.
+type Training struct {
+	// Classes are the reduced classes. They cost nothing more to use.
+	Classes *stats.Classes
+	// Rows returns the reduced rows. It costs a pass over the data and the
+	// memory to hold them, and fails if the model is fitted from moments.
+	Rows func() (*Rows, error)
+}
+
+// Rows are labelled training rows. They may be shared: do not change them.
+type Rows struct {
+	Values *matrix.Dense
+	Class  []int32
+	Weight []float64 // each positive; a row of weight 2 counts as two
+}
+
+// State is a saved classifier: finite matrices, by name.
+type State map[string]*matrix.Dense
+
+// Matrix returns the named matrix if it has the given shape.
+func (s State) Matrix(name string, rows, cols int) (*matrix.Dense, error) {
+	m := s[name]
+	if m == nil {
+		return nil, fmt.Errorf("the matrix %q is missing", name)
+	}
+	if m.Rows() != rows || m.Cols() != cols {
+		return nil, fmt.Errorf("the matrix %q is %d×%d; want %d×%d", name, m.Rows(), m.Cols(), rows, cols)
+	}
+	return m, nil
+}
+
+// A Method is a kind of classifier that can be asked for by name.
+type Method struct {
+	Name    string
+	Summary string       // one line, for "study list"
+	Traits  stats.Traits // what the rule for degenerate data must know
+
+	// FisherSuffices promises that, when the classes share one covariance, the
+	// scores depend on a row only through FD's axes. A model of wide data then
+	// keeps those axes, and no basis of the training rows.
+	FisherSuffices bool
+
+	// Train returns a new classifier. It must not change the training data.
+	Train func(ctx context.Context, t *Training) (Classifier, error)
+
+	// Decode rebuilds a classifier of that many classes and dimensions from
+	// what its Encode returned. The state comes from a file, so check it.
+	// Without Decode, models that use the method cannot be saved.
+	Decode func(s State, classes, dim int) (Classifier, error)
+}
+
+var methods = registry.New[Method]("classifier")
+
+// Register adds a classifier. Call it from an init function. It panics if the
+// name is taken or Train is nil.
+func Register(m Method) {
+	if m.Train == nil {
+		panic("classify: Register needs a Train function")
+	}
+	methods.Register(m.Name, m)
+}
+
+// Lookup returns the classifier of that name.
+func Lookup(name string) (Method, error) { return methods.Lookup(name) }
+
+// Names returns the names of all classifiers, sorted.
+func Names() []string { return methods.Names() }

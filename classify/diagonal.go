@@ -1,0 +1,65 @@
+package classify
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/stats"
+)
+
+func init() {
+	Register(Method{
+		Name: "diagonal-linear", Summary: "linear, with the columns taken as independent",
+		Traits: stats.Traits{Pooled: true, Columnwise: true},
+		Train:  trainDiagonalLinear, Decode: decodeGaussian,
+	})
+	Register(Method{
+		Name: "diagonal-quadratic", Summary: "quadratic, with the columns taken as independent (naive Bayes)",
+		Traits: stats.Traits{Columnwise: true},
+		Train:  trainDiagonalQuadratic, Decode: decodeGaussian,
+	})
+	Register(Method{
+		Name: "nearest-mean", Summary: "the nearest class mean in scaled columns, whatever the class sizes",
+		Traits: stats.Traits{Pooled: true, Columnwise: true},
+		Train:  trainNearestMean, Decode: decodeGaussian,
+	})
+}
+
+func trainDiagonalLinear(_ context.Context, t *Training) (Classifier, error) {
+	return sharedDiagonal(t.Classes, make([]float64, t.Classes.Len()))
+}
+
+// trainNearestMean cancels the classes' shares, which are the default priors,
+// so that distance alone decides.
+func trainNearestMean(_ context.Context, t *Training) (Classifier, error) {
+	var offsets []float64
+	for _, share := range t.Classes.Shares() {
+		offsets = append(offsets, -math.Log(share))
+	}
+	return sharedDiagonal(t.Classes, offsets)
+}
+
+func sharedDiagonal(c *stats.Classes, offsets []float64) (Classifier, error) {
+	whitener, _ := inverseRoots(c.WithinVariances())
+	if !whitener.Finite() {
+		return nil, fmt.Errorf("a column does not vary within any class, so the covariance is %w; leave --shrink at auto, or raise it", stats.ErrSingular)
+	}
+	return Form{c.Means(), offsets, []*matrix.Dense{whitener}}.classifier(), nil
+}
+
+func trainDiagonalQuadratic(_ context.Context, t *Training) (Classifier, error) {
+	c := t.Classes
+	form := Form{Means: c.Means()}
+	for k := range c.Len() {
+		whitener, logDet := inverseRoots(c.Variances(k))
+		if !whitener.Finite() {
+			return nil, fmt.Errorf("a column does not vary in class %s, so its covariance is %w; leave --pool and --shrink at auto, or raise them",
+				phrase.Quote(c.Name(k)), stats.ErrSingular)
+		}
+		form.Offsets, form.Whiteners = append(form.Offsets, logDet), append(form.Whiteners, whitener)
+	}
+	return form.classifier(), nil
+}

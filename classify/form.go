@@ -1,0 +1,155 @@
+package classify
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/discern/discern/matrix"
+)
+
+// A Form is the closed form of a Gaussian classifier's scores:
+//
+//	scoreₖ(y) = Offsets[k] - ½‖(y - mₖ)·Uₖ‖²
+//
+// for the row vector y, where Uₖ is upper triangular and UₖUₖᵀ = Sₖ⁻¹.
+type Form struct {
+	Means   *matrix.Dense // K×d
+	Offsets []float64
+	// Whiteners holds Uₖ for each class, or one U that all share. If the
+	// covariances are diagonal, each is just its diagonal, as a 1×d matrix.
+	Whiteners []*matrix.Dense
+}
+
+// Shared reports whether all classes have one covariance, which makes the
+// differences between scores linear.
+func (f *Form) Shared() bool { return len(f.Whiteners) == 1 }
+
+// Diagonal reports whether the whiteners are stored as their diagonals.
+func (f *Form) Diagonal() bool { return f.Whiteners[0].Rows() == 1 }
+
+// Whitener returns Uₖ.
+func (f *Form) Whitener(k int) *matrix.Dense { return f.Whiteners[k%len(f.Whiteners)] }
+
+// Weights returns, for a Shared form, the K×d matrix whose rows are S⁻¹mₖ.
+func (f *Form) Weights() *matrix.Dense {
+	u := f.Whiteners[0]
+	if !f.Diagonal() {
+		return matrix.MulT(matrix.Mul(f.Means, u), u)
+	}
+	weights := f.Means.Clone()
+	weights.ScaleCols(u.Row(0))
+	weights.ScaleCols(u.Row(0))
+	return weights
+}
+
+// gaussian is the part that all the built-in Gaussian classifiers share. By
+// itself it scores by distance, as a quadratic classifier does.
+type gaussian struct{ form Form }
+
+// classifier returns the fastest way to score by the form.
+func (f Form) classifier() Classifier {
+	if f.Shared() {
+		return newLinear(f)
+	}
+	return &gaussian{f}
+}
+
+func (g *gaussian) Form() *Form { return &g.form }
+
+func (g *gaussian) Score(scores, rows *matrix.Dense) {
+	g.Distances(scores, rows)
+	for i := range scores.Rows() {
+		row := scores.Row(i)
+		for k, offset := range g.form.Offsets {
+			row[k] = offset - row[k]/2
+		}
+	}
+}
+
+func (g *gaussian) Distances(distances, rows *matrix.Dense) {
+	f, count, d := &g.form, rows.Rows(), rows.Cols()
+	room := borrow(count * (2*d + 1))
+	defer rooms.Put(room)
+	centred := matrix.FromSlice(count, d, (*room)[:count*d])
+	whitened := matrix.FromSlice(count, d, (*room)[count*d:2*count*d])
+	squares := (*room)[2*count*d:]
+	for k := range f.Offsets {
+		if u := f.Whitener(k); f.Diagonal() {
+			matrix.Standardize(whitened, rows, nil, f.Means.Row(k), u.Row(0))
+		} else {
+			matrix.Standardize(centred, rows, nil, f.Means.Row(k), nil)
+			matrix.MulUpper(whitened, centred, u)
+		}
+		matrix.RowSquares(squares, whitened)
+		for i, square := range squares {
+			distances.Set(i, k, square)
+		}
+	}
+}
+
+var rooms = sync.Pool{New: func() any { return new([]float64) }}
+
+// borrow returns scratch space, to be put back in rooms.
+func borrow(size int) *[]float64 {
+	room := rooms.Get().(*[]float64)
+	if cap(*room) < size {
+		*room = make([]float64, size)
+	}
+	*room = (*room)[:size]
+	return room
+}
+
+func (g *gaussian) Encode() State {
+	state := State{"means": g.form.Means, "offsets": matrix.FromSlice(1, len(g.form.Offsets), g.form.Offsets)}
+	for k, u := range g.form.Whiteners {
+		state[whitenerName(k)] = u
+	}
+	return state
+}
+
+func whitenerName(k int) string { return fmt.Sprintf("whitener %d", k+1) }
+
+func decodeGaussian(s State, classes, dim int) (Classifier, error) {
+	means, err := s.Matrix("means", classes, dim)
+	if err != nil {
+		return nil, err
+	}
+	offsets, err := s.Matrix("offsets", 1, classes)
+	if err != nil {
+		return nil, err
+	}
+	count, rows := classes, dim
+	if s[whitenerName(1)] == nil {
+		count = 1
+	}
+	if first := s[whitenerName(0)]; first != nil && first.Rows() == 1 {
+		rows = 1
+	}
+	form := Form{Means: means, Offsets: offsets.Row(0)}
+	for k := range count {
+		u, err := s.Matrix(whitenerName(k), rows, dim)
+		if err != nil {
+			return nil, err
+		}
+		for i := range rows {
+			if u.View(i, 0, 1, i).Norm() != 0 {
+				return nil, errors.New("a whitener is not upper triangular")
+			}
+		}
+		form.Whiteners = append(form.Whiteners, u)
+	}
+	return form.classifier(), nil
+}
+
+// inverseRoots returns the diagonal whitener for the variances, with its log
+// determinant.
+func inverseRoots(variances []float64) (whitener *matrix.Dense, logDet float64) {
+	whitener = matrix.New(1, len(variances))
+	for j, variance := range variances {
+		whitener.Set(0, j, 1/math.Sqrt(variance))
+		logDet -= math.Log(variance) / 2
+	}
+	return whitener, logDet
+}

@@ -1,0 +1,165 @@
+package classify
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/discern/discern/matrix"
+)
+
+// leafRows is the most rows in a leaf of a tree.
+const leafRows = 128
+
+// A tree is a k-d tree that is searched for many queries at once. In few
+// dimensions it prunes nearly every leaf. In many it prunes none, and becomes
+// an exhaustive search by matrix products.
+type tree struct {
+	points *matrix.Dense
+
+	column    int // a branch splits on points[column] < cut
+	cut       float64
+	low, high *tree
+
+	members []int         // a leaf's rows of points
+	columns *matrix.Dense // those rows, transposed
+	squares []float64     // their squared lengths
+	largest float64       // of squares
+}
+
+func newTree(points *matrix.Dense) *tree {
+	members := make([]int, points.Rows())
+	for i := range members {
+		members[i] = i
+	}
+	return grow(points, members)
+}
+
+func grow(points *matrix.Dense, members []int) *tree {
+	t := &tree{points: points}
+	if len(members) <= leafRows {
+		rows := points.Select(members, nil)
+		t.members, t.columns, t.squares = members, rows.Transpose(), make([]float64, len(members))
+		matrix.RowSquares(t.squares, rows)
+		t.largest = slices.Max(t.squares)
+		return t
+	}
+	t.column = widestColumn(points, members)
+	type keyed struct {
+		key float64
+		row int
+	}
+	sorted := make([]keyed, len(members))
+	for i, row := range members {
+		sorted[i] = keyed{points.At(row, t.column), row}
+	}
+	slices.SortFunc(sorted, func(a, b keyed) int { return cmp.Compare(a.key, b.key) })
+	for i, s := range sorted {
+		members[i] = s.row
+	}
+	half := (len(members)/2 + leafRows/2) / leafRows * leafRows // Fill the leaves.
+	t.cut, t.low, t.high = sorted[half].key, grow(points, members[:half]), grow(points, members[half:])
+	return t
+}
+
+// widestColumn returns the column that varies most in a sample of the members.
+func widestColumn(points *matrix.Dense, members []int) int {
+	spread := make([]float64, points.Cols())
+	stride := len(members) / 32
+	for i := stride; i < len(members); i += stride {
+		previous := points.Row(members[i-stride])
+		for j, value := range points.Row(members[i]) {
+			spread[j] += math.Abs(value - previous[j])
+		}
+	}
+	return max(0, slices.Index(spread, slices.Max(spread)))
+}
+
+// A hunt is one search of a tree.
+type hunt struct {
+	queries *matrix.Dense
+	squares []float64 // the queries' squared lengths
+	reach   []float64 // how far each still looks
+	home    []*tree   // the leaf that each falls in
+	offer   func(query, row int, distance float64) (reach float64)
+	zeros   []float64
+}
+
+// search offers to each query every row within its reach, a squared distance
+// that starts infinite and is then what offer last returned for that query.
+func (t *tree) search(queries *matrix.Dense, offer func(query, row int, distance float64) (reach float64)) {
+	count := queries.Rows()
+	h := &hunt{queries, make([]float64, count), slices.Repeat([]float64{math.Inf(1)}, count),
+		make([]*tree, count), offer, make([]float64, queries.Cols())}
+	matrix.RowSquares(h.squares, queries)
+	// A query's own leaf comes first, since it shortens the reach most.
+	active := make([]int32, 0, 4*count)
+	for q := range count {
+		if !(h.squares[q] < math.Inf(1)) {
+			continue // Such a row is equally far from all.
+		}
+		leaf := t
+		for leaf.members == nil {
+			if queries.At(q, leaf.column) < leaf.cut {
+				leaf = leaf.low
+			} else {
+				leaf = leaf.high
+			}
+		}
+		active = append(active, int32(q))
+		h.scan(leaf, active[len(active)-1:])
+		h.home[q] = leaf
+	}
+	if t.members == nil {
+		h.descend(t, active)
+	}
+}
+
+// descend visits the children of t with the queries that can reach them.
+func (h *hunt) descend(t *tree, active []int32) {
+	for side, child := range [2]*tree{t.low, t.high} {
+		near := active[len(active):] // Spare capacity serves as the stack.
+		for _, q := range active {
+			gap := (h.queries.At(int(q), t.column) - t.cut) * float64(1-2*side)
+			if h.home[q] != child && (gap <= 0 || gap*gap <= h.reach[q]) {
+				near = append(near, q)
+			}
+		}
+		switch {
+		case len(near) == 0:
+		case child.members == nil:
+			h.descend(child, near)
+		default:
+			h.scan(child, near)
+		}
+	}
+}
+
+// scan sifts a leaf by ‖x‖² + ‖y‖² - 2x·y, which is fast but cancels, and
+// measures the rows that pass directly.
+func (h *hunt) scan(leaf *tree, active []int32) {
+	count, d, size := len(active), h.queries.Cols(), len(leaf.members)
+	room := borrow(count * (d + size))
+	defer rooms.Put(room)
+	queries, products := matrix.FromSlice(count, d, (*room)[:count*d]), matrix.FromSlice(count, size, (*room)[count*d:])
+	matrix.Standardize(queries, h.queries, active, h.zeros, nil)
+	matrix.Product(products, -2, queries, matrix.Plain, leaf.columns, matrix.Plain, 0)
+	for i, q := range active {
+		offset := 1e-12*(h.squares[q]+leaf.largest) - h.squares[q]
+		limit := h.reach[q] + offset
+		for j, product := range products.Row(i) {
+			if product+leaf.squares[j] <= limit {
+				row := leaf.members[j]
+				h.reach[q] = h.offer(int(q), row, squaredDistance(queries.Row(i), leaf.points.Row(row)))
+				limit = h.reach[q] + offset
+			}
+		}
+	}
+}
+
+func squaredDistance(x, y []float64) (sum float64) {
+	for j, value := range x {
+		sum += (value - y[j]) * (value - y[j])
+	}
+	return sum
+}
