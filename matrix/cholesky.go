@@ -3,6 +3,8 @@ package matrix
 import (
 	"errors"
 	"math"
+
+	"github.com/discern/discern/internal/kernel"
 )
 
 // ErrNotPositiveDefinite reports a matrix that has no Cholesky factor.
@@ -11,22 +13,42 @@ var ErrNotPositiveDefinite = errors.New("matrix is not positive definite")
 // Cholesky is the factorisation s = L·Lᵀ of a positive definite matrix.
 type Cholesky struct{ l Dense }
 
-// Factor returns the Cholesky factorisation of s, reading its lower triangle.
+// Factor returns the Cholesky factorisation of s, reading only its lower triangle.
+// The error is [ErrNotPositiveDefinite], also for NaN or an infinity in s.
 func Factor(s *Dense) (*Cholesky, error) {
-	l := New(s.rows, s.rows)
-	for i := range s.rows {
-		for j := range i + 1 {
-			v := s.At(i, j) - Dot(l.Row(i)[:j], l.Row(j)[:j])
-			if j < i {
-				l.Set(i, j, v/l.At(j, j))
-			} else if v > 0 {
-				l.Set(i, i, math.Sqrt(v))
-			} else {
-				return nil, ErrNotPositiveDefinite
-			}
-		}
+	n := s.rows
+	needShape("Factor", s, n, n)
+	u, scratch := borrow(n, n)
+	defer scratch.Release()
+	kernel.Transpose(u.grid(Plain), s.grid(Plain), n, n)
+	if n > 0 && !factorRows(&u) {
+		return nil, ErrNotPositiveDefinite
 	}
-	return &Cholesky{*l}, nil
+	c := &Cholesky{*New(n, n)}
+	kernel.Transpose(c.l.grid(Plain), u.grid(Plain), n, n)
+	for i := range n {
+		clear(c.l.Row(i)[i+1:])
+	}
+	return c, nil
+}
+
+// factorRows turns the leading rows of a symmetric matrix, from the diagonal
+// rightwards, into those of Lᵀ. It is Gustavson's recursive algorithm (1997).
+func factorRows(u *Dense) (definite bool) {
+	if u.rows == 1 {
+		row := u.Row(0)
+		root := math.Sqrt(row[0])
+		kernel.Scale(1/root, row)
+		row[0] = root
+		return root > 0 && root <= math.MaxFloat64
+	}
+	h := half(u.rows)
+	if !factorRows(u.View(0, 0, h, u.cols)) {
+		return false
+	}
+	rest := u.View(h, h, u.rows-h, u.cols-h)
+	multiply(rest, -1, u.View(0, h, h, rest.rows), Transposed, u.View(0, h, h, rest.cols), Plain, 1, kernel.UpperC)
+	return factorRows(rest)
 }
 
 // L returns the lower triangular factor, which the caller must not change.
@@ -41,11 +63,7 @@ func (c *Cholesky) LogDet() (sum float64) {
 }
 
 // Whitener returns L⁻¹, the lower triangular matrix w for which w·s·wᵀ = I.
-func (c *Cholesky) Whitener() *Dense {
-	w := Identity(c.l.rows)
-	SolveLower(&c.l, w, Plain)
-	return w
-}
+func (c *Cholesky) Whitener() *Dense { return invertLower(&c.l) }
 
 // Inverse returns s⁻¹, exactly symmetric.
 func (c *Cholesky) Inverse() *Dense {
@@ -63,47 +81,54 @@ func (c *Cholesky) Solve(b *Dense) *Dense {
 	return x
 }
 
-// FactorPivoted factors a positive semidefinite s as l·lᵀ.
+// FactorPivoted factors a positive semidefinite s as l·lᵀ, reading only its lower
+// triangle. At each step it pivots on the largest diagonal element that is left,
+// and it stops when none exceeds tolerance. So l has one column for each pivot,
+// and order lists them. The rows of l are in s's own order; those that order
+// lists form a lower triangle.
 func FactorPivoted(s *Dense, tolerance float64) (l *Dense, order []int) {
+	const panel = 32 // pivots between updates of the rest, as in LAPACK's dpstrf
 	n := s.rows
-	l, left, done := New(n, n), s.Diag(), make([]bool, n)
-	order = []int{}
-	for k := range n {
-		p := -1
-		for i, v := range left {
-			if !done[i] && v > tolerance && (p < 0 || v > left[p]) {
-				p = i
-			}
-		}
-		if p < 0 {
+	needShape("FactorPivoted", s, n, n)
+	both, scratch := borrow(2*n, n)
+	defer scratch.Release()
+	rest, u := both.View(0, 0, n, n), both.View(n, 0, n, n) // u becomes lᵀ
+	rest.CopyFrom(s)
+	diagonal := s.Diag()
+	order = make([]int, 0, n)
+	for k, applied := 0, 0; k < n; k++ {
+		pivot := largestAbove(diagonal, max(tolerance, 0))
+		if pivot < 0 {
 			break
 		}
-		order, done[p] = append(order, p), true
-		l.Set(p, k, math.Sqrt(left[p]))
-		for i := range n {
-			if !done[i] {
-				v := (s.At(max(i, p), min(i, p)) - Dot(l.Row(i)[:k], l.Row(p)[:k])) / l.At(p, k)
-				l.Set(i, k, v)
-				left[i] -= v * v
-			}
+		if k-applied == panel {
+			RankUpdate(rest, -1, u.View(applied, 0, panel, n), Transposed, 1)
+			applied = k
 		}
+		row, root := u.Row(k), math.Sqrt(diagonal[pivot])
+		for j := range row {
+			row[j] = rest.data[max(j, pivot)*rest.stride+min(j, pivot)]
+		}
+		Product(u.View(k, 0, 1, n), -1, u.View(applied, pivot, k-applied, 1), Transposed, u.View(applied, 0, k-applied, n), Plain, 1)
+		kernel.Scale(1/root, row)
+		for _, j := range order {
+			row[j] = 0
+		}
+		for j, v := range row {
+			diagonal[j] -= v * v
+		}
+		row[pivot], diagonal[pivot], order = root, 0, append(order, pivot)
 	}
-	return l.View(0, 0, n, len(order)).Clone(), order
+	return u.View(0, 0, len(order), n).Transpose(), order
 }
 
-// SolveLower replaces b by op(l)⁻¹·b, reading only the lower triangle of l.
-func SolveLower(l, b *Dense, op Op) {
-	for i := range l.rows {
-		if op == Transposed {
-			i = l.rows - 1 - i
-			for k := i + 1; k < l.rows; k++ {
-				Axpy(-l.At(k, i), b.Row(k), b.Row(i))
-			}
-		} else {
-			for k := range i {
-				Axpy(-l.At(i, k), b.Row(k), b.Row(i))
-			}
+// largestAbove returns the index of the largest value above floor, or -1.
+func largestAbove(values []float64, floor float64) int {
+	index := -1
+	for i, v := range values {
+		if v > floor {
+			index, floor = i, v
 		}
-		b.View(i, 0, 1, b.cols).Scale(1 / l.At(i, i))
 	}
+	return index
 }

@@ -3,6 +3,8 @@ package matrix
 import (
 	"fmt"
 	"strings"
+
+	"github.com/discern/discern/internal/kernel"
 )
 
 // Dense is a matrix stored row by row. The zero value has no rows and no columns.
@@ -84,6 +86,21 @@ func (m *Dense) View(i, j, rows, cols int) *Dense {
 	return &Dense{rows, cols, m.stride, m.data[min(i*m.stride+j, len(m.data)):]}
 }
 
+// grid describes op(m) to the kernels.
+func (m *Dense) grid(op Op) kernel.Grid {
+	if op == Transposed {
+		return kernel.Grid{Data: m.data, RowStep: 1, ColStep: m.stride}
+	}
+	return kernel.Grid{Data: m.data, RowStep: m.stride, ColStep: 1}
+}
+
+// borrow returns a matrix of unspecified values, to use until scratch is released.
+func borrow(rows, cols int) (m Dense, scratch *kernel.Scratch) {
+	stride := kernel.Stride(cols)
+	scratch = kernel.Borrow(rows * stride)
+	return Dense{rows, cols, stride, scratch.Data}, scratch
+}
+
 // Clone returns a copy of m.
 func (m *Dense) Clone() *Dense {
 	c := New(m.rows, m.cols)
@@ -94,28 +111,27 @@ func (m *Dense) Clone() *Dense {
 // CopyFrom copies src, which has the same shape, into m.
 func (m *Dense) CopyFrom(src *Dense) {
 	needShape("CopyFrom", src, m.rows, m.cols)
-	for i := range m.rows {
-		copy(m.Row(i), src.Row(i))
-	}
+	Standardize(m, src, nil, nil, nil)
 }
 
 // Transpose returns a transposed copy of m.
 func (m *Dense) Transpose() *Dense {
 	t := New(m.cols, m.rows)
-	for i := range m.rows {
-		for j, v := range m.Row(i) {
-			t.Set(j, i, v)
-		}
-	}
+	kernel.Transpose(t.grid(Plain), m.grid(Plain), m.rows, m.cols)
 	return t
 }
 
 // MirrorLower copies the lower triangle of a square matrix over the upper.
 func (m *Dense) MirrorLower() {
 	needShape("MirrorLower", m, m.rows, m.rows)
-	for i := range m.rows {
-		for j, v := range m.Row(i)[:i] {
-			m.data[j*m.stride+i] = v
+	g := m.grid(Plain)
+	for first := 0; first < m.rows; first += kernel.Line {
+		end := min(first+kernel.Line, m.rows)
+		kernel.Transpose(g.From(0, first), g.From(first, 0), end-first, first)
+		for i := first; i < end; i++ {
+			for j := first; j < i; j++ {
+				m.data[j*m.stride+i] = m.data[i*m.stride+j]
+			}
 		}
 	}
 }

@@ -18,17 +18,30 @@ func Axpy(alpha float64, x, y []float64) {
 	kernel.Axpy(alpha, x, y)
 }
 
+// runs yields every element of m once, in long runs of memory.
+func (m *Dense) runs(yield func([]float64) bool) {
+	together := 1
+	if m.stride == m.cols && m.cols > 0 {
+		together += 4096 / m.cols
+	}
+	for i := 0; i < m.rows; i += together {
+		if !yield(m.data[i*m.stride:][:min(together, m.rows-i)*m.cols]) {
+			return
+		}
+	}
+}
+
 // Zero sets every element to zero.
 func (m *Dense) Zero() {
-	for i := range m.rows {
-		clear(m.Row(i))
+	for run := range m.runs {
+		clear(run)
 	}
 }
 
 // Scale multiplies every element by factor.
 func (m *Dense) Scale(factor float64) {
-	for i := range m.rows {
-		kernel.Scale(factor, m.Row(i))
+	for run := range m.runs {
+		kernel.Scale(factor, run)
 	}
 }
 
@@ -58,12 +71,7 @@ func (m *Dense) ScaleRows(factors []float64) {
 // ScaleCols multiplies column j by factors[j].
 func (m *Dense) ScaleCols(factors []float64) {
 	needLength("ScaleCols", factors, m.cols)
-	for i := range m.rows {
-		row := m.Row(i)
-		for j, factor := range factors {
-			row[j] *= factor
-		}
-	}
+	Standardize(m, m, nil, nil, factors)
 }
 
 // Trace returns the sum of the diagonal.
@@ -74,21 +82,41 @@ func (m *Dense) Trace() (sum float64) {
 	return sum
 }
 
-// Norm returns the Frobenius norm, the root of the sum of all squares.
-func (m *Dense) Norm() (norm float64) {
-	for i := range m.rows {
-		for _, v := range m.Row(i) {
-			norm = math.Hypot(norm, v)
+// Norm returns the Frobenius norm, the root of the sum of all squares. It is
+// right even where the squares would overflow or underflow.
+func (m *Dense) Norm() float64 {
+	if sum := m.squares(); safe(sum) {
+		return math.Sqrt(sum)
+	}
+	norm := 0.0
+	for run := range m.runs {
+		for _, v := range run {
+			if v != 0 {
+				norm = math.Hypot(norm, v)
+			}
 		}
 	}
 	return norm
 }
 
+// safe reports whether a sum of squares has lost nothing to the range of float64.
+func safe(squares float64) bool { return squares > 0x1p-900 && squares < 0x1p900 }
+
+func (m *Dense) squares() (sum float64) {
+	for run := range m.runs {
+		sum += kernel.Dot(run, run)
+	}
+	return sum
+}
+
 // Finite reports whether m is free of NaN and infinities.
 func (m *Dense) Finite() bool {
-	for i := range m.rows {
-		for _, v := range m.Row(i) {
-			if v*0 != 0 {
+	if m.squares() <= math.MaxFloat64 {
+		return true
+	}
+	for run := range m.runs { // the squares may only have overflowed
+		for _, v := range run {
+			if !(math.Abs(v) <= math.MaxFloat64) {
 				return false
 			}
 		}
@@ -97,28 +125,33 @@ func (m *Dense) Finite() bool {
 }
 
 // Standardize sets row i of dst to row index[i] of src, less shift and then times
-// scale, column by column. A nil scale stands for ones. A nil index takes the
-// rows as they come, and then dst may be src.
+// scale, column by column. A nil shift or scale leaves out that step. A nil index
+// takes the rows as they come, and then dst may be src.
 func Standardize(dst, src *Dense, index []int32, shift, scale []float64) {
-	for i := range dst.rows {
-		from := i
-		if index != nil {
-			from = int(index[i])
-		}
-		row := dst.Row(i)
-		for j, v := range src.Row(from) {
-			row[j] = v - shift[j]
-			if scale != nil {
-				row[j] *= scale[j]
-			}
+	if index == nil {
+		needShape("Standardize", dst, src.rows, src.cols)
+	} else {
+		needShape("Standardize", dst, len(index), src.cols)
+	}
+	for _, i := range index {
+		if uint(i) >= uint(src.rows) {
+			panic(rowError{int(i), src.rows})
 		}
 	}
+	if shift != nil {
+		needLength("Standardize", shift, src.cols)
+	}
+	if scale != nil {
+		needLength("Standardize", scale, src.cols)
+	}
+	kernel.Standardize(&kernel.Gather{
+		Rows: dst.rows, Cols: dst.cols, Dst: dst.grid(Plain), Src: src.grid(Plain),
+		Index: index, Shift: shift, Scale: scale,
+	})
 }
 
 // RowSquares sets dst[i] to the sum of the squares in row i of a.
 func RowSquares(dst []float64, a *Dense) {
 	needLength("RowSquares", dst, a.rows)
-	for i := range dst {
-		dst[i] = kernel.Dot(a.Row(i), a.Row(i))
-	}
+	kernel.RowSquares(dst, a.grid(Plain), a.cols)
 }

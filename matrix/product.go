@@ -47,38 +47,29 @@ func (m *Dense) MulVec(x []float64) []float64 {
 
 // Product sets c to alpha·opA(a)·opB(b) + beta·c. With beta 0, c is not read.
 func Product(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta float64) {
-	if opA {
-		a = a.Transpose()
-	}
-	if opB {
-		b = b.Transpose()
-	}
-	needShape("Product", b, a.cols, b.cols)
-	needShape("Product", c, a.rows, b.cols)
-	if beta == 0 {
-		c.Zero()
-	}
-	c.Scale(beta)
-	for i := range a.rows {
-		for k, v := range a.Row(i) {
-			kernel.Axpy(alpha*v, b.Row(k), c.Row(i))
-		}
-	}
+	multiply(c, alpha, a, opA, b, opB, beta, kernel.Full)
 }
 
 // RankUpdate sets the lower triangle of c to that of alpha·op(a)·op(a)ᵀ + beta·c.
 // It leaves unspecified values above the diagonal; see [Dense.MirrorLower].
 func RankUpdate(c *Dense, alpha float64, a *Dense, op Op, beta float64) {
-	Product(c, alpha, a, op, a, !op, beta)
+	multiply(c, alpha, a, op, a, !op, beta, kernel.LowerC)
 }
 
 // MulUpper sets c to a·u, for a square u with zeros below its diagonal, in about
 // half the time of a full product.
-func MulUpper(c, a, u *Dense) { Product(c, 1, a, Plain, u, Plain, 0) }
+func MulUpper(c, a, u *Dense) {
+	needShape("MulUpper", u, u.rows, u.rows)
+	multiply(c, 1, a, Plain, u, Plain, 0, kernel.UpperB)
+}
 
 // Congruence returns a·s·aᵀ for a symmetric s. The result is exactly symmetric.
 func Congruence(a, s *Dense) *Dense {
-	c := MulT(Mul(a, s), a)
+	half, scratch := borrow(a.rows, a.cols)
+	defer scratch.Release()
+	c := New(a.rows, a.rows)
+	Product(&half, 1, a, Plain, s, Plain, 0)
+	multiply(c, 1, &half, Plain, a, Transposed, 0, kernel.LowerC)
 	c.MirrorLower()
 	return c
 }

@@ -1,29 +1,107 @@
 package matrix
 
-import "math"
+import (
+	"math"
 
-// QR returns the thin factorisation a = q·r.
+	"github.com/discern/discern/internal/kernel"
+)
+
+// QR returns the thin factorisation a = q·r by Householder reflections. With k the
+// lesser of a's dimensions, q has k orthonormal columns and r has k rows with
+// zeros below the diagonal. The diagonal of r may have either sign.
 func QR(a *Dense) (q, r *Dense) {
-	k := min(a.rows, a.cols)
-	t, v, qt := a.Transpose(), New(k, a.rows), New(k, a.rows)
-	reflect := func(m *Dense, j int) {
-		for i := j; i < m.rows; i++ {
-			Axpy(-Dot(m.Row(i), v.Row(j)), v.Row(j), m.Row(i))
-		}
-	}
-	for j := range k {
-		x := v.Row(j)[j:]
-		copy(x, t.Row(j)[j:])
-		if norm := math.Sqrt(Dot(x, x)); norm > 0 {
-			x[0] += math.Copysign(norm, x[0])
-			FromSlice(1, len(x), x).Scale(1 / math.Sqrt(norm*math.Abs(x[0])))
-		}
-		reflect(t, j)
-		clear(t.Row(j)[j+1:])
+	const panel = 16
+	length, k := a.rows, min(a.rows, a.cols)
+	all, scratch := borrow(a.cols+2*k, length)
+	defer scratch.Release()
+	all.Zero()
+	// The work is on transposes, where a column is a run of memory.
+	rt, mirrors, qt := all.View(0, 0, a.cols, length), all.View(a.cols, 0, k, length), all.View(a.cols+k, 0, k, length)
+	kernel.Transpose(rt.grid(Plain), a.grid(Plain), a.rows, a.cols)
+	for first := 0; first < k; first += panel {
+		count, width := min(panel, k-first), length-first
+		block := mirrors.View(first, first, count, width)
+		triangulate(rt.View(first, first, count, width), block)
+		reflectBlock(rt.View(first+count, first, a.cols-first-count, width), block, Transposed)
 	}
 	qt.AddDiagonal(1)
-	for j := k - 1; j >= 0; j-- {
-		reflect(qt, j)
+	for first := (k - 1) / panel * panel; first >= 0; first -= panel {
+		width := length - first
+		reflectBlock(qt.View(first, first, k-first, width), mirrors.View(first, first, min(panel, k-first), width), Plain)
 	}
-	return qt.Transpose(), t.View(0, 0, a.cols, k).Transpose()
+	return qt.Transpose(), rt.View(0, 0, a.cols, k).Transpose()
+}
+
+// triangulate reflects the rows of m until it is lower triangular, and writes the
+// mirrors from the diagonal rightwards.
+func triangulate(m, mirrors *Dense) {
+	for i := range m.rows {
+		row, mirror := m.Row(i), mirrors.Row(i)
+		copy(mirror[i:], row[i:])
+		row[i] = Mirror(mirror[i:])
+		clear(row[i+1:])
+		for below := i + 1; below < m.rows; below++ {
+			kernel.Axpy(-kernel.Dot(mirror, m.Row(below)), mirror, m.Row(below))
+		}
+	}
+}
+
+// Mirror replaces x by the vector v for which the Householder reflection I − v·vᵀ
+// takes x to a multiple of the first axis, and returns that multiple. The length of
+// v is √2, or 0 if x is on the axis already.
+func Mirror(x []float64) float64 {
+	head, tail := x[0], kernel.Dot(x[1:], x[1:])
+	squares := head*head + tail
+	if !safe(squares) {
+		if norm := FromSlice(1, len(x), x).Norm(); norm > 0 && norm <= math.MaxFloat64 {
+			for i := range x {
+				x[i] /= norm
+			}
+			return norm * Mirror(x)
+		}
+	}
+	if tail == 0 {
+		clear(x)
+		return head
+	}
+	norm := math.Copysign(math.Sqrt(squares), head) // the sign avoids cancellation
+	factor := 1 / math.Sqrt(squares+head*norm)
+	kernel.Scale(factor, x)
+	x[0] = factor * (head + norm)
+	return -norm
+}
+
+// Reflect replaces c by c·Hₖ⋯H₂·H₁, where Hᵢ = I − vᵢ·vᵢᵀ and vᵢ is a row of
+// mirrors, made by [Mirror]. Left of its diagonal, mirrors must be zero.
+func Reflect(c, mirrors *Dense) {
+	const panel = 2 * grain
+	needShape("Reflect", mirrors, mirrors.rows, c.cols)
+	for first := (mirrors.rows - 1) / panel * panel; first >= 0; first -= panel {
+		width := c.cols - first
+		reflectBlock(c.View(0, first, c.rows, width), mirrors.View(first, first, min(panel, mirrors.rows-first), width), Plain)
+	}
+}
+
+// reflectBlock multiplies c by op(Hₖ⋯H₁) at once. That product is I − Vᵀ·L⁻¹·V, where
+// L is the lower triangle of V·Vᵀ with ones on its diagonal (Joffrain and others,
+// "Accumulating Householder transformations, revisited", 2006).
+func reflectBlock(c, v *Dense, op Op) {
+	k, n := v.rows, v.cols
+	if k == 0 || c.rows == 0 {
+		return
+	}
+	narrow, scratch := borrow(n+k+c.rows, k)
+	defer scratch.Release()
+	vt, l, along := narrow.View(0, 0, n, k), narrow.View(n, 0, k, k), narrow.View(n+k, 0, c.rows, k)
+	kernel.Transpose(vt.grid(Plain), v.grid(Plain), k, n)
+	multiply(l, 1, v, Plain, vt, Plain, 0, kernel.LowerC)
+	for i := range k {
+		l.Set(i, i, 1)
+	}
+	solved, more := borrow(k, n)
+	defer more.Release()
+	solved.CopyFrom(v)
+	substitute(l, &solved, op)
+	Product(along, 1, c, Plain, vt, Plain, 0)
+	Product(c, -1, along, Plain, &solved, Plain, 1)
 }

@@ -1,0 +1,33 @@
+//go:build !purego
+
+// The AVX-512 kernels are the AVX2 ones, assembled with wider registers and under
+// other names.
+
+#define AVX512
+
+#define ·tileAVX2 ·tileAVX512
+#define ·standardizeAVX2 ·standardizeAVX512
+#define ·rowSquaresAVX2 ·rowSquaresAVX512
+#define ·symmetricRowsAVX2 ·symmetricRowsAVX512
+#define ·dotAVX2 ·dotAVX512
+#define ·axpyAVX2 ·axpyAVX512
+#define ·scaleAVX2 ·scaleAVX512
+#define ·rotateAVX2 ·rotateAVX512
+#define ·quotientsAVX2 ·quotientsAVX512
+
+#include "lanes_amd64.h"
+#include "product_amd64.h"
+#include "rows_amd64.h"
+#include "symmetric_amd64.h"
+#include "vector_amd64.h"
+
+// Sixteen more registers make room for a taller tile.
+#define ROWS8(DO, F, G) \
+	ROWS4(DO, F, G); \
+	DO(F, G, (DI), Z16, Z17, Z18); \
+	DO(F, G, (DI)(R8*1), Z19, Z20, Z21); \
+	DO(F, G, (DI)(R8*2), Z22, Z23, Z24); \
+	DO(F, G, (DI)(R9*1), Z25, Z26, Z27)
+
+TEXT rows8<>(SB), NOSPLIT, $0
+	WIDTHS(ROWS8)

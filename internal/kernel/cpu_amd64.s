@@ -1,0 +1,31 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// func cpuid(leaf uint32) (eax, ebx, ecx uint32)
+TEXT ·cpuid(SB), NOSPLIT, $0-20
+	MOVL leaf+0(FP), AX
+	XORL CX, CX // subleaf 0
+	CPUID
+	MOVL AX, eax+8(FP)
+	MOVL BX, ebx+12(FP)
+	MOVL CX, ecx+16(FP)
+	RET
+
+// func xgetbv() uint32
+TEXT ·xgetbv(SB), NOSPLIT, $0-4
+	XORL CX, CX // XCR0
+	XGETBV
+	MOVL AX, ret+0(FP)
+	RET
+
+// Eight lanes of ones and eight of zeros, for MASK in lanes_amd64.h.
+DATA  ·laneMasks+0(SB)/8, $-1
+DATA  ·laneMasks+8(SB)/8, $-1
+DATA  ·laneMasks+16(SB)/8, $-1
+DATA  ·laneMasks+24(SB)/8, $-1
+DATA  ·laneMasks+32(SB)/8, $-1
+DATA  ·laneMasks+40(SB)/8, $-1
+DATA  ·laneMasks+48(SB)/8, $-1
+DATA  ·laneMasks+56(SB)/8, $-1
+GLOBL ·laneMasks(SB), RODATA|NOPTR, $128

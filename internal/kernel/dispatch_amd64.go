@@ -1,0 +1,170 @@
+//go:build !purego
+
+package kernel
+
+// The kernels are chosen by a switch because a call through a function value would
+// move their arguments to the heap.
+
+func tile(p *Product, i, j, rows, cols, depth int) {
+	switch active {
+	case avx512:
+		tileAVX512(p, i, j, rows, cols, depth)
+	case avx2:
+		tileAVX2(p, i, j, rows, cols, depth)
+	default:
+		tileGo(p, i, j, rows, cols, depth)
+	}
+}
+
+func dot(x, y []float64) float64 {
+	switch active {
+	case avx512:
+		return dotAVX512(x, y)
+	case avx2:
+		return dotAVX2(x, y)
+	default:
+		return dotGo(x, y)
+	}
+}
+
+func axpy(alpha float64, x, y []float64) {
+	switch active {
+	case avx512:
+		axpyAVX512(alpha, x, y)
+	case avx2:
+		axpyAVX2(alpha, x, y)
+	default:
+		axpyGo(alpha, x, y)
+	}
+}
+
+func scale(alpha float64, x []float64) {
+	switch active {
+	case avx512:
+		scaleAVX512(alpha, x)
+	case avx2:
+		scaleAVX2(alpha, x)
+	default:
+		scaleGo(alpha, x)
+	}
+}
+
+func rotate(x, y []float64, c, s float64) {
+	switch active {
+	case avx512:
+		rotateAVX512(x, y, c, s)
+	case avx2:
+		rotateAVX2(x, y, c, s)
+	default:
+		rotateGo(x, y, c, s)
+	}
+}
+
+func quotients(q, x, poles []float64, origin, offset float64) (value, slope float64) {
+	switch active {
+	case avx512:
+		return quotientsAVX512(q, x, poles, origin, offset)
+	case avx2:
+		return quotientsAVX2(q, x, poles, origin, offset)
+	default:
+		return quotientsGo(q, x, poles, origin, offset)
+	}
+}
+
+func standardize(g *Gather, first, end, ahead int) {
+	switch active {
+	case avx512:
+		standardizeAVX512(g, first, end, ahead)
+	case avx2:
+		standardizeAVX2(g, first, end, ahead)
+	default:
+		standardizeGo(g, first, end)
+	}
+}
+
+func rowSquares(sums, a []float64, stride, cols int) {
+	switch active {
+	case avx512:
+		rowSquaresAVX512(sums, a, stride, cols)
+	case avx2:
+		rowSquaresAVX2(sums, a, stride, cols)
+	default:
+		rowSquaresGo(sums, a, stride, cols)
+	}
+}
+
+func symmetricRows(s *Symmetric, first int) {
+	switch active {
+	case avx512:
+		symmetricRowsAVX512(s, first)
+	case avx2:
+		symmetricRowsAVX2(s, first)
+	default:
+		symmetricRowsGo(s, first)
+	}
+}
+
+func transpose(dst []float64, dstStride int, src []float64, srcStride, rows, cols int) {
+	if active == plain || rows < 4 || cols < 4 {
+		transposeGo(dst, dstStride, src, srcStride, rows, cols)
+	} else {
+		transposeAVX2(dst, dstStride, src, srcStride, rows, cols)
+	}
+}
+
+//go:noescape
+func tileAVX2(p *Product, i, j, rows, cols, depth int)
+
+//go:noescape
+func tileAVX512(p *Product, i, j, rows, cols, depth int)
+
+//go:noescape
+func dotAVX2(x, y []float64) float64
+
+//go:noescape
+func dotAVX512(x, y []float64) float64
+
+//go:noescape
+func axpyAVX2(alpha float64, x, y []float64)
+
+//go:noescape
+func axpyAVX512(alpha float64, x, y []float64)
+
+//go:noescape
+func scaleAVX2(alpha float64, x []float64)
+
+//go:noescape
+func scaleAVX512(alpha float64, x []float64)
+
+//go:noescape
+func rotateAVX2(x, y []float64, c, s float64)
+
+//go:noescape
+func rotateAVX512(x, y []float64, c, s float64)
+
+//go:noescape
+func quotientsAVX2(q, x, poles []float64, origin, offset float64) (value, slope float64)
+
+//go:noescape
+func quotientsAVX512(q, x, poles []float64, origin, offset float64) (value, slope float64)
+
+//go:noescape
+func standardizeAVX2(job *Gather, first, end, ahead int)
+
+//go:noescape
+func standardizeAVX512(job *Gather, first, end, ahead int)
+
+//go:noescape
+func rowSquaresAVX2(sums, a []float64, stride, cols int)
+
+//go:noescape
+func rowSquaresAVX512(sums, a []float64, stride, cols int)
+
+//go:noescape
+func symmetricRowsAVX2(s *Symmetric, first int)
+
+//go:noescape
+func symmetricRowsAVX512(s *Symmetric, first int)
+
+//go:noescape
+func transposeAVX2(dst []float64, dstStride int, src []float64, srcStride, rows, cols int)

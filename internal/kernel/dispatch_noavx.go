@@ -1,0 +1,21 @@
+//go:build !amd64 || purego
+
+package kernel
+
+// These kernels have assembly for amd64 alone.
+
+func scale(alpha float64, x []float64) { scaleGo(alpha, x) }
+
+func quotients(q, x, poles []float64, origin, offset float64) (value, slope float64) {
+	return quotientsGo(q, x, poles, origin, offset)
+}
+
+func standardize(g *Gather, first, end, _ int) { standardizeGo(g, first, end) }
+
+func rowSquares(sums, a []float64, stride, cols int) { rowSquaresGo(sums, a, stride, cols) }
+
+func symmetricRows(s *Symmetric, first int) { symmetricRowsGo(s, first) }
+
+func transpose(dst []float64, dstStride int, src []float64, srcStride, rows, cols int) {
+	transposeGo(dst, dstStride, src, srcStride, rows, cols)
+}

@@ -1,0 +1,110 @@
+// What differs between AVX2 and AVX-512, so that each kernel is written once.
+//
+//	V0 to V15        the vector registers, of LANES values or BYTES bytes
+//	MASK(count)      selects the first count lanes; overwrites count and R15
+//	REMASK           selects them again after V15 was used for something else
+//	LOADPART(m, v)   loads the selected lanes and zeroes the others
+//	STOREPART(v, m)  stores the selected lanes
+//	KEEPPART(v)      zeroes the lanes that are not selected
+//	FOLD(v, y)       adds the upper half of a 512-bit v to its lower half, y
+//
+// Memory under a lane that is not selected is never touched and cannot fault.
+
+#include "go_asm.h"
+#include "textflag.h"
+
+#ifdef AVX512
+
+#define LANES 8
+#define BYTES 64
+#define V0 Z0
+#define V1 Z1
+#define V2 Z2
+#define V3 Z3
+#define V4 Z4
+#define V5 Z5
+#define V6 Z6
+#define V7 Z7
+#define V8 Z8
+#define V9 Z9
+#define V10 Z10
+#define V11 Z11
+#define V12 Z12
+#define V13 Z13
+#define V14 Z14
+#define V15 Z15
+#define ZERO(v) VPXORQ v, v, v
+#define MASK(count) FINDMASK(count); VMOVUPD (R15), Z15; VPTESTMQ Z15, Z15, K1
+#define REMASK
+#define LOADPART(m, v) VMOVUPD.Z m, K1, v
+#define STOREPART(v, m) VMOVUPD v, K1, m
+#define KEEPPART(v) VMOVAPD.Z v, K1, v
+#define FOLD(v, y) VEXTRACTF64X4 $1, v, Y14; VADDPD Y14, y, y
+
+#else
+
+#define LANES 4
+#define BYTES 32
+#define V0 Y0
+#define V1 Y1
+#define V2 Y2
+#define V3 Y3
+#define V4 Y4
+#define V5 Y5
+#define V6 Y6
+#define V7 Y7
+#define V8 Y8
+#define V9 Y9
+#define V10 Y10
+#define V11 Y11
+#define V12 Y12
+#define V13 Y13
+#define V14 Y14
+#define V15 Y15
+#define ZERO(v) VXORPD v, v, v
+#define MASK(count) FINDMASK(count); REMASK
+#define REMASK VMOVUPD (R15), Y15
+#define LOADPART(m, v) VMASKMOVPD m, Y15, v
+#define STOREPART(v, m) VMASKMOVPD v, Y15, m
+#define KEEPPART(v) VANDPD Y15, v, v
+#define FOLD(v, y)
+
+#endif
+
+// FINDMASK points R15 at count lanes of ones, which zeros follow.
+#define FINDMASK(count) LEAQ ·laneMasks+64(SB), R15; SHLQ $3, count; SUBQ count, R15
+
+// MOVE and KEEP stand for LOADPART, STOREPART and KEEPPART on a whole vector.
+#define MOVE(from, to) VMOVUPD from, to
+#define KEEP(v)
+
+// SUM adds up the lanes of a register, given by its three names, in its first
+// lane. It overwrites V14.
+#define SUM(v, y, x) \
+	FOLD(v, y); \
+	VEXTRACTF128 $1, y, X14; \
+	VADDPD       X14, x, x; \
+	VUNPCKHPD    x, x, X14; \
+	VADDSD       X14, x, x
+
+// EACH runs STEP(load, store, keep) over CX values: on whole vectors, then on the
+// part of one that is left. AX is the offset in bytes, and CX is used up.
+#define EACH(STEP) \
+	SUBQ $LANES, CX; \
+	JLT  part; \
+whole: \
+	STEP(MOVE, MOVE, KEEP); \
+	ADDQ $BYTES, AX; \
+	SUBQ $LANES, CX; \
+	JGE  whole; \
+part: \
+	ADDQ $LANES, CX; \
+	JZ   done; \
+	MASK(CX); \
+	STEP(LOADPART, STOREPART, KEEPPART); \
+done:
+
+// The parts of a Grid, at an offset in the structure that a register points to.
+#define DATA_OF(grid, base) (grid+Grid_Data)(base)
+#define ROWSTEP_OF(grid, base) (grid+Grid_RowStep)(base)
+#define COLSTEP_OF(grid, base) (grid+Grid_ColStep)(base)

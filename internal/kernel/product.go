@@ -1,0 +1,93 @@
+package kernel
+
+// A Shape names a triangle that a product may skip.
+type Shape int
+
+// The shapes. The offset is [Product.Offset].
+const (
+	Full   Shape = iota
+	LowerC       // C(i, j) is wanted only for j ≤ i + offset; the rest may be overwritten
+	UpperC       // C(i, j) is wanted only for j ≥ i + offset; the rest may be overwritten
+	UpperB       // B(k, j) is zero for k > j + offset
+)
+
+// A Product describes C ← Alpha·A·B + Beta·C, where A is Rows×Depth and B is
+// Depth×Cols. The rows of B and C are contiguous. With Beta 0, C is not read.
+type Product struct {
+	Rows, Cols, Depth int
+	Alpha, Beta       float64
+	A, B, C           Grid
+	Shape             Shape
+	Offset            int
+}
+
+// Multiply computes p one register tile at a time, reading A and B in place. Each
+// element is summed in order of depth, so it does not depend on the tiling.
+func Multiply(p *Product) {
+	p.A.need(p.Rows, p.Depth)
+	p.B.needRows(p.Depth, p.Cols)
+	p.C.needRows(p.Rows, p.Cols)
+	rows, width := active.tileRows, active.tileCols
+	for i := 0; i < p.Rows; i += rows {
+		for i+rows > p.Rows {
+			rows /= 2
+		}
+		first, end, depth := 0, p.Cols, p.Depth
+		switch p.Shape {
+		case LowerC:
+			end = min(end, i+rows+p.Offset)
+		case UpperC:
+			first = max(0, i+p.Offset) &^ (Line - 1)
+		}
+		for j := first; j < end; j += width {
+			cols := min(width, end-j)
+			if p.Shape == UpperB {
+				depth = min(p.Depth, max(0, j+cols+p.Offset))
+			}
+			tile(p, i, j, rows, cols, depth)
+		}
+	}
+}
+
+// tileGo computes the rows×cols block of p at (i, j) from the first depth terms.
+func tileGo(p *Product, i, j, rows, cols, depth int) {
+	if rows == 2 && cols == 4 {
+		wholeTileGo(p, i, j, depth)
+		return
+	}
+	a, aStep, b, bStep := p.A.Data, p.A.ColStep, p.B.Data, p.B.RowStep
+	for row := i; row < i+rows; row++ {
+		for col := j; col < j+cols; col++ {
+			sum, start := 0.0, row*p.A.RowStep
+			for k := range depth {
+				sum += a[start+k*aStep] * b[col+k*bStep]
+			}
+			p.put(row, col, sum)
+		}
+	}
+}
+
+// wholeTileGo is tileGo for 2×4 sums, which the compiler keeps in registers.
+func wholeTileGo(p *Product, i, j, depth int) {
+	var s0, s1, s2, s3, t0, t1, t2, t3 float64
+	a, aStep, below, b, bStep := p.A.Data, p.A.ColStep, p.A.RowStep, p.B.Data, p.B.RowStep
+	for inA, inB := i*below, j; depth > 0; inA, inB, depth = inA+aStep, inB+bStep, depth-1 {
+		s, t, row := a[inA], a[inA+below], b[inB:inB+4:inB+4]
+		s0, t0 = s0+s*row[0], t0+t*row[0]
+		s1, t1 = s1+s*row[1], t1+t*row[1]
+		s2, t2 = s2+s*row[2], t2+t*row[2]
+		s3, t3 = s3+s*row[3], t3+t*row[3]
+	}
+	for n, sum := range [...]float64{s0, s1, s2, s3, t0, t1, t2, t3} {
+		p.put(i+n/4, j+n%4, sum)
+	}
+}
+
+func (p *Product) put(i, j int, sum float64) {
+	c := &p.C.Data[i*p.C.RowStep+j]
+	sum = float64(p.Alpha * sum) // the conversion rounds, as the assembly does
+	if p.Beta != 0 {
+		sum += p.Beta * *c
+	}
+	*c = sum
+}

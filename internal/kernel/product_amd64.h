@@ -1,0 +1,140 @@
+// The register tile holds up to 4 rows (8 with AVX-512) of up to three vectors. At
+// each step in depth it loads a row of B into V12 to V14, and adds it to each row
+// of sums, times an element of A broadcast into V15.
+//
+//	SI, DI    rows 0 and 4 of A      R8, R9  bytes to 1 and 3 rows below in A
+//	BX        the row of B           R10     bytes to the next column of A
+//	DX        the row of C           R11     bytes to the next row of B
+//	CX        the depth left         R12     bytes to the next row of C
+//	AX        the Product            R13     the number of columns
+
+// ROWSn runs DO(F, G, the row's element of A, its three sums) for n rows.
+#define ROWS1(DO, F, G) DO(F, G, (SI), V0, V1, V2)
+#define ROWS2(DO, F, G) ROWS1(DO, F, G); DO(F, G, (SI)(R8*1), V3, V4, V5)
+#define ROWS4(DO, F, G) ROWS2(DO, F, G); DO(F, G, (SI)(R8*2), V6, V7, V8); DO(F, G, (SI)(R9*1), V9, V10, V11)
+
+// USEn runs OP(factor, term, sum) on the first n vectors of a row.
+#define USE1(OP, x, y, z) OP(V15, V12, x)
+#define USE2(OP, x, y, z) USE1(OP, x, y, z); OP(V15, V13, y)
+#define USE3(OP, x, y, z) USE2(OP, x, y, z); OP(V15, V14, z)
+
+#define CLEAR(factor, term, sum) ZERO(sum)
+#define ADD(factor, term, sum) VFMADD231PD factor, term, sum
+#define TIMES(factor, term, sum) VMULPD factor, sum, sum
+
+// GETn and PUTn move a row of n vectors, the last one in part. GET and PUT move
+// three whole ones.
+#define GET1(p) REMASK; LOADPART((p), V12)
+#define GET2(p) REMASK; MOVE((p), V12); LOADPART(BYTES(p), V13)
+#define GET3(p) REMASK; MOVE((p), V12); MOVE(BYTES(p), V13); LOADPART((2*BYTES)(p), V14)
+#define GET(p) MOVE((p), V12); MOVE(BYTES(p), V13); MOVE((2*BYTES)(p), V14)
+#define PUT1(x, y, z) STOREPART(x, (DX))
+#define PUT2(x, y, z) MOVE(x, (DX)); STOREPART(y, BYTES(DX))
+#define PUT3(x, y, z) MOVE(x, (DX)); MOVE(y, BYTES(DX)); STOREPART(z, (2*BYTES)(DX))
+#define PUT(x, y, z) MOVE(x, (DX)); MOVE(y, BYTES(DX)); MOVE(z, (2*BYTES)(DX))
+
+// What can be done to a row.
+#define APPLY(USE, OP, a, x, y, z) USE(OP, x, y, z)
+#define ACCUMULATE(USE, OP, a, x, y, z) VBROADCASTSD a, V15; USE(OP, x, y, z)
+#define BLEND(USE, LOAD, a, x, y, z) LOAD(BX); ADDQ R12, BX; ACCUMULATE(USE, ADD, Product_Beta(AX), x, y, z)
+#define STORE(SAVE, unused, a, x, y, z) SAVE(x, y, z); ADDQ R12, DX
+
+// TILE is the kernel for one height and width. The last arguments are its labels.
+#define TILE(ROWS, USE, LOAD, SAVE, step, finish, store) \
+	ROWS(APPLY, USE, CLEAR); \
+	TESTQ CX, CX; \
+	JZ    finish; \
+step: \
+	LOAD(BX); \
+	ROWS(ACCUMULATE, USE, ADD); \
+	ADDQ  R10, SI; \
+	ADDQ  R10, DI; \
+	ADDQ  R11, BX; \
+	DECQ  CX; \
+	JNZ   step; \
+finish: \
+	VBROADCASTSD Product_Alpha(AX), V15; \
+	ROWS(APPLY, USE, TIMES); \
+	MOVQ  Product_Beta(AX), CX; \
+	ADDQ  CX, CX; /* drops the sign */ \
+	JZ    store; \
+	MOVQ  DX, BX; \
+	ROWS(BLEND, USE, LOAD); \
+store: \
+	REMASK; \
+	ROWS(STORE, SAVE, SAVE); \
+	VZEROUPPER; \
+	RET
+
+// WIDTHS picks the kernel of one height for R13 columns.
+#define WIDTHS(ROWS) \
+	CMPQ R13, $(3*LANES); \
+	JLT  three; \
+	TILE(ROWS, USE3, GET, PUT, step, finish, store); \
+three: \
+	CMPQ R13, $(2*LANES); \
+	JLE  two; \
+	TILE(ROWS, USE3, GET3, PUT3, step3, finish3, store3); \
+two: \
+	CMPQ R13, $LANES; \
+	JLE  one; \
+	TILE(ROWS, USE2, GET2, PUT2, step2, finish2, store2); \
+one: \
+	TILE(ROWS, USE1, GET1, PUT1, step1, finish1, store1)
+
+TEXT rows1<>(SB), NOSPLIT, $0
+	WIDTHS(ROWS1)
+
+TEXT rows2<>(SB), NOSPLIT, $0
+	WIDTHS(ROWS2)
+
+TEXT rows4<>(SB), NOSPLIT, $0
+	WIDTHS(ROWS4)
+
+// func tileAVX2(p *Product, i, j, rows, cols, depth int)
+TEXT ·tileAVX2(SB), NOSPLIT, $0-48
+	MOVQ cols+32(FP), R13
+	LEAQ -1(R13), CX
+	ANDQ $(LANES-1), CX
+	INCQ CX             // the columns in the last vector
+	MASK(CX)
+
+	MOVQ p+0(FP), AX
+	MOVQ ROWSTEP_OF(Product_A, AX), R8
+	MOVQ COLSTEP_OF(Product_A, AX), R10
+	MOVQ ROWSTEP_OF(Product_B, AX), R11
+	MOVQ ROWSTEP_OF(Product_C, AX), R12
+	SHLQ $3, R8
+	SHLQ $3, R10
+	SHLQ $3, R11
+	SHLQ $3, R12
+	LEAQ (R8)(R8*2), R9
+
+	MOVQ  i+8(FP), SI
+	MOVQ  j+16(FP), BX
+	MOVQ  SI, DX
+	IMULQ R8, SI
+	IMULQ R12, DX
+	SHLQ  $3, BX
+	ADDQ  BX, DX
+	ADDQ  DATA_OF(Product_A, AX), SI
+	ADDQ  DATA_OF(Product_B, AX), BX
+	ADDQ  DATA_OF(Product_C, AX), DX
+	LEAQ  (SI)(R8*4), DI
+
+	MOVQ depth+40(FP), CX
+	MOVQ rows+24(FP), R14
+
+#ifdef AVX512
+	CMPQ R14, $8
+	JNE  2(PC)
+	JMP  rows8<>(SB)
+#endif
+
+	CMPQ R14, $4
+	JNE  2(PC)
+	JMP  rows4<>(SB)
+	CMPQ R14, $2
+	JNE  2(PC)
+	JMP  rows2<>(SB)
+	JMP  rows1<>(SB)

@@ -1,0 +1,97 @@
+package kernel
+
+// batch is about the most values that one call into assembly covers.
+const batch = 1 << 16
+
+// A Gather describes row i of Dst ← (row Index[i] of Src − Shift) ∘ Scale, for Rows
+// rows of Cols values. A nil Index, Shift or Scale leaves out that step.
+type Gather struct {
+	Rows, Cols   int
+	Dst, Src     Grid
+	Index        []int32
+	Shift, Scale []float64
+}
+
+// Standardize computes g.
+func Standardize(g *Gather) {
+	if g.Rows == 0 || g.Cols == 0 {
+		return
+	}
+	last := uint(g.Rows - 1)
+	if g.Index != nil {
+		var highest uint32 // a negative index counts as a huge one
+		for _, i := range g.Index[:g.Rows:len(g.Index)] {
+			highest = max(highest, uint32(i))
+		}
+		last = uint(highest)
+	}
+	if last >= uint(len(g.Src.Data)) || g.Shift != nil && len(g.Shift) < g.Cols || g.Scale != nil && len(g.Scale) < g.Cols {
+		panic("kernel: a gather reaches past its slices")
+	}
+	g.Src.needRows(int(last)+1, g.Cols)
+	g.Dst.needRows(g.Rows, g.Cols)
+	step, ahead := batch/g.Cols+1, min(512/g.Cols+1, 32)
+	for i := 0; i < g.Rows; i += step {
+		standardize(g, i, min(i+step, g.Rows), ahead)
+	}
+}
+
+// standardizeGo computes the rows from first up to end. The assembly also
+// prefetches the row that it will need a given number of rows ahead.
+func standardizeGo(g *Gather, first, end int) {
+	for i := first; i < end; i++ {
+		from := i
+		if g.Index != nil {
+			from = int(g.Index[i])
+		}
+		dst, shift, scale := g.Dst.row(i, g.Cols), g.Shift, g.Scale
+		for j, v := range g.Src.row(from, g.Cols) {
+			if shift != nil {
+				v -= shift[j]
+			}
+			if scale != nil {
+				v *= scale[j]
+			}
+			dst[j] = v
+		}
+	}
+}
+
+// RowSquares sets sums[i] to the sum of the squares of the cols values in row i.
+func RowSquares(sums []float64, a Grid, cols int) {
+	if cols == 0 {
+		clear(sums)
+		return
+	}
+	a.needRows(len(sums), cols)
+	for i, step := 0, batch/cols+1; i < len(sums); i += step {
+		rowSquares(sums[i:min(i+step, len(sums))], a.Data[i*a.RowStep:], a.RowStep, cols)
+	}
+}
+
+func rowSquaresGo(sums, a []float64, stride, cols int) {
+	for i := range sums {
+		row := a[i*stride:][:cols]
+		sums[i] = dot(row, row)
+	}
+}
+
+// Transpose writes the transpose of the rows×cols matrix src to dst.
+func Transpose(dst, src Grid, rows, cols int) {
+	const side = 32 // of a block whose rows and columns both stay in cache
+	src.needRows(rows, cols)
+	dst.needRows(cols, rows)
+	for i := 0; i < rows; i += side {
+		for j := 0; j < cols; j += side {
+			transpose(dst.Data[j*dst.RowStep+i:], dst.RowStep, src.Data[i*src.RowStep+j:], src.RowStep, min(side, rows-i), min(side, cols-j))
+		}
+	}
+}
+
+func transposeGo(dst []float64, dstStride int, src []float64, srcStride, rows, cols int) {
+	for i := range rows {
+		for j, v := range src[i*srcStride:][:cols] {
+			dst[j*dstStride+i] = v
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package kernel
+
+import (
+	"math/bits"
+	"sync"
+	"unsafe"
+)
+
+// Line is the number of values in a cache line, and in the widest vector.
+const Line = 8
+
+// Pad rounds n up to whole cache lines.
+func Pad(n int) int { return (n + Line - 1) &^ (Line - 1) }
+
+// Stride returns a good distance between rows of n values: an odd number of cache
+// lines, so that the rows spread over all the sets of a cache.
+func Stride(n int) int { return Pad(n) | Line }
+
+// Scratch is working memory on loan. Data starts on a cache line and holds
+// whatever its last user left there.
+type Scratch struct {
+	Data []float64
+	pool *sync.Pool
+}
+
+// pools[k] keeps scratch with room for 2ᵏ values.
+var pools [bits.UintSize]sync.Pool
+
+// Borrow returns scratch of n values.
+func Borrow(n int) *Scratch {
+	class := bits.Len(uint(max(n, Line) - 1))
+	s, ok := pools[class].Get().(*Scratch)
+	if !ok {
+		data := make([]float64, 1<<class+Line)
+		skip := -(uintptr(unsafe.Pointer(&data[0])) / 8) % Line
+		s = &Scratch{data[skip:], &pools[class]}
+	}
+	s.Data = s.Data[:n]
+	return s
+}
+
+// Release ends the loan.
+func (s *Scratch) Release() { s.pool.Put(s) }

@@ -1,0 +1,109 @@
+package matrix
+
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/internal/parallel"
+)
+
+// A large product is cut up as in Goto and van de Geijn, "Anatomy of
+// high-performance matrix multiplication" (2008): a block of B stays in the
+// second-level cache while the rows of A stream past it. Of these sizes only
+// blockDepth affects the arithmetic.
+const (
+	blockDepth = 256
+	blockCols  = 192
+	blockRows  = 1024
+	grain      = 24 // blocks hold whole register tiles of every form
+
+	// B is packed when this many rows use it and its own rows lie this far apart.
+	packRows   = 48
+	packStride = 128
+
+	// The multiplications that repay waking another core.
+	parallelWork = 1 << 22
+)
+
+// multiply sets c to alpha·opA(a)·opB(b) + beta·c, skipping what shape allows.
+func multiply(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta float64, shape kernel.Shape) {
+	rows, depth := opA.shape(a)
+	inner, cols := opB.shape(b)
+	if inner != depth || c.rows != rows || c.cols != cols {
+		panic(fmt.Sprintf("matrix: the product of %d×%d and %d×%d cannot be %d×%d", rows, depth, inner, cols, c.rows, c.cols))
+	}
+	p := kernel.Product{
+		Rows: rows, Cols: cols, Depth: depth, Alpha: alpha, Beta: beta,
+		A: a.grid(opA), B: b.grid(opB), C: c.grid(Plain), Shape: shape,
+	}
+	switch {
+	case float64(rows)*float64(cols)*float64(depth) >= parallelWork:
+		multiplyOnAllCores(p)
+	case depth <= blockDepth && !needsPacking(&p):
+		kernel.Multiply(&p)
+	default:
+		for j := 0; j < cols; j += blockCols {
+			multiplyBlock(&p, 0, j, rows, min(blockCols, cols-j))
+		}
+	}
+}
+
+func needsPacking(p *kernel.Product) bool {
+	return p.B.ColStep != 1 || p.Rows >= packRows && p.B.RowStep > packStride
+}
+
+// multiplyOnAllCores cuts C into enough blocks to keep every core busy to the end.
+func multiplyOnAllCores(p kernel.Product) {
+	across := ceilDiv(p.Cols, blockCols)
+	down := max(ceilDiv(p.Rows, blockRows), min(ceilDiv(4*runtime.GOMAXPROCS(0), across), ceilDiv(p.Rows, 2*packRows)))
+	height := ceilDiv(p.Rows, down*kernel.Line) * kernel.Line
+	width := ceilDiv(p.Cols, across*grain) * grain
+	down, across = ceilDiv(p.Rows, height), ceilDiv(p.Cols, width)
+	parallel.For(down*across, func(n int) {
+		i, j := n%down*height, n/down*width
+		multiplyBlock(&p, i, j, min(height, p.Rows-i), min(width, p.Cols-j))
+	})
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// multiplyBlock computes the rows×cols block of C at (i, j).
+func multiplyBlock(p *kernel.Product, i, j, rows, cols int) {
+	block, depth := *p, p.Depth
+	block.Rows, block.Cols, block.C, block.Offset = rows, cols, p.C.From(i, j), i-j
+	if p.Shape == kernel.LowerC && i+rows <= j || p.Shape == kernel.UpperC && j+cols <= i {
+		return
+	}
+	if p.Shape == kernel.UpperB {
+		depth = min(depth, j+cols)
+	}
+	var packed Dense
+	if needsPacking(&block) {
+		var scratch *kernel.Scratch
+		packed, scratch = borrow(min(depth, blockDepth), cols)
+		defer scratch.Release()
+	}
+	for k := 0; k == 0 || k < depth; k += blockDepth {
+		block.Depth, block.A, block.B = min(blockDepth, depth-k), p.A.From(i, k), p.B.From(k, j)
+		if p.Shape == kernel.UpperB {
+			block.Offset = j - k
+		}
+		if packed.cols > 0 {
+			block.B = pack(packed.grid(Plain), block.B, block.Depth, cols)
+		}
+		kernel.Multiply(&block)
+		block.Beta = 1
+	}
+}
+
+// pack copies the rows×cols matrix b, stored by rows or by columns, and returns
+// the copy.
+func pack(dst, b kernel.Grid, rows, cols int) kernel.Grid {
+	if b.ColStep == 1 {
+		kernel.Standardize(&kernel.Gather{Rows: rows, Cols: cols, Dst: dst, Src: b})
+	} else {
+		kernel.Transpose(dst, kernel.Grid{Data: b.Data, RowStep: b.ColStep, ColStep: b.RowStep}, cols, rows)
+	}
+	return dst
+}

@@ -1,0 +1,61 @@
+package matrix
+
+import (
+	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/internal/parallel"
+)
+
+// SolveLower replaces b by op(l)⁻¹·b. It reads only the lower triangle of l, whose
+// diagonal must hold no zero.
+func SolveLower(l, b *Dense, op Op) {
+	needShape("SolveLower", l, b.rows, b.rows)
+	if b.cols <= blockCols {
+		substitute(l, b, op)
+		return
+	}
+	factor, whole := *l, *b // copies, so that the callers' headers do not escape
+	parallel.Ranges(b.cols, blockCols/2, func(lo, hi int) {
+		substitute(&factor, whole.View(0, lo, whole.rows, hi-lo), op)
+	})
+}
+
+// substitute is forward or back substitution by recursive halving, which turns
+// nearly all of the work into products.
+func substitute(l, b *Dense, op Op) {
+	n := b.rows
+	if n <= 1 {
+		if n == 1 {
+			kernel.Scale(1/l.At(0, 0), b.Row(0))
+		}
+		return
+	}
+	h := half(n)
+	firstL, firstB := l.View(0, 0, h, h), b.View(0, 0, h, b.cols)
+	secondL, secondB := l.View(h, h, n-h, n-h), b.View(h, 0, n-h, b.cols)
+	if op == Transposed {
+		firstL, firstB, secondL, secondB = secondL, secondB, firstL, firstB
+	}
+	substitute(firstL, firstB, op)
+	Product(secondB, -1, l.View(h, 0, n-h, h), op, firstB, Plain, 1)
+	substitute(secondL, secondB, op)
+}
+
+// half returns where to split n ≥ 2 rows so that the parts hold whole tiles.
+func half(n int) int {
+	if n > kernel.Line {
+		return kernel.Pad(n / 2)
+	}
+	return n / 2
+}
+
+// invertLower returns l⁻¹. It solves for a panel of columns at a time, leaving out
+// the zeros above the panel.
+func invertLower(l *Dense) *Dense {
+	const panel = 2 * grain
+	n := l.rows
+	inverse := Identity(n)
+	parallel.Ranges(n, panel, func(lo, hi int) {
+		substitute(l.View(lo, lo, n-lo, n-lo), inverse.View(lo, lo, n-lo, hi-lo), Plain)
+	})
+	return inverse
+}
