@@ -1,9 +1,9 @@
-// Package eigen solves symmetric eigenproblems.
 package eigen
 
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -11,12 +11,18 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
-// The ways in which a decomposition can fail.
+// The ways in which a decomposition can fail. Where a matrix has to be positive
+// definite and is not, the error is [matrix.ErrNotPositiveDefinite].
 var (
-	ErrNotFinite     = errors.New("matrix holds NaN or an infinity")
+	ErrNotFinite     = errors.New("matrix is not finite")
 	ErrNotSymmetric  = errors.New("matrix is not symmetric")
 	ErrNoConvergence = errors.New("eigenvalues did not converge")
 )
+
+var errHoldsNaN = fmt.Errorf("%w: it holds NaN or an infinity", ErrNotFinite)
+
+// ulp is the distance from 1 to the next float64.
+const ulp = 0x1p-52
 
 // Decomposition holds eigenvalues and their eigenvectors.
 type Decomposition struct {
@@ -24,105 +30,131 @@ type Decomposition struct {
 	Vectors *matrix.Dense // row i belongs to Values[i]
 }
 
-// Sym decomposes a symmetric matrix.
-func Sym(a *matrix.Dense) (*Decomposition, error) { return Jacobi(a) }
-
-// Jacobi decomposes a symmetric matrix by plane rotations.
-func Jacobi(a *matrix.Dense) (*Decomposition, error) {
-	if !a.Finite() {
-		return nil, ErrNotFinite
-	}
+// Sym decomposes a symmetric matrix as Vectorsᵀ·diag(Values)·Vectors, with
+// orthonormal vectors. It reduces a to tridiagonal form, and divides and conquers.
+func Sym(a *matrix.Dense) (*Decomposition, error) {
 	n := a.Rows()
-	a, v := a.Clone(), matrix.Identity(n)
-	a.MirrorLower()
-	for range 100 {
-		done := true
-		for p := range n {
-			for q := range p {
-				x, y, z := a.At(p, p), a.At(q, q), a.At(p, q)
-				if math.Abs(z) <= 1e-16*math.Sqrt(math.Abs(x))*math.Sqrt(math.Abs(y)) {
-					continue
-				}
-				done = false
-				h := (y - x) / (2 * z)
-				t := math.Copysign(1, h) / (math.Abs(h) + math.Hypot(1, h))
-				c := 1 / math.Hypot(1, t)
-				kernel.Rotate(a.Row(p), a.Row(q), c, c*t)
-				kernel.Rotate(v.Row(p), v.Row(q), c, c*t)
-				a.Row(p)[p], a.Row(q)[q], a.Row(p)[q], a.Row(q)[p] = x-t*z, y+t*z, 0, 0
-				for i := range n {
-					a.Row(i)[p], a.Row(i)[q] = a.At(p, i), a.At(q, i)
-				}
-			}
-		}
-		if done {
-			order, values := make([]int, n), a.Diag()
-			for i := range order {
-				order[i] = i
-			}
-			slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(values[j], values[i]) })
-			return &Decomposition{a.Select(order, order).Diag(), v.Select(order, nil)}, nil
-		}
+	padded := kernel.Pad(n)
+	work, scratch := borrow(2*padded, padded)
+	defer scratch.Release()
+	work.Zero()
+	mirrors, vectors := work.View(0, 0, padded, padded), work.View(padded, 0, n, padded)
+	scale, err := load(mirrors.View(0, 0, n, n), a, 0)
+	if err != nil {
+		return nil, err
 	}
-	return nil, ErrNoConvergence
+	values, off := tridiagonalize(kernel.Grid{Data: scratch.Data, RowStep: kernel.Stride(n), ColStep: 1}, n)
+	if err := divideAndConquer(values, off, vectors); err != nil {
+		return nil, err
+	}
+	matrix.Reflect(vectors, mirrors.View(0, 0, max(n-2, 0), padded))
+	return sorted(values, vectors.View(0, 0, n, n), scale)
 }
 
-// Generalized solves a·v = λ·b·v for a positive definite b.
+// Generalized solves a·v = λ·b·v for a symmetric a and a positive definite b. The
+// vectors are scaled so that Vectors·b·Vectorsᵀ = I.
 func Generalized(a, b *matrix.Dense) (*Decomposition, error) {
-	factor, err := matrix.Factor(b)
+	n := a.Rows()
+	work, scratch := borrow(2*n, n)
+	defer scratch.Release()
+	left, right := work.View(0, 0, n, n), work.View(n, 0, n, n)
+	if err := cmp.Or(symmetrize(left, a, a.Norm(), 1), symmetrize(right, b, b.Norm(), 1)); err != nil {
+		return nil, err
+	}
+	factor, err := matrix.Factor(right)
 	if err != nil {
 		return nil, err
 	}
-	w := factor.Whitener()
-	d, err := Sym(matrix.Congruence(w, a))
+	whitener := factor.Whitener()
+	d, err := Sym(matrix.Congruence(whitener, left))
 	if err != nil {
 		return nil, err
 	}
-	return &Decomposition{d.Values, matrix.Mul(d.Vectors, w)}, nil
+	return &Decomposition{d.Values, matrix.Mul(d.Vectors, whitener)}, nil
 }
 
-// RankOne returns the count largest eigenpairs of diag(d) + z·zᵀ.
-func RankOne(d, z []float64, count int) (*Decomposition, error) {
-	a := matrix.Diagonal(d)
-	matrix.RankUpdate(a, 1, matrix.FromSlice(len(z), 1, z), matrix.Plain, 1)
-	a.MirrorLower()
-	e, err := Sym(a)
-	if err != nil {
-		return nil, err
-	}
-	return &Decomposition{e.Values[:count], e.Vectors.View(0, 0, count, len(d))}, nil
+// load copies a into dst, scaled by a power of two to a norm near 2^exponent so
+// that later steps stay clear of overflow and underflow. It returns the scale.
+func load(dst, a *matrix.Dense, exponent int) (scale float64, err error) {
+	norm := a.Norm()
+	scale = scaleTo(norm, exponent)
+	return scale, symmetrize(dst, a, norm, scale)
 }
 
-// Map returns the matrix with the same eigenvectors and f of each eigenvalue.
-func (d *Decomposition) Map(f func(float64) float64) *matrix.Dense {
-	values := slices.Clone(d.Values)
-	for i, v := range values {
-		values[i] = f(v)
-	}
-	return matrix.Congruence(d.Vectors.Transpose(), matrix.Diagonal(values))
+// scaleTo returns the power of two that brings size near 2^exponent, or as near as
+// a float64 can.
+func scaleTo(size float64, exponent int) float64 {
+	_, present := math.Frexp(min(size, math.MaxFloat64))
+	return math.Ldexp(1, max(-1022, min(exponent-present, 1022)))
 }
 
-// Sqrt returns the square root of a.
-func Sqrt(a *matrix.Dense) (*matrix.Dense, error) { return Pow(a, 0.5) }
-
-// InvSqrt returns the inverse of the square root of a.
-func InvSqrt(a *matrix.Dense) (*matrix.Dense, error) { return Pow(a, -0.5) }
-
-// Log returns the logarithm of a.
-func Log(a *matrix.Dense) (*matrix.Dense, error) { return apply(a, math.Log) }
-
-// Pow returns a to the power p.
-func Pow(a *matrix.Dense, p float64) (*matrix.Dense, error) {
-	return apply(a, func(v float64) float64 { return math.Pow(v, p) })
+// symmetrize checks a, which has the given norm, and sets dst to its symmetric part
+// times scale.
+func symmetrize(dst, a *matrix.Dense, norm, scale float64) error {
+	n := dst.Rows()
+	if a.Rows() != n || a.Cols() != n {
+		panic(fmt.Sprintf("eigen: the matrix must be %d×%d, not %d×%d", n, n, a.Rows(), a.Cols()))
+	}
+	if !(norm <= math.MaxFloat64) && !a.Finite() {
+		return errHoldsNaN
+	}
+	tolerance := 1e-8 * min(norm, math.MaxFloat64)
+	for i := range n {
+		row := dst.Row(i)
+		for j, below := range a.Row(i)[:i+1] {
+			above := a.At(j, i)
+			if math.Abs(above-below) > tolerance {
+				return fmt.Errorf("%w: it has %g at (%d, %d) and %g at (%d, %d)", ErrNotSymmetric, above, j, i, below, i, j)
+			}
+			row[j] = scale * (below + (above-below)/2)
+		}
+	}
+	dst.MirrorLower()
+	return nil
 }
 
-func apply(a *matrix.Dense, f func(float64) float64) (*matrix.Dense, error) {
-	d, err := Sym(a)
-	if err != nil {
-		return nil, err
+// sorted returns a copy of the eigenpairs of a scaled matrix, in descending order
+// and with the scale undone.
+func sorted(values []float64, vectors *matrix.Dense, scale float64) (*Decomposition, error) {
+	order := ascending(values)
+	slices.Reverse(order)
+	d := &Decomposition{pick(values, order), vectors.Select(order, nil)}
+	for i := range d.Values {
+		if d.Values[i] /= scale; math.IsInf(d.Values[i], 0) {
+			return nil, fmt.Errorf("%w: an eigenvalue overflows", ErrNotFinite)
+		}
 	}
-	if m := d.Map(f); m.Finite() {
-		return m, nil
+	return d, nil
+}
+
+// ascending returns the indices that sort values. Ties come last first, so that in
+// descending order they keep their places.
+func ascending(values []float64) []int {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
 	}
-	return nil, matrix.ErrNotPositiveDefinite
+	slices.SortFunc(order, func(i, j int) int {
+		if values[i] < values[j] || values[i] == values[j] && i > j {
+			return -1
+		}
+		return 1
+	})
+	return order
+}
+
+func pick(values []float64, indices []int) []float64 {
+	picked := make([]float64, len(indices))
+	for i, index := range indices {
+		picked[i] = values[index]
+	}
+	return picked
+}
+
+// borrow returns a matrix of unspecified values whose rows start on cache lines, to
+// use until scratch is released.
+func borrow(rows, cols int) (m matrix.Dense, scratch *kernel.Scratch) {
+	stride := kernel.Stride(cols)
+	scratch = kernel.Borrow(rows * stride)
+	return *matrix.FromSlice(rows, stride, scratch.Data).View(0, 0, rows, cols), scratch
 }

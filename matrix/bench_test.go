@@ -8,6 +8,7 @@ import (
 // measure times f and reports its speed, given its number of multiplications.
 func measure(b *testing.B, name string, multiplications float64, f func()) {
 	b.Run(name, func(b *testing.B) {
+		f() // touches the memory
 		for b.Loop() {
 			f()
 		}

@@ -71,12 +71,15 @@ type loop struct {
 	body     func(i int)
 	budget   int64
 	next     atomic.Int64
-	workers  sync.WaitGroup
+	working  atomic.Int64 // goroutines in the loop, the caller among them
+	finished sync.WaitGroup
 	panicked atomic.Pointer[any]
 }
 
 func (l *loop) run() {
 	l.budget = int64(runtime.GOMAXPROCS(0) - 1)
+	l.working.Store(1)
+	l.finished.Add(1)
 	defer l.finish()
 	l.work()
 }
@@ -86,7 +89,7 @@ func (l *loop) run() {
 func (l *loop) work() {
 	for i := l.next.Add(1) - 1; i < l.n; i = l.next.Add(1) - 1 {
 		if count := hired.Load(); i+1 < l.n && count < l.budget && hired.CompareAndSwap(count, count+1) {
-			l.workers.Add(1)
+			l.working.Add(1)
 			go l.help()
 		}
 		l.body(int(i))
@@ -100,20 +103,27 @@ func (l *loop) help() {
 			l.panicked.CompareAndSwap(nil, &kept)
 			l.stop()
 		}
-		hired.Add(-1)
-		l.workers.Done()
+		l.leave()
 	}()
 	l.work()
 }
 
 func (l *loop) stop() { l.next.Store(l.n) }
 
-// finish waits for the hired goroutines, lending them the caller's core meanwhile.
+// leave returns a core to the budget, except that the last to leave hands its own
+// to the caller. So the caller's core is free for other loops while it waits.
+func (l *loop) leave() {
+	if l.working.Add(-1) > 0 {
+		hired.Add(-1)
+	} else {
+		l.finished.Done()
+	}
+}
+
 func (l *loop) finish() {
 	l.stop()
-	hired.Add(-1)
-	l.workers.Wait()
-	hired.Add(1)
+	l.leave()
+	l.finished.Wait()
 	if value := l.panicked.Load(); value != nil {
 		panic(*value)
 	}

@@ -1,0 +1,156 @@
+package eigen
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/matrix"
+)
+
+// Jacobi decomposes a symmetric matrix as [Sym] does, by plane rotations. If a is
+// positive definite, each eigenvalue has a relative error of about 1e-16 times the
+// condition number of a's correlation matrix, however unequal a's diagonal.
+//
+// It is the one-sided method of Veselić and Hari (1989): with a = Gᵀ·G from a
+// pivoted Cholesky factorisation, pairs of G's rows are rotated until all are
+// orthogonal. They are then the eigenvectors, and their squared lengths the
+// eigenvalues. A matrix that is not positive definite is first shifted to be so.
+func Jacobi(a *matrix.Dense) (*Decomposition, error) {
+	const smallest = 0x1p-960 // a pivot whose rounding errors do not underflow
+	n := a.Rows()
+	work, scratch := borrow(2*n, kernel.Pad(n))
+	defer scratch.Release()
+	work.Zero()
+	scaled, vectors := work.View(n, 0, n, n), work.View(0, 0, n, n)
+	scale, err := load(scaled, a, 960) // high, to leave room for small eigenvalues
+	if err != nil {
+		return nil, err
+	}
+	factor, pivots := matrix.FactorPivoted(scaled, smallest)
+	definite := len(pivots) == n
+	if !definite {
+		shifted := scaled.Clone()
+		shifted.AddDiagonal(1.5*scaled.Norm() + 1)
+		factor, _ = matrix.FactorPivoted(shifted, 0)
+	}
+	vectors.CopyFrom(factor.Transpose())
+	if err := orthogonalize(work.View(0, 0, n, work.Cols())); err != nil {
+		return nil, err
+	}
+	values := make([]float64, n)
+	matrix.RowSquares(values, vectors)
+	for i, squares := range values {
+		kernel.Scale(1/math.Sqrt(squares), vectors.Row(i))
+	}
+	if !definite { // Rayleigh quotients are better than undoing the shift
+		images := matrix.Mul(vectors, scaled)
+		for i := range values {
+			values[i] = kernel.Dot(images.Row(i), vectors.Row(i))
+		}
+	}
+	return sorted(values, vectors, scale)
+}
+
+// A jacobiRow is a row under rotation.
+type jacobiRow struct {
+	values  []float64
+	squares float64 // its squared length, kept up to date
+	limit   float64 // two rows are orthogonal if their product is below that of their limits
+}
+
+// jacobiBlock is the number of rows that are taken together, to stay in cache.
+const jacobiBlock = 16
+
+// orthogonalize rotates the rows of g until each pair is orthogonal beside its own
+// lengths: the relative stopping rule of Demmel and Veselić (1992).
+func orthogonalize(g *matrix.Dense) error {
+	rows := make([]jacobiRow, g.Rows())
+	for i := range rows {
+		rows[i].values = g.Row(i)
+	}
+	cosine := ulp * math.Sqrt(float64(len(rows)))
+	for range maxIterations {
+		for i := range rows {
+			row := &rows[i]
+			row.squares = kernel.Dot(row.values, row.values)
+			row.limit = math.Sqrt(row.squares) * math.Sqrt(cosine)
+		}
+		slices.SortFunc(rows, func(a, b jacobiRow) int { return cmp.Compare(b.squares, a.squares) })
+		if !sweep(rows) {
+			return nil
+		}
+	}
+	return ErrNoConvergence
+}
+
+// sweep visits each pair of rows once, and reports whether it rotated any. The
+// result is that of the cyclic order by rows. Each block of rows meets itself and
+// the later blocks in turn, following the block before it as in a pipeline.
+func sweep(rows []jacobiRow) bool {
+	var rotated atomic.Bool
+	blocks := (len(rows) + jacobiBlock - 1) / jacobiBlock
+	passed := make([]chan struct{}, blocks) // a token for each later block that one has met
+	for i := range passed {
+		passed[i] = make(chan struct{}, blocks-i)
+	}
+	parallel.Ranges(blocks, max(1, blocks-len(rows)/parallelOrder*blocks), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			for j := i; j < blocks; j++ {
+				if i > 0 {
+					<-passed[i-1]
+				}
+				if meet(rows, i*jacobiBlock, j*jacobiBlock) {
+					rotated.Store(true)
+				}
+				if j > i {
+					passed[i] <- struct{}{}
+				}
+			}
+		}
+	})
+	return rotated.Load()
+}
+
+// meet visits the pairs p < q from the blocks that start at rows first and second.
+// Pairs with the same p + q share no row, so the processor can overlap their work.
+func meet(rows []jacobiRow, first, second int) (rotated bool) {
+	var products [jacobiBlock]float64
+	var turns [jacobiBlock]rotation
+	last := min(second+jacobiBlock, len(rows)) - 1
+	for sum := first + second; sum < first+jacobiBlock+last; sum++ {
+		lo, hi := max(first, sum-last), min(first+jacobiBlock, sum-second+1, (sum+1)/2)
+		for p := lo; p < hi; p++ {
+			products[p-lo] = kernel.Dot(rows[p].values, rows[sum-p].values)
+		}
+		count := 0
+		for p := lo; p < hi; p++ {
+			if x, y, product := &rows[p], &rows[sum-p], products[p-lo]; math.Abs(product) > x.limit*y.limit {
+				t, c := angle(y.squares-x.squares, product)
+				x.squares -= t * product
+				y.squares += t * product
+				turns[count] = rotation{p, sum - p, c, c * t}
+				count++
+			}
+		}
+		for _, r := range turns[:count] {
+			kernel.Rotate(rows[r.i].values, rows[r.j].values, r.c, r.s)
+		}
+		rotated = rotated || count > 0
+	}
+	return rotated
+}
+
+// angle returns the tangent and the cosine of the smaller rotation that makes two
+// rows orthogonal, from their product and the difference of their squared lengths.
+func angle(difference, product float64) (tangent, cosine float64) {
+	if math.Abs(product) < 0x1p-27*math.Abs(difference) {
+		return product / difference, 1
+	}
+	cotangent := difference / (2 * product) // of twice the angle
+	tangent = 1 / (cotangent + math.Copysign(math.Sqrt(1+cotangent*cotangent), cotangent))
+	return tangent, 1 / math.Sqrt(1+tangent*tangent)
+}

@@ -1,0 +1,108 @@
+package eigen
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/matrix"
+)
+
+// RankOne returns the count largest eigenpairs of diag(d) + z·zᵀ. The elements of d
+// may come in any order. For a few pairs, the time grows like that of sorting d.
+func RankOne(d, z []float64, count int) (*Decomposition, error) {
+	n := len(d)
+	if len(z) != n || count < 0 || count > n {
+		panic(fmt.Sprintf("eigen: RankOne cannot find %d pairs from %d and %d values", count, n, len(z)))
+	}
+	diagonal, column := matrix.FromSlice(1, n, d).Clone(), matrix.FromSlice(1, n, z).Clone()
+	if !diagonal.Finite() || !column.Finite() {
+		return nil, errHoldsNaN
+	}
+	root := min(scaleTo(max(math.Sqrt(min(diagonal.Norm(), math.MaxFloat64)), column.Norm()), 0), 0x1p511)
+	diagonal.Scale(root * root)
+	column.Scale(root)
+	d, z = diagonal.Row(0), column.Row(0)
+
+	var rotations []rotation
+	kept, dropped := deflate(d, z, func(r rotation) { rotations = append(rotations, r) })
+	values, solved := largestPairs(pick(d, kept), pick(z, kept), min(count, len(kept)))
+	roots := len(values)
+	values = append(values, pick(d, dropped)...)
+	largest := ascending(values)[len(values)-count:]
+
+	vectors := matrix.New(count, n)
+	for i, pair := range largest {
+		row := vectors.Row(i)
+		if pair >= roots {
+			row[dropped[pair-roots]] = 1
+		} else {
+			for j, v := range solved.Row(pair) {
+				row[kept[j]] = v
+			}
+		}
+		for _, r := range slices.Backward(rotations) {
+			row[r.i], row[r.j] = r.c*row[r.i]+r.s*row[r.j], r.c*row[r.j]-r.s*row[r.i]
+		}
+	}
+	return sorted(pick(values, largest), vectors, root*root)
+}
+
+// largestPairs returns at least the count largest eigenpairs of a deflated problem.
+// Roots that nearly coincide give orthogonal vectors only if all the roots are
+// known, so in that rare case it finds them all.
+func largestPairs(poles, weights []float64, count int) (values []float64, vectors *matrix.Dense) {
+	k := len(poles)
+	equation, vectors := solveSecular(poles, weights, count), matrix.New(count, k)
+	equation.vectors(vectors, ascending(poles))
+	if count < k {
+		overlap := matrix.MulT(vectors, vectors)
+		if overlap.AddDiagonal(-1); overlap.Norm() > 8*float64(k)*ulp {
+			return largestPairs(poles, weights, k)
+		}
+	}
+	for _, root := range equation.roots {
+		values = append(values, root.value())
+	}
+	return values, vectors
+}
+
+// A rotation replaces axes i and j by c·i − s·j and s·i + c·j.
+type rotation struct {
+	i, j int
+	c, s float64
+}
+
+// deflate finds the axes that are eigenvectors of diag(d) + z·zᵀ already, to working
+// precision: those where z is negligible, or can be made so by rotating two axes of
+// nearly equal d (Dongarra and Sorensen, 1987). It updates d and z, and reports each
+// rotation. The axes kept are in strictly ascending order of d.
+func deflate(d, z []float64, rotate func(rotation)) (kept, dropped []int) {
+	squares := kernel.Dot(z, z)
+	size := max(squares, ulp)
+	for _, v := range d {
+		size = max(size, math.Abs(v))
+	}
+	tolerance, length := 2*ulp*size, math.Sqrt(squares)
+	order := ascending(d)
+	kept = order[:0]
+	for _, j := range order {
+		if math.Abs(z[j])*length <= tolerance {
+			dropped = append(dropped, j)
+			continue
+		}
+		if len(kept) > 0 {
+			i := kept[len(kept)-1]
+			if gap, both := d[j]-d[i], z[i]*z[i]+z[j]*z[j]; math.Abs(gap*z[i]*z[j]) <= tolerance*both {
+				joint := math.Sqrt(both)
+				c, s := z[j]/joint, z[i]/joint
+				rotate(rotation{i, j, c, s})
+				d[i], d[j], z[i], z[j] = d[i]+s*s*gap, max(d[j]-s*s*gap, d[i]), 0, joint
+				kept, dropped = kept[:len(kept)-1], append(dropped, i)
+			}
+		}
+		kept = append(kept, j)
+	}
+	return kept, dropped
+}
