@@ -1,0 +1,263 @@
+package dataset
+
+import (
+	"math"
+	"slices"
+
+	"github.com/discern/discern/internal/table"
+	"github.com/discern/discern/matrix"
+)
+
+// A purpose is what a scan is for.
+type purpose int
+
+const (
+	learning  purpose = iota // the first for training: levels are numbered as they appear
+	replaying                // a later one for training
+	applying                 // for a model: every row is delivered
+)
+
+// An assembler turns blocks of cells into batches of features.
+type assembler struct {
+	*findings
+	purpose purpose
+	visit   func(*Batch) error
+
+	width         int // features so far
+	runs          []run
+	categories    []*coder
+	blanks        []int // features that are always NaN
+	label         *coder
+	classes       int
+	weight, group int // columns, or -1
+
+	fates  []fate  // of each row of the block
+	rows   []int32 // those to deliver
+	whole  Batch   // all of those, but for their values
+	values []float64
+}
+
+// A run is some adjacent numeric columns that are adjacent features.
+type run struct{ column, feature, length int }
+
+// newAssembler returns one that has no features yet.
+func newAssembler(f *findings, p purpose, visit func(*Batch) error) *assembler {
+	a := &assembler{findings: f, purpose: p, visit: visit, weight: f.asked(roleWeight), group: f.asked(roleGroup)}
+	if j := max(f.used(roleLabel), f.asked(roleLabel)); j >= 0 {
+		a.label = newCoder(j, maxClasses, f.MatchCase)
+	}
+	a.whole.Kept = make([][]string, len(f.keep))
+	return a
+}
+
+// addColumns makes features of the columns from the given one on.
+func (a *assembler) addColumns(from int) {
+	for j := from; j < len(a.Columns); j++ {
+		switch c := &a.Columns[j]; {
+		case c.Use == roleNumber:
+			a.addNumber(j)
+		case c.Use == roleCategory && c.Asked == undecided && !a.Shard:
+			a.categories = append(a.categories, newCoder(j, 2*fewValues, a.MatchCase))
+		case c.Use == roleCategory:
+			a.categories = append(a.categories, newCoder(j, maxCategories, a.MatchCase))
+		}
+	}
+}
+
+// addSchema takes the features and classes of a schema, given each input's column or -1.
+func (a *assembler) addSchema(s *Schema, inputs []int) {
+	for i, in := range s.Inputs {
+		switch j := inputs[i]; {
+		case j < 0:
+			for range in.width() {
+				a.blanks, a.width = append(a.blanks, a.width), a.width+1
+			}
+		case in.Categories == nil:
+			a.addNumber(j)
+		default:
+			c := newCoder(j, fewValues, s.MatchCase)
+			c.fix(in.Categories, a.width)
+			a.categories, a.width = append(a.categories, c), a.width+in.width()
+		}
+	}
+	if a.classes = len(s.Classes); a.label != nil {
+		a.label.fix(s.Classes, 0)
+	}
+}
+
+func (a *assembler) addNumber(column int) {
+	if n := len(a.runs) - 1; n >= 0 && a.runs[n].column+a.runs[n].length == column && a.runs[n].feature+a.runs[n].length == a.width {
+		a.runs[n].length++
+	} else {
+		a.runs = append(a.runs, run{column, a.width, 1})
+	}
+	a.width++
+}
+
+// add delivers the rows of a block.
+func (a *assembler) add(b *table.Block) error {
+	if known := len(a.Columns); a.purpose == learning {
+		a.observe(b)
+		a.addColumns(known)
+	}
+	if err := a.sift(b); err != nil {
+		return err
+	}
+	a.collect(b)
+	step := max(1, table.BlockCells/max(1, a.width))
+	if a.inPlace(b) {
+		step = b.Rows
+	}
+	for lo := 0; lo < len(a.rows); lo += step {
+		hi := min(lo+step, len(a.rows))
+		batch := a.whole.slice(lo, hi)
+		batch.Values = a.features(b, lo, hi)
+		if err := a.visit(batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// collect gathers all but the features of the rows to deliver.
+func (a *assembler) collect(b *table.Block) {
+	w := &a.whole
+	w.Weight, w.Group, w.Label = w.Weight[:0], w.Group[:0], w.Label[:0]
+	if a.label == nil {
+		w.Class = slices.Repeat([]int32{-1}, len(a.rows))
+	} else {
+		w.Class = a.label.codes
+	}
+	if a.weight >= 0 {
+		w.Weight = gather(w.Weight, b, a.rows, a.weight, func(w table.Word) float64 { return w.Value })
+	}
+	if a.group >= 0 {
+		w.Group = gather(w.Group, b, a.rows, a.group, func(w table.Word) uint64 { return hashText(spell(w)) })
+	}
+	if a.label != nil && a.purpose == applying {
+		w.Label = gather(w.Label, b, a.rows, a.label.column, func(w table.Word) string { return w.Text })
+	}
+	for k, j := range a.keep {
+		w.Kept[k] = gather(w.Kept[k][:0], b, a.rows, j, func(w table.Word) string { return w.Text })
+	}
+}
+
+func gather[T any](dst []T, b *table.Block, rows []int32, column int, from func(table.Word) T) []T {
+	for _, i := range rows {
+		dst = append(dst, from(b.Word(int(i), column)))
+	}
+	return dst
+}
+
+// slice returns some rows of the batch, without their values.
+func (b *Batch) slice(lo, hi int) *Batch {
+	part := &Batch{Class: some(b.Class, lo, hi), Weight: some(b.Weight, lo, hi), Group: some(b.Group, lo, hi), Label: some(b.Label, lo, hi)}
+	for _, column := range b.Kept {
+		part.Kept = append(part.Kept, column[lo:hi])
+	}
+	return part
+}
+
+func some[T any](all []T, lo, hi int) []T {
+	if all == nil {
+		return nil
+	}
+	return all[lo:hi:hi]
+}
+
+// inPlace reports whether the features are a part of the block as it stands.
+func (a *assembler) inPlace(b *table.Block) bool {
+	if len(a.runs) != 1 || len(a.rows) != b.Rows {
+		return false
+	}
+	r := a.runs[0]
+	return r.length == a.width && r.column+r.length <= b.Width && !slices.Contains(b.Worded[r.column:][:r.length], true)
+}
+
+// features returns the values of some of the rows to deliver.
+func (a *assembler) features(b *table.Block, lo, hi int) *matrix.Dense {
+	if a.inPlace(b) {
+		return matrix.FromSlice(b.Rows, b.Width, b.Cells).View(0, a.runs[0].column, b.Rows, a.width)
+	}
+	rows := a.rows[lo:hi]
+	a.values = append(a.values[:0], make([]float64, len(rows)*a.width)...)
+	x := matrix.FromSlice(len(rows), a.width, a.values)
+	for k, i := range rows {
+		dst, src := x.Row(k), b.Row(int(i))
+		for _, r := range a.runs {
+			copy(dst[r.feature:][:r.length], src[min(r.column, b.Width):])
+		}
+		for _, feature := range a.blanks {
+			dst[feature] = math.NaN()
+		}
+		for _, c := range a.categories {
+			if code := c.codes[lo+k]; code >= 0 {
+				dst[code] = 1
+			} else {
+				setNaN(dst[c.first:][:c.count])
+			}
+		}
+	}
+	for column, feature := range a.worded(b) {
+		for k, i := range rows {
+			a.values[k*a.width+feature] = b.Word(int(i), column).Value
+		}
+	}
+	return x
+}
+
+// worded yields the numeric columns that hold words in b, each with its feature.
+func (a *assembler) worded(b *table.Block) func(yield func(column, feature int) bool) {
+	return func(yield func(int, int) bool) {
+		for _, r := range a.runs {
+			for k := range min(r.length, b.Width-r.column) {
+				if b.Worded[r.column+k] && !yield(r.column+k, r.feature+k) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func setNaN(values []float64) {
+	for i := range values {
+		values[i] = math.NaN()
+	}
+}
+
+// finish records the levels that were met.
+func (a *assembler) finish() {
+	for _, c := range append(slices.Clip(a.categories), a.label) {
+		if c != nil && !c.abandoned {
+			a.Columns[c.column].Levels = c.counts(a.purpose == applying)
+		}
+	}
+}
+
+// order says which numbers the schema's features and classes had in the batches.
+func (a *assembler) order(s *Schema) (o Order) {
+	features, coders := make([]int, len(a.Columns)), map[int]*coder{}
+	for _, r := range a.runs {
+		for k := range r.length {
+			features[r.column+k] = r.feature + k
+		}
+	}
+	for _, c := range a.categories {
+		coders[c.column] = c
+	}
+	numbers := func(dst []int, c *coder, names []string) []int {
+		for _, name := range names {
+			dst = append(dst, int(c.number(levelKey(name, c.matchCase))))
+		}
+		return dst
+	}
+	for _, in := range s.Inputs {
+		if in.Categories == nil {
+			o.Features = append(o.Features, features[in.Position-1])
+		} else {
+			o.Features = numbers(o.Features, coders[in.Position-1], in.Categories)
+		}
+	}
+	o.Classes = numbers(nil, a.label, s.Classes)
+	return o
+}

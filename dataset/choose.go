@@ -1,0 +1,211 @@
+package dataset
+
+import (
+	"math"
+	"slices"
+
+	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/table"
+)
+
+const (
+	fewValues     = 100 // the most in a text column that is a category unasked
+	fewCodes      = 30  // the most in a column of integers that looks like a label
+	nearlyAll     = 0.85
+	enoughToJudge = 10 // rows, before distinct integers look like ids
+)
+
+// choose gives each column its use, from the options and the tallies. If only
+// part of the table was seen, a column with one value so far may be the label.
+func (f *findings) choose(partial bool) error {
+	if f.Read == 0 {
+		return f.errorf("there are no rows of data")
+	}
+	label, err := f.chooseLabel(partial)
+	if err != nil {
+		return err
+	}
+	for j := range f.Columns {
+		if f.Columns[j].Use = roleLabel; j != label {
+			f.Columns[j].Use = f.useOf(j)
+		}
+	}
+	if f.indexFunc(func(c *column) bool { return c.Use.isInput() }) < 0 {
+		first := &f.Columns[0]
+		if first.Use != roleID || first.Asked != undecided || f.Header {
+			return f.noFeatures()
+		}
+		first.Use = roleNumber // the only feature is no id
+	}
+	if c := &f.Columns[label]; !f.Shard {
+		return f.checkVariety(c, c.distinct(f.present(c)), f.present(c))
+	}
+	return nil
+}
+
+func (f *findings) present(c *column) int64 { return f.Read - c.Missing }
+
+// useOf returns the use of a column that is not the label.
+func (f *findings) useOf(j int) role {
+	c := &f.Columns[j]
+	kind := roleCategory
+	if f.holdsNumbers(c) {
+		kind = roleNumber
+	}
+	mostlyEmpty := c.Missing > f.present(c)
+	switch {
+	case c.Asked == roleUnlisted:
+		return roleIgnored
+	case c.Asked == roleFeature:
+		return kind
+	case c.Asked != undecided:
+		return c.Asked
+	case f.Shard:
+		return kind
+	case kind == roleNumber && mostlyEmpty, f.present(c) == 0:
+		return roleEmpty
+	case f.InMemory || f.Sparse:
+		return kind
+	case f.isDate(c):
+		return roleDate
+	case f.isIndex(j):
+		return roleID
+	case kind == roleCategory && (c.Many || mostlyEmpty && c.Prose || !f.repeats(c, fewValues)):
+		return roleText
+	}
+	return kind
+}
+
+// holdsNumbers reports whether a column is numeric, so that a word in it is an error.
+func (f *findings) holdsNumbers(c *column) bool {
+	switch {
+	case c.Type == table.Nominal:
+		return false
+	case c.Type == table.Numeric, c.Words == 0, f.Sparse:
+		return true
+	}
+	present := float64(f.present(c))
+	words := float64(c.Words) * float64(c.Examined-c.Dressed) / float64(max(1, c.Examined))
+	if 5*words >= present && len(c.Sample) > fewValues/2 && !c.Sampled {
+		return false // codes such as ticket numbers, of which many are digits alone
+	}
+	return 2*words <= present
+}
+
+// repeats reports whether a column has at most so many values, and they recur.
+func (f *findings) repeats(c *column, most float64) bool {
+	present := f.present(c)
+	distinct, rows := c.distinct(present), float64(present)
+	return distinct <= most && (2*distinct <= rows+1 || distinct < rows && distinct <= 8)
+}
+
+func (f *findings) isDate(c *column) bool {
+	return c.Type == table.Date || 2*c.Dates > c.Examined && 2*c.Words > f.present(c) ||
+		c.Sampled && c.Words == 0 && !c.Fractional && isDateName(c.Name)
+}
+
+// isIndex reports whether a column's values, with its name or place, show that it numbers the rows.
+func (f *findings) isIndex(j int) bool {
+	c := &f.Columns[j]
+	present := f.present(c)
+	// Each file may number its rows from 1.
+	repeats := c.Sample.mostRepeats()
+	allDistinct := present > 1 && repeats <= int64(f.Files) && c.distinct(present) > float64(repeats)
+	switch {
+	case !c.Sampled:
+		return false
+	case j == 0 && c.Unnamed && f.Header:
+		return allDistinct
+	case c.Fractional || c.Words > 0:
+		return false
+	case j == 0 && c.Unnamed:
+		return present >= enoughToJudge && c.distinct(present) >= nearlyAll*float64(present)
+	}
+	return allDistinct && isIndexName(c.Name)
+}
+
+func (f *findings) chooseLabel(partial bool) (int, error) {
+	if j := f.asked(roleLabel); j >= 0 {
+		return j, nil
+	}
+	if f.InMemory {
+		return 0, f.errorf("no labels were given")
+	}
+	var named, likely, constant []int
+	y, last := -1, f.Fields-1
+	for j := range f.Columns {
+		c := &f.Columns[j]
+		if c.Asked != undecided && c.Asked != roleUnlisted {
+			continue
+		}
+		if c.Name == "y" || c.Name == "Y" {
+			y = j // a coordinate, as often as not
+		} else if table.IsLabelName(c.Name) {
+			named = append(named, j)
+		}
+		if !f.looksLikeLabel(j) {
+			continue
+		}
+		if c.distinct(f.present(c)) >= 2 {
+			likely = append(likely, j)
+		} else {
+			constant = append(constant, j)
+		}
+	}
+	could := func(j int) bool { return slices.Contains(likely, j) || partial && slices.Contains(constant, j) }
+	if len(named) > 1 {
+		if able := slices.DeleteFunc(slices.Clone(named), func(j int) bool { return !could(j) }); len(able) > 0 {
+			named = able
+		}
+	}
+	text := slices.DeleteFunc(slices.Clone(constant), func(j int) bool { return f.Columns[j].Words == 0 })
+	switch {
+	case len(named) == 1:
+		return named[0], nil
+	case len(named) > 1:
+		return 0, f.noLabel(named)
+	case y >= 0 && (could(y) || likely == nil):
+		return y, nil
+	case f.LabelLast && could(last):
+		return last, nil
+	case len(likely) == 1:
+		return likely[0], nil
+	case likely == nil && len(text) == 1:
+		return text[0], nil // to be refused as one class, if no other turns up
+	case likely == nil && len(constant) == 1 && (partial || f.LabelLast && constant[0] == last):
+		return constant[0], nil
+	case likely == nil && f.LabelLast && f.Columns[last].Asked == undecided && !f.holdsNumbers(&f.Columns[last]) && !f.isDate(&f.Columns[last]):
+		return last, nil // to be refused, if its values do not recur
+	}
+	return 0, f.noLabel(likely)
+}
+
+func (f *findings) looksLikeLabel(j int) bool {
+	c := &f.Columns[j]
+	present := f.present(c)
+	switch {
+	case c.Missing > present, f.isDate(c), f.isIndex(j), !c.Unnamed && isYearName(c.Name):
+		return false
+	case !f.holdsNumbers(c):
+		return f.repeats(c, sampleSize-1) || present == 1
+	case c.Words > 0, c.Fractional, !c.NonYear:
+		return false
+	}
+	return c.distinct(present) <= min(fewCodes, 2*math.Sqrt(float64(present)), float64(present+1)/2)
+}
+
+func (f *findings) noLabel(candidates []int) error {
+	if len(candidates) == 0 {
+		return f.errorf("no column looks like a label; name one with --label, or give a file of labels with --labels (the columns are %s)",
+			spelling.QuoteList(f.names()))
+	}
+	titles := make([]string, len(candidates))
+	for i, j := range candidates {
+		if c := &f.Columns[j]; c.Unnamed {
+			titles[i] = c.Name
+		} else {
+			titles[i] = spelling.Quote(c.Name)
+		}
+	}
+	return f.errorf("%s could each be the label; choose one with --label", spelling.List(titles))
+}

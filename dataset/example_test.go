@@ -1,0 +1,90 @@
+package dataset_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"strings"
+
+	"github.com/discern/discern/dataset"
+)
+
+func discard(*dataset.Batch) error { return nil }
+
+func ExampleOpen() {
+	table := `id;length;colour;class
+1;4,5;red;small
+2;9,0;blue;large
+3;NA;red;small
+4;8,5;red;Large
+5;9,5;blue;large
+`
+	source, err := dataset.Open("-", dataset.Options{Stdin: strings.NewReader(table)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	report, err := source.Scan(context.Background(), discard)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(strings.Join(report.Notes(), "\n"))
+	// Output:
+	// Read 5 rows from standard input with 2 features ("colour" as categories); the label is column "class", with 2 classes: "large" and "small".
+	// Left out "id": an id (--features keeps a column).
+	// Left out 1 row with missing values (1 in column "length"), which leaves 4.
+	// In column "class", read "Large" as "large" (--match-case keeps letter case and final periods apart).
+	// Read the commas in the numbers of standard input as decimal points.
+}
+
+func ExampleSource_Under() {
+	rows := [][]float64{{1, 20}, {2, 30}, {8, 10}, {9, 15}}
+	training, err := dataset.FromRows(rows, []string{"a", "a", "b", "b"}, dataset.Columns{Names: []string{"width", "height"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	report, err := training.Scan(context.Background(), discard)
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	source, err := dataset.Open("-", dataset.Options{Stdin: strings.NewReader("Height,note,Width\n25,new,3\n12,,?\n")})
+	if err == nil {
+		source, err = source.Under(report.Schema)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	_, err = source.Scan(context.Background(), func(b *dataset.Batch) error {
+		for i := range b.Values.Rows() {
+			fmt.Println(b.Values.Row(i))
+		}
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// [3 25]
+	// [NaN 12]
+}
+
+func ExampleMerge() {
+	var reports []*dataset.Report
+	for _, shard := range []string{"x,class\n1.5,b\n2.5,b\n", "x,class\n7.5,a\n8.5,a\n3.5,b\n"} {
+		source, err := dataset.Open("-", dataset.Options{Shard: true, Stdin: strings.NewReader(shard)})
+		if err != nil {
+			log.Fatal(err)
+		}
+		report, err := source.Scan(context.Background(), discard)
+		if err != nil {
+			log.Fatal(err)
+		}
+		reports = append(reports, report)
+	}
+	merged, orders, err := dataset.Merge(reports...)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(merged.Rows, merged.Schema.Classes, orders[0].Classes, orders[1].Classes, merged.Settled())
+	// Output: 5 [a b] [-1 0] [0 1] <nil>
+}

@@ -1,0 +1,230 @@
+package dataset
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/table"
+)
+
+// cacheSize is how many bytes of parsed rows are kept for later passes.
+const cacheSize = 32 << 20
+
+// files is the origin of rows that are in files or streams.
+type files struct {
+	inputs  []*table.Input // the data, and then the file of labels if there is one
+	data    []*table.Input
+	options Options
+	reading table.Options
+	cache   atomic.Pointer[parsed]
+}
+
+// parsed is the whole of a small table.
+type parsed struct {
+	layout table.Layout
+	modes  []table.Mode
+	blocks []*table.Block
+	size   int
+}
+
+func (f *files) with(o Options) (origin, error) {
+	reading, err := o.reading()
+	return &files{inputs: f.inputs, data: f.data, options: o, reading: reading}, err
+}
+
+func (f *files) streamed() bool { return slices.ContainsFunc(f.inputs, (*table.Input).IsStream) }
+
+func (f *files) replayable() bool {
+	return !slices.ContainsFunc(f.inputs, func(in *table.Input) bool { return !in.Replayable() })
+}
+
+// size returns the data's length in bytes, or 0 if that is not known.
+func (f *files) size() (total int64) {
+	for _, in := range f.data {
+		size, known := in.Size()
+		if !known {
+			return 0
+		}
+		total += size
+	}
+	return total
+}
+
+func (f *files) read(ctx context.Context, p pass) error {
+	if done, err := f.readCache(ctx, p); done || err != nil {
+		return err
+	}
+	r := &filePass{files: f, pass: p, total: f.size()}
+	r.caching = !p.survey && r.total > 0 && r.total <= cacheSize
+	if len(f.inputs) > len(f.data) {
+		var err error
+		if r.labels, err = openLabels(ctx, f.inputs[len(f.data)], f.options, f.reading.Markers); err != nil {
+			return err
+		}
+		defer r.labels.close()
+	}
+	for _, in := range f.data {
+		if err := r.readFile(ctx, in); err != nil {
+			return err
+		}
+	}
+	if r.labels != nil {
+		if err := r.labels.finish(); err != nil {
+			return err
+		}
+	}
+	if r.caching && r.modes != nil {
+		f.cache.Store(&r.parsed)
+	}
+	return nil
+}
+
+// readCache makes the pass from memory if it can.
+func (f *files) readCache(ctx context.Context, p pass) (done bool, err error) {
+	cache := f.cache.Load()
+	if cache == nil {
+		return false, nil
+	}
+	for _, in := range f.inputs {
+		if err := in.Check(); err != nil {
+			return false, err
+		}
+	}
+	if modes, err := p.prepare(&cache.layout); err != nil || !slices.Equal(modes, cache.modes) {
+		return false, err
+	}
+	for _, b := range cache.blocks {
+		if err := ctx.Err(); err != nil {
+			return false, err
+		}
+		if err := p.visit(b); err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// A filePass is one pass over the files.
+type filePass struct {
+	*files
+	pass
+	parsed
+	first       table.Layout // of the first file, without the column of a file of labels
+	labels      *labelFile
+	caching     bool
+	done, total int64
+}
+
+func (r *filePass) readFile(ctx context.Context, in *table.Input) error {
+	reading := r.reading
+	if r.modes != nil && r.options.Schema == nil {
+		reading.Widths, reading.BaseKnown, reading.ZeroBased = []int{r.first.Fields}, true, r.first.ZeroBased
+		if reading.Names = []string{}; r.first.Header {
+			reading.Names = r.first.Names
+		}
+	}
+	reader, err := table.Open(ctx, in, reading)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	if reader.Names == nil {
+		if r.options.Shard || r.options.Schema != nil {
+			return nil
+		}
+		return table.Errorf(in.Name, 0, "the file is empty")
+	}
+	modes, order, err := r.admit(&reader.Layout)
+	if err != nil {
+		return err
+	}
+	for b, err := range reader.Blocks(modes, r.limit) {
+		if err == nil {
+			err = r.deliver(b, order)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	size, _ := in.Size()
+	r.done += size
+	return nil
+}
+
+// admit returns the modes of a file's columns and, if they stand in another
+// order than the first file's, the place of each.
+func (r *filePass) admit(layout *table.Layout) (modes []table.Mode, order []int, err error) {
+	if r.modes == nil {
+		r.first, r.layout = *layout, *layout
+		r.layout.Files = len(r.data)
+		if r.labels != nil {
+			if err := r.labels.describe(&r.layout); err != nil {
+				return nil, nil, err
+			}
+		}
+		r.modes, err = r.prepare(&r.layout)
+		return r.modes, nil, err
+	}
+	modes = slices.Clone(r.modes)
+	if order, err = align(&r.first, layout); err == nil {
+		for j, to := range order {
+			modes[j] = r.modes[to]
+		}
+	}
+	return modes, order, err
+}
+
+func (r *filePass) deliver(b *table.Block, order []int) error {
+	if order != nil {
+		b.Permute(order)
+	}
+	if r.labels != nil {
+		if err := r.labels.join(b, r.layout.Label-1); err != nil {
+			return err
+		}
+	}
+	if r.caching {
+		kept, size := b.Keep()
+		r.blocks, r.parsed.size = append(r.blocks, kept), r.parsed.size+size
+		if r.parsed.size > cacheSize {
+			r.caching, r.blocks = false, nil
+		}
+	}
+	if r.options.Progress != nil && r.limit == 0 {
+		r.options.Progress(r.done+b.Offset, r.total)
+	}
+	return r.visit(b)
+}
+
+// align returns the place in first of each column of a later file, or nil if
+// the order is the same.
+func align(first, later *table.Layout) ([]int, error) {
+	differs := func(problem string) error {
+		return table.Errorf(later.File, 0, "its columns differ from those of %s: %s", first.File, problem)
+	}
+	switch {
+	case first.Sparse != later.Sparse:
+		return nil, differs("only one is a LIBSVM file")
+	case first.Sparse:
+		return nil, nil
+	case first.Header && later.Header:
+	case len(first.Names) != len(later.Names):
+		return nil, differs(spelling.Count(len(later.Names), "column") + " against " + spelling.Count(len(first.Names), "column"))
+	default:
+		return nil, nil
+	}
+	wanted, names := uniqueNames(first.Names), uniqueNames(later.Names)
+	order, spare := locate(wanted, names)
+	if j := slices.Index(order, -1); j >= 0 {
+		return nil, differs("it adds " + spelling.Quote(names[j]))
+	}
+	if len(spare) > 0 {
+		return nil, differs("it lacks " + spelling.QuoteList(spare))
+	}
+	if slices.IsSorted(order) {
+		return nil, nil
+	}
+	return order, nil
+}

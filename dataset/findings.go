@@ -1,0 +1,189 @@
+package dataset
+
+import (
+	"slices"
+
+	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/table"
+)
+
+// A role is what a column is for.
+type role string
+
+const (
+	undecided role = ""
+
+	// Roles that options ask for.
+	roleLabel    role = "label"
+	roleWeight   role = "weight"
+	roleGroup    role = "group"
+	roleIgnored  role = "ignored"
+	roleFeature  role = "feature"  // a number or a category, whichever it holds
+	roleUnlisted role = "unlisted" // not among the features given, but perhaps the label
+
+	// Roles that a column's name and values earn it.
+	roleNumber   role = "number"
+	roleCategory role = "category"
+	roleID       role = "id"
+	roleDate     role = "date"
+	roleText     role = "text"
+	roleEmpty    role = "empty"
+)
+
+func (r role) isInput() bool { return r == roleNumber || r == roleCategory }
+
+// findings are what is known of a table: enough to choose its columns, build
+// its schema and say what happened, in a size that does not grow with its rows.
+type findings struct {
+	Header    bool     `json:"header,omitempty"`
+	Fields    int      `json:"fields"`
+	Files     int      `json:"files"`
+	Sparse    bool     `json:"sparse,omitempty"`
+	ZeroBased bool     `json:"zero_based,omitempty"`
+	LabelLast bool     `json:"label_last,omitempty"` // whether the last column is the label, other things being equal
+	InMemory  bool     `json:"in_memory,omitempty"`  // whether a program chose the columns
+	Shard     bool     `json:"shard,omitempty"`
+	MatchCase bool     `json:"match_case,omitempty"`
+	NA        []string `json:"na,omitempty"`
+	Columns   []column `json:"columns"`
+
+	// Rows: all, and those left out, each for the first reason that applies.
+	Read       int64 `json:"read"`
+	Unlabelled int64 `json:"unlabelled,omitempty"`
+	Weightless int64 `json:"weightless,omitempty"`
+	Incomplete int64 `json:"incomplete,omitempty"`
+
+	file    string   // for messages; empty if there are several
+	remarks []string // on what was assumed
+	keep    []int    // the columns whose text is handed through
+	later   role     // what is asked of the columns that a sparse table adds
+}
+
+type column struct {
+	Name    string     `json:"name"`
+	Unnamed bool       `json:"unnamed,omitempty"`
+	Type    table.Type `json:"type,omitempty"`
+	Asked   role       `json:"asked,omitempty"`
+	Use     role       `json:"use"`
+	tally
+	Lost int64 `json:"lost,omitempty"` // incomplete rows that lack this column
+	// Levels counts the delivered rows of each spelling of a label or category.
+	// Under a schema it holds only those that the schema lacks.
+	Levels map[string]int64 `json:"levels,omitempty"`
+}
+
+func newFindings(layout *table.Layout, o *Options) *findings {
+	f := &findings{
+		Header: layout.Header, Fields: layout.Fields, Files: layout.Files, Sparse: layout.Sparse, ZeroBased: layout.ZeroBased,
+		LabelLast: layout.LabelLast || !layout.Header, InMemory: layout.File == "",
+		Shard: o.Shard, MatchCase: o.MatchCase, NA: o.markers(),
+		Columns: make([]column, len(layout.Names)), remarks: slices.Clone(layout.Remarks),
+	}
+	if layout.Files == 1 {
+		f.file = layout.File
+	}
+	for j, name := range uniqueNames(layout.Names) {
+		c := &f.Columns[j]
+		c.Name, c.Unnamed = name, layout.Names[j] == ""
+		if j < len(layout.Types) {
+			c.Type = layout.Types[j]
+		}
+	}
+	return f
+}
+
+// fresh returns the same columns and choices, with nothing counted.
+func (f *findings) fresh() *findings {
+	g := *f
+	g.Read, g.Unlabelled, g.Weightless, g.Incomplete = 0, 0, 0, 0
+	g.Columns = slices.Clone(f.Columns)
+	for j := range g.Columns {
+		c := &g.Columns[j]
+		c.tally, c.Lost, c.Levels = tally{Sampled: c.Sampled, Many: c.Many}, 0, nil
+	}
+	return &g
+}
+
+// widen adds the columns that a sparse table turns out to have.
+func (f *findings) widen(width int) {
+	for j := len(f.Columns); j < width; j++ {
+		c := column{Name: table.SparseName(j, f.ZeroBased), Asked: f.later, Use: roleNumber}
+		if f.later == roleUnlisted {
+			c.Use = roleIgnored
+		}
+		f.Columns, f.Fields = append(f.Columns, c), j+1
+	}
+}
+
+// modes says how much of each column must be parsed.
+func (f *findings) modes() []table.Mode {
+	modes := make([]table.Mode, len(f.Columns))
+	labelKnown := f.asked(roleLabel) >= 0
+	for j := range f.Columns {
+		switch c := &f.Columns[j]; {
+		case c.Asked == roleLabel, c.Asked == roleGroup, c.Use == roleLabel, c.Use == roleCategory:
+			modes[j] = table.Text
+		case c.Asked == roleIgnored, c.Asked == roleUnlisted && labelKnown, c.Asked == roleID:
+			modes[j] = table.Skip
+		}
+	}
+	for _, j := range f.keep {
+		modes[j] = table.Text
+	}
+	return modes
+}
+
+// observe adds a block's values to the columns' tallies.
+func (f *findings) observe(b *table.Block) {
+	f.widen(b.Width)
+	labelKnown := f.asked(roleLabel) >= 0
+	for j := range b.Width {
+		switch c := &f.Columns[j]; {
+		case c.Asked == roleIgnored, c.Asked == roleUnlisted && labelKnown, c.Asked == roleID, c.Asked == roleGroup, c.Asked == roleWeight:
+		default:
+			c.add(b, j, labelKnown && (c.Use == roleNumber || f.Sparse))
+		}
+	}
+}
+
+// asked and used return the column with a role, or -1.
+func (f *findings) asked(r role) int {
+	return f.indexFunc(func(c *column) bool { return c.Asked == r })
+}
+
+func (f *findings) used(r role) int { return f.indexFunc(func(c *column) bool { return c.Use == r }) }
+
+func (f *findings) indexFunc(test func(*column) bool) int {
+	for j := range f.Columns {
+		if test(&f.Columns[j]) {
+			return j
+		}
+	}
+	return -1
+}
+
+// namesOf returns the names of the columns that pass a test.
+func (f *findings) namesOf(test func(*column) bool) (names []string) {
+	for j := range f.Columns {
+		if c := &f.Columns[j]; test(c) {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
+func (f *findings) names() []string { return f.namesOf(func(*column) bool { return true }) }
+
+func (f *findings) delivered() int64 { return f.Read - f.Unlabelled - f.Weightless - f.Incomplete }
+
+func (f *findings) errorf(format string, args ...any) error {
+	return table.Errorf(f.file, 0, format, args...)
+}
+
+// title returns the column as messages name it.
+func (c *column) title() string {
+	if c.Unnamed {
+		return c.Name
+	}
+	return "column " + spelling.Quote(c.Name)
+}

@@ -1,0 +1,184 @@
+package dataset
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/internal/table"
+	"github.com/discern/discern/matrix"
+)
+
+// viewCells is about how many values a batch has when it is a view of a matrix.
+const viewCells = 2 << 20
+
+// memory is the origin of rows that are in a matrix. Rows that need no care
+// are delivered as views; the others go through blocks, as a file's do.
+type memory struct {
+	x       *matrix.Dense
+	names   []string
+	rows    Batch // the classes, weights and groups of all the rows
+	labels  []table.Word
+	counts  []int64 // of each label
+	groups  []string
+	markers []string
+	tidy    bool // whether the weights are positive and each label is a class of its own
+
+	finite, notFinite atomic.Bool // what a scan has shown x to be
+}
+
+func (m *memory) streamed() bool   { return false }
+func (m *memory) replayable() bool { return true }
+
+func (m *memory) with(o Options) (origin, error) {
+	n := &memory{x: m.x, names: m.names, rows: m.rows, labels: m.labels, counts: m.counts, groups: m.groups, markers: o.markers(), tidy: m.tidy}
+	n.finite.Store(m.finite.Load())
+	return n, o.Schema.Validate()
+}
+
+// layout puts the label, the weight and the group after the matrix's columns.
+func (m *memory) layout() *table.Layout {
+	l := &table.Layout{Names: make([]string, m.x.Cols(), m.x.Cols()+3), Header: m.names != nil, Fields: m.x.Cols(), Files: 1}
+	copy(l.Names, m.names)
+	add := func(present bool, name string) int {
+		if !present {
+			return 0
+		}
+		l.Names = append(l.Names, name)
+		return len(l.Names)
+	}
+	l.Label, l.Weight, l.Group = add(m.labels != nil, "label"), add(m.rows.Weight != nil, "weight"), add(m.groups != nil, "group")
+	return l
+}
+
+func (m *memory) read(ctx context.Context, p pass) error {
+	return m.readFrom(ctx, p, func() (int, error) { return 0, nil })
+}
+
+// readFrom makes a pass in blocks, from the row that start returns.
+func (m *memory) readFrom(ctx context.Context, p pass, start func() (int, error)) error {
+	layout := m.layout()
+	modes, err := p.prepare(layout)
+	if err != nil {
+		return err
+	}
+	i, err := start()
+	var b table.Block
+	for markers := table.NewMarkers(m.markers); err == nil && i < m.x.Rows(); {
+		b.Reset("", int64(i+1), modes, markers)
+		for ; i < m.x.Rows() && len(b.Cells) < table.BlockCells; i++ {
+			m.fill(&b, layout, i)
+		}
+		if err = b.Finish(); err == nil {
+			err = ctx.Err()
+		}
+		if err == nil {
+			err = p.visit(&b)
+		}
+	}
+	return err
+}
+
+func (m *memory) fill(b *table.Block, l *table.Layout, i int) {
+	row := b.AddRow()
+	for j, value := range m.x.Row(i) {
+		row[j] = b.NumberCell(j, value, 64)
+	}
+	if j := l.Label - 1; j >= 0 {
+		row[j] = b.WordCell(j, m.labels[m.rows.Class[i]])
+	}
+	if j := l.Weight - 1; j >= 0 {
+		row[j] = b.NumberCell(j, m.rows.Weight[i], 64)
+	}
+	if j := l.Group - 1; j >= 0 {
+		row[j] = b.WordCell(j, table.Markers{}.Read(m.groups[i], '.'))
+	}
+}
+
+// views delivers batches until one is not finite, and returns the rows delivered.
+func (m *memory) views(ctx context.Context, visit func(*Batch) error) (done int, err error) {
+	for step := max(1, viewCells/m.x.Cols()); done < m.x.Rows(); {
+		end := min(done+step, m.x.Rows())
+		batch := m.rows.slice(done, end)
+		if batch.Values = m.x.View(done, 0, end-done, m.x.Cols()); !m.finite.Load() && !finite(batch.Values) {
+			m.notFinite.Store(true)
+			return done, nil
+		}
+		if err := ctx.Err(); err != nil {
+			return done, err
+		}
+		if err := visit(batch); err != nil {
+			return done, err
+		}
+		done = end
+	}
+	m.finite.Store(true)
+	return done, nil
+}
+
+func finite(x *matrix.Dense) bool {
+	var failed atomic.Bool
+	parallel.Ranges(x.Rows(), max(1, table.BlockCells/x.Cols()), func(lo, hi int) {
+		if !x.View(lo, 0, hi-lo, x.Cols()).Finite() {
+			failed.Store(true)
+		}
+	})
+	return !failed.Load()
+}
+
+// scanTidy makes a training scan of views. It returns nothing if the rows need care.
+func (m *memory) scanTidy(ctx context.Context, visit func(*Batch) error) (*Report, error) {
+	if !m.tidy || m.labels == nil || m.notFinite.Load() {
+		return nil, nil
+	}
+	f, _, err := request(m.layout(), &Options{})
+	if err != nil {
+		return nil, err
+	}
+	f.Read = int64(m.x.Rows())
+	for j := range f.Columns {
+		f.Columns[j].Use = f.useOf(j)
+	}
+	label := &f.Columns[m.x.Cols()]
+	label.Levels = make(map[string]int64, len(m.labels))
+	for k, w := range m.labels {
+		label.Levels[spell(w)] = m.counts[k]
+	}
+	if err := f.checkRows(); err != nil {
+		return nil, err
+	}
+	switch done, err := m.views(ctx, visit); {
+	case err != nil || done == 0:
+		return nil, err
+	case done < m.x.Rows():
+		return nil, ErrRescan
+	}
+	return f.report(), nil
+}
+
+// applyTidy delivers views under a schema for as long as the rows need no
+// care, and returns how many that was.
+func (m *memory) applyTidy(ctx context.Context, a *assembler) (int, error) {
+	if !m.tidy || m.markers != nil || len(a.runs) != 1 || a.runs[0] != (run{0, 0, a.width}) || a.width != m.x.Cols() {
+		return 0, nil
+	}
+	spellings := make([]*spelled, len(m.labels))
+	for k, w := range m.labels {
+		spellings[k], _ = a.label.lookup(w)
+	}
+	var classes []int32
+	var labels []string
+	return m.views(ctx, func(b *Batch) error {
+		classes, labels = classes[:0], labels[:0]
+		for _, k := range b.Class {
+			spellings[k].rows++
+			classes, labels = append(classes, a.classOf(spellings[k])), append(labels, m.labels[k].Text)
+		}
+		for len(classes) < b.Values.Rows() {
+			classes = append(classes, -1)
+		}
+		b.Class, b.Label = classes, labels
+		a.Read += int64(len(classes))
+		return a.visit(b)
+	})
+}

@@ -1,0 +1,164 @@
+package dataset
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/table"
+)
+
+// uniqueNames names each nameless column by its number, and numbers repeats.
+func uniqueNames(names []string) []string {
+	unique := make([]string, len(names))
+	repeats := make(map[string]int, len(names))
+	for j, name := range names {
+		if name == "" {
+			name = "column " + strconv.Itoa(j+1)
+		}
+		for unique[j] = name; repeats[unique[j]] > 0; {
+			repeats[name]++
+			unique[j] = fmt.Sprintf("%s (%d)", name, repeats[name])
+		}
+		repeats[unique[j]] = 1
+	}
+	return unique
+}
+
+// An index finds columns by name: exactly, or else loosely if just one matches.
+type index struct {
+	file         string
+	names        []string
+	exact, loose map[string]int // made when first needed
+}
+
+func newIndex(file string, names []string) *index { return &index{file: file, names: names} }
+
+// find returns the column with the name, or -1.
+func (x *index) find(name string) int {
+	if x.exact == nil {
+		x.exact = make(map[string]int, len(x.names))
+		for j, name := range x.names {
+			x.exact[name] = j
+		}
+	}
+	if j, ok := x.exact[name]; ok {
+		return j
+	}
+	if x.loose == nil {
+		x.loose = make(map[string]int, len(x.names))
+		for j, name := range x.names {
+			key := spelling.Name(name)
+			if _, taken := x.loose[key]; taken {
+				j = -1
+			}
+			x.loose[key] = j
+		}
+	}
+	if j, ok := x.loose[spelling.Name(name)]; ok {
+		return j
+	}
+	return -1
+}
+
+// column returns the column that a flag gives by name or number.
+func (x *index) column(flag, given string) (int, error) {
+	if j := x.find(given); j >= 0 {
+		return j, nil
+	}
+	if n, err := strconv.Atoi(strings.TrimSpace(given)); err == nil && 1 <= n && n <= len(x.names) {
+		return n - 1, nil
+	}
+	return 0, table.Errorf(x.file, 0, "%s %s is not a column; give a number from 1 to %d or one of the names %s",
+		flag, spelling.Quote(given), len(x.names), spelling.QuoteList(x.names))
+}
+
+// columns returns the columns that a flag lists.
+func (x *index) columns(flag string, list []string) (columns []int, err error) {
+	for _, given := range list {
+		j, err := x.column(flag, given)
+		if err == nil {
+			columns = append(columns, j)
+			continue
+		}
+		from, to, _ := strings.Cut(given, "-")
+		first, _ := strconv.Atoi(from)
+		last, _ := strconv.Atoi(to)
+		if first < 1 || last < first || last > len(x.names) {
+			return nil, err
+		}
+		for n := first; n <= last; n++ {
+			columns = append(columns, n-1)
+		}
+	}
+	return columns, nil
+}
+
+// locate returns the place of each wanted name among names, or -1, and the
+// names that are left. Exact matches go first, and no place is given twice.
+func locate(names, wanted []string) (places []int, spare []string) {
+	x, taken := newIndex("", names), make([]bool, len(names))
+	places = slices.Repeat([]int{-1}, len(wanted))
+	for _, exact := range []bool{true, false} {
+		for i, name := range wanted {
+			if places[i] >= 0 {
+				continue
+			}
+			if j := x.find(name); j >= 0 && !taken[j] && (!exact || names[j] == name) {
+				places[i], taken[j] = j, true
+			}
+		}
+	}
+	for j, name := range names {
+		if !taken[j] {
+			spare = append(spare, name)
+		}
+	}
+	return places, spare
+}
+
+var nameWord = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+|\pL+|\d+|#`)
+
+// words returns the lower-case words of a name such as "PassengerId" or "row.names".
+func words(name string) string {
+	return strings.ToLower(strings.Join(nameWord.FindAllString(name, -1), " "))
+}
+
+// A namePattern recognizes names by their words. It looks closely only at
+// names that hold one of its clues, since a table may have very many.
+type namePattern struct {
+	clues   []string
+	pattern *regexp.Regexp
+}
+
+func (p namePattern) matches(name string) bool {
+	lower := strings.ToLower(name)
+	return slices.ContainsFunc(p.clues, func(clue string) bool { return strings.Contains(lower, clue) }) && p.pattern.MatchString(words(name))
+}
+
+const subjects = `(row|sample|serial|case|record|patient|subject|customer|user|account|passenger|employee|participant|specimen|observation)`
+
+var (
+	// isIDName reports whether a name says that its column identifies rows.
+	isIDName = namePattern{
+		[]string{"id", "name", "num", "no", "nr"},
+		regexp.MustCompile(`^(id|uuid|guid)( |$)| (id|uuid|guid)$|^row ?names?$|^unnamed 0$|^` + subjects + ` ?(id|(code )?(number|num|no|nr))$`),
+	}.matches
+	// isIndexName reports whether a name says so if the values are all distinct.
+	isIndexName = namePattern{
+		[]string{"idx", "index", "row", "no", "nr", "num", "obs", "#", "sample", "case", "record", "patient", "subject"},
+		regexp.MustCompile(`^(index|idx|row|(s|sl|sr)? ?no|nr|num|number|obs|#|sample|case|record|patient|subject)$`),
+	}.matches
+	isDateName = namePattern{[]string{"date", "stamp"}, regexp.MustCompile(`^date( |$)|(^| )(date|datetime|time ?stamp)$`)}.matches
+	isYearName = namePattern{[]string{"year", "yr"}, regexp.MustCompile(`(^| )(year|yr)( |$)`)}.matches
+)
+
+// union returns the sorted texts that are in either list.
+func union(a, b []string) []string {
+	both := slices.Concat(a, b)
+	slices.Sort(both)
+	return slices.Compact(both)
+}

@@ -1,0 +1,126 @@
+package dataset
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/discern/discern/internal/decimal"
+	"github.com/discern/discern/internal/spelling"
+)
+
+// Notes says in sentences what was read, and then what was left out, merged or assumed.
+func (r *Report) Notes() []string {
+	f := r.found
+	switch {
+	case f == nil:
+		return nil
+	case f.Read == 0:
+		return []string{"Read no rows" + f.from() + "."}
+	case r.applied:
+		return slices.Concat([]string{fmt.Sprintf("Read %s%s.", spelling.Count(f.Read, "row"), f.from())}, f.appliedNotes(), f.remarks)
+	}
+	return slices.Concat([]string{r.summary()}, f.columnNotes(), f.rowNotes(), f.levelNotes(), f.remarks)
+}
+
+func (f *findings) from() string {
+	switch {
+	case f.file != "":
+		return " from " + f.file
+	case f.Files > 1:
+		return fmt.Sprintf(" from %d files", f.Files)
+	}
+	return ""
+}
+
+func (r *Report) summary() string {
+	f, s := r.found, r.Schema
+	features := spelling.Count(len(s.Inputs), "feature")
+	if text := f.namesOf(func(c *column) bool { return c.Use == roleCategory }); text != nil {
+		features += " (" + spelling.QuoteList(text) + " as categories)"
+	}
+	label := "the label is " + f.Columns[f.used(roleLabel)].title()
+	if s.LabelPosition == 0 {
+		label = "the labels came separately"
+	}
+	classes := spelling.Count(len(s.Classes), "class")
+	if len(s.Classes) > 0 {
+		classes += ": " + spelling.QuoteList(s.Classes)
+	}
+	return fmt.Sprintf("Read %s%s with %s; %s, with %s.", spelling.Count(f.Read, "row"), f.from(), features, label, classes)
+}
+
+// reasons says why a column with each use is left out.
+var reasons = map[role]string{
+	roleID: "an id", roleDate: "a date", roleText: "free text, or too many different values", roleEmpty: "mostly empty",
+}
+
+func (f *findings) columnNotes() (notes []string) {
+	for _, use := range []role{roleID, roleDate, roleText, roleEmpty} {
+		switch names := f.namesOf(func(c *column) bool { return c.Use == use }); {
+		case names == nil:
+		case f.InMemory:
+			notes = append(notes, fmt.Sprintf("Left out %s: %s.", spelling.QuoteList(names), reasons[use]))
+		default:
+			notes = append(notes, fmt.Sprintf("Left out %s: %s (--features keeps a column).", spelling.QuoteList(names), reasons[use]))
+		}
+	}
+	return notes
+}
+
+func (f *findings) rowNotes() (notes []string) {
+	if f.Unlabelled > 0 {
+		notes = append(notes, fmt.Sprintf("Left out %s with no label.", spelling.Count(f.Unlabelled, "row")))
+	}
+	if f.Weightless > 0 {
+		notes = append(notes, fmt.Sprintf("Left out %s of weight 0.", spelling.Count(f.Weightless, "row")))
+	}
+	if f.Incomplete > 0 {
+		notes = append(notes, fmt.Sprintf("Left out %s with missing values (%s), which leaves %d.",
+			spelling.Count(f.Incomplete, "row"), f.losses(), f.delivered()))
+	}
+	return notes
+}
+
+// levelNotes lists the spellings that were merged, other than those of one number.
+func (f *findings) levelNotes() (notes []string) {
+	for j := range f.Columns {
+		c := &f.Columns[j]
+		if c.Use != roleLabel && c.Use != roleCategory {
+			continue
+		}
+		levels, _ := c.levels(f.MatchCase)
+		var merged []string
+		for _, l := range levels {
+			if _, number := decimal.Parse(l.name, '.'); l.others != nil && !number {
+				merged = append(merged, spelling.QuoteList(l.others)+" as "+spelling.Quote(l.name))
+			}
+		}
+		if merged == nil {
+			continue
+		}
+		remedy := " (--match-case keeps letter case and final periods apart)"
+		if f.InMemory || f.MatchCase {
+			remedy = ""
+		}
+		notes = append(notes, fmt.Sprintf("In %s, read %s%s.", c.title(), spelling.List(merged), remedy))
+	}
+	return notes
+}
+
+func (f *findings) appliedNotes() (notes []string) {
+	if f.Incomplete > 0 {
+		notes = append(notes, fmt.Sprintf("Values are missing in %s (%s).", spelling.Count(f.Incomplete, "row"), f.losses()))
+	}
+	for j := range f.Columns {
+		c := &f.Columns[j]
+		switch names := spelling.QuoteList(slices.SortedFunc(maps.Keys(c.Levels), compareLevels)); {
+		case len(c.Levels) == 0:
+		case c.Asked == roleLabel:
+			notes = append(notes, fmt.Sprintf("In %s, the model has no class %s.", c.title(), names))
+		default:
+			notes = append(notes, fmt.Sprintf("In %s, took %s as missing: the model has no such category.", c.title(), names))
+		}
+	}
+	return notes
+}

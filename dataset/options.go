@@ -1,0 +1,105 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/table"
+)
+
+// Header says whether a delimited file's first row names its columns.
+type Header int
+
+// The choices of Header.
+const (
+	HeaderAuto Header = iota // find out
+	HeaderYes
+	HeaderNo
+)
+
+// Options say how to read a table. The zero value finds everything out.
+//
+// A column is given by its name, in any letter case, or by its number from 1.
+// A list of columns may also hold ranges of numbers, such as "3-7".
+type Options struct {
+	Label  string // the column of labels; with Labels, a column of that file
+	Labels string // a file of labels, one for each row
+	Weight string // the column of row weights
+	Group  string // the column whose equal values mark rows that belong together
+
+	Features    []string // the only columns to use, whatever they look like
+	Ignore      []string // columns not to use
+	Categorical []string // columns to use as categories, though they may hold numbers
+	Keep        []string // columns whose text is handed through in [Batch.Kept]
+
+	NA        []string // values that mean "missing", besides the usual ones
+	MatchCase bool     // keep apart labels and categories that differ in letter case or a final period
+
+	Separator string // one character, or "tab", "space", "comma", "semicolon" or "pipe"
+	Header    Header
+	Skip      int // lines to pass over at the start of each file
+
+	// Schema reads the table for an existing model. Every row is delivered,
+	// with the schema's features and classes, and the label is optional.
+	// Features, Ignore, Categorical and MatchCase then have no effect.
+	Schema *Schema
+
+	// Shard reads one part of a larger table, whose reports go to [Merge]. No
+	// column is left out for its values, and the part may be empty or have one
+	// class. With Schema, the schema gives only the columns and their kinds.
+	Shard bool
+
+	Stdin    io.Reader               // what the path "-" reads; os.Stdin if nil
+	Progress func(done, total int64) // called during a Scan, in bytes; total is 0 if unknown
+}
+
+// markers returns every value that the options add to the usual missing ones.
+func (o *Options) markers() []string {
+	if o.Schema == nil {
+		return o.NA
+	}
+	return union(o.Schema.NA, o.NA)
+}
+
+// reading checks the options, and returns what they tell the file's reader.
+func (o *Options) reading() (table.Options, error) {
+	separator, err := parseSeparator(o.Separator)
+	t := table.Options{
+		Separator: separator, Skip: o.Skip, Markers: table.NewMarkers(o.markers()),
+		Header: o.Header == HeaderYes, NoHeader: o.Header == HeaderNo,
+	}
+	switch s := o.Schema; {
+	case err != nil:
+		return t, err
+	case o.Skip < 0:
+		return t, errors.New("--skip is negative")
+	case s != nil:
+		if err := s.Validate(); err != nil {
+			return t, err
+		}
+		t.Names = []string{}
+		if s.Header {
+			t.Names = append(s.names(), s.Label)
+		}
+		t.Widths, t.Indices = []int{s.Fields, s.unlabelledFields(), len(s.Inputs)}, len(s.Inputs)
+		if s.Sparse {
+			t.Indices, t.BaseKnown, t.ZeroBased = s.Fields-1, true, s.ZeroBased
+		}
+	}
+	return t, nil
+}
+
+func parseSeparator(text string) (byte, error) {
+	named := map[string]byte{"": 0, "tab": '\t', `\t`: '\t', "space": ' ', "spaces": ' ', "comma": ',', "semicolon": ';', "pipe": '|'}
+	if c, ok := named[strings.ToLower(text)]; ok {
+		return c, nil
+	}
+	if len(text) == 1 && text[0] < utf8.RuneSelf && !strings.ContainsAny(text, "\x00\r\n\"0123456789.+-eE") {
+		return text[0], nil
+	}
+	return 0, fmt.Errorf("--separator %s is not tab, space, or one ASCII character that is no part of a number or a quote", spelling.Quote(text))
+}

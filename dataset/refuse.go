@@ -1,0 +1,99 @@
+package dataset
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/discern/discern/internal/spelling"
+)
+
+// checkRows refuses a whole table that nothing can be learned from, or that
+// lost too much to missing values.
+func (f *findings) checkRows() error {
+	label := &f.Columns[f.used(roleLabel)]
+	classes, lost := label.levels(f.MatchCase)
+	const remedy = "fill the values in, or leave those columns out with --ignore"
+	switch rows := f.delivered(); {
+	case f.Incomplete > rows:
+		return f.errorf("%d of %d rows have missing values (%s); %s", f.Incomplete, f.Incomplete+rows, f.losses(), remedy)
+	case len(lost) > 0:
+		return f.errorf("every row of class %s has missing values (%s); %s", spelling.QuoteList(lost), f.losses(), remedy)
+	case f.Unlabelled == f.Read:
+		return f.errorf("no row has a label in %s; name another column with --label", label.title())
+	case rows == 0:
+		return f.errorf("every labelled row has weight 0; see --weight")
+	case len(classes) == 1:
+		return f.errorf("every row has the label %s in %s, and it takes at least two classes; is another column the --label?",
+			spelling.Quote(classes[0].name), label.title())
+	default:
+		return f.checkVariety(label, float64(len(classes)), rows)
+	}
+}
+
+// checkVariety refuses labels that hardly ever recur.
+func (f *findings) checkVariety(label *column, distinct float64, rows int64) error {
+	how := "every row"
+	switch {
+	case rows > 1 && distinct >= float64(rows):
+	case rows >= 2*enoughToJudge && distinct >= nearlyAll*float64(rows):
+		how = "nearly every row"
+	default:
+		return nil
+	}
+	return f.errorf("%s has a different label on %s, as an id or a measurement would, and a class needs several rows; name the classes' column with --label",
+		label.title(), how)
+}
+
+func (f *findings) noFeatures() error {
+	notes := strings.Join(f.columnNotes(), " ")
+	if notes == "" {
+		return f.errorf("there is no column besides the label; if the fields were not told apart, give --separator")
+	}
+	return f.errorf("no column is left to use as a feature; name some with --features. %s", notes)
+}
+
+// losses lists the columns that incomplete rows lack.
+func (f *findings) losses() string {
+	var counts []string
+	for j := range f.Columns {
+		if c := &f.Columns[j]; c.Lost > 0 {
+			counts = append(counts, fmt.Sprintf("%d in %s", c.Lost, c.title()))
+		}
+	}
+	return spelling.List(counts)
+}
+
+// reconsider chooses again from all the rows. It returns the findings with the
+// new choices, and if those would have delivered other batches, says what
+// differs and which flag settles it. With strict, every change is such a difference.
+func (f *findings) reconsider(strict bool) (revised *findings, difference string, err error) {
+	g := *f
+	g.Shard, g.Columns = false, append([]column(nil), f.Columns...)
+	if err := g.choose(false); err != nil {
+		return nil, "", err
+	}
+	if was, now := f.used(roleLabel), g.used(roleLabel); was != now {
+		return &g, fmt.Sprintf("the label is %s, not %s; name it with --label", g.Columns[now].title(), f.Columns[was].title()), nil
+	}
+	var drop, add, retype []string
+	for j := range f.Columns {
+		switch was, now := &f.Columns[j], &g.Columns[j]; {
+		case was.Use == now.Use:
+		case was.Use.isInput() && now.Use.isInput():
+			retype = append(retype, was.Name)
+		case now.Use.isInput():
+			add = append(add, was.Name)
+		case was.Use.isInput() && (strict || was.Lost > 0):
+			drop = append(drop, spelling.Quote(was.Name)+" ("+reasons[now.Use]+")")
+		}
+	}
+	switch {
+	case drop != nil:
+		difference = spelling.List(drop) + " would be left out; settle that with --ignore or --features"
+	case add != nil:
+		difference = spelling.QuoteList(add) + " would be used after all; settle that with --features, --categorical or --ignore"
+	case retype != nil:
+		difference = spelling.QuoteList(retype) + " would hold another kind of value; settle that with --categorical, --na or --ignore"
+	}
+	return &g, difference, nil
+}

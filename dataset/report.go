@@ -1,0 +1,174 @@
+package dataset
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/table"
+)
+
+// A Report says what a scan read. One from a training scan can be stored as
+// JSON, in a size that does not grow with the rows, and merged with others.
+type Report struct {
+	Schema *Schema // with no inputs, for a shard that had no rows
+	Rows   int64   // delivered
+	Order  Order   // of the scan's batches; not stored
+
+	found   *findings
+	applied bool // whether the scan was under a model's schema
+}
+
+// An Order gives, for each feature and each class of a schema, the number that
+// it had somewhere else, or -1 if it had none there.
+type Order struct {
+	Features, Classes []int
+}
+
+func identity(s *Schema) Order {
+	features := s.width()
+	numbers := make([]int, features+len(s.Classes))
+	for i := range numbers {
+		if numbers[i] = i; i >= features {
+			numbers[i] -= features
+		}
+	}
+	return Order{numbers[:features:features], numbers[features:]}
+}
+
+func (f *findings) report() *Report {
+	s := f.schema()
+	return &Report{Schema: s, Rows: f.delivered(), Order: identity(s), found: f}
+}
+
+// Settled returns an error unless one scan of all the rows behind a merged
+// report would have chosen the same columns and accepted the table.
+func (r *Report) Settled() error {
+	if err := r.Validate(); err != nil {
+		return err
+	}
+	if !r.found.Shard {
+		return r.found.checkRows()
+	}
+	revised, difference, err := r.found.reconsider(true)
+	if err != nil {
+		return err
+	}
+	if difference != "" {
+		return r.found.errorf("in one pass over all the rows, %s when you summarize the shards", difference)
+	}
+	return revised.checkRows()
+}
+
+type storedReport struct {
+	Schema   *Schema   `json:"schema"`
+	Rows     int64     `json:"rows"`
+	Evidence *findings `json:"evidence"`
+}
+
+// MarshalJSON writes the schema, the rows, and the evidence that [Merge] and [Report.Settled] need.
+func (r Report) MarshalJSON() ([]byte, error) {
+	if r.applied {
+		return nil, errNotTraining
+	}
+	return json.Marshal(storedReport{r.Schema, r.Rows, r.found})
+}
+
+// UnmarshalJSON reads what [Report.MarshalJSON] wrote, and validates it.
+func (r *Report) UnmarshalJSON(data []byte) error {
+	var stored storedReport
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return err
+	}
+	read := Report{Schema: stored.Schema, Rows: stored.Rows, found: stored.Evidence}
+	if err := read.Validate(); err != nil {
+		return err
+	}
+	read.Order = identity(read.Schema)
+	*r = read
+	return nil
+}
+
+var errNotTraining = errors.New("the report is not that of a scan for training")
+
+// Validate checks that a report is whole and agrees with itself.
+func (r *Report) Validate() error {
+	if r == nil || r.Schema == nil || r.found == nil || r.applied {
+		return errNotTraining
+	}
+	if err := r.found.validate(); err != nil {
+		return fmt.Errorf("the record of the data is invalid: %w", err)
+	}
+	implied := r.found.schema()
+	same := func(a, b Input) bool {
+		return a.Name == b.Name && a.Position == b.Position && slices.Equal(a.Categories, b.Categories)
+	}
+	if r.Rows != r.found.delivered() || !slices.Equal(r.Schema.Classes, implied.Classes) || !slices.EqualFunc(r.Schema.Inputs, implied.Inputs, same) {
+		return errors.New("the record of the data is invalid: its schema or rows do not follow from its evidence")
+	}
+	if r.found.Read == 0 {
+		return nil
+	}
+	return r.Schema.Validate()
+}
+
+// maxRows keeps sums of counts from overflowing.
+const maxRows = 1 << 53
+
+func (f *findings) validate() error {
+	within := func(most int64, counts ...int64) bool {
+		return !slices.ContainsFunc(counts, func(n int64) bool { return n < 0 || n > most })
+	}
+	if !within(maxRows, f.Read, int64(f.Files)) || !within(f.Read, f.Unlabelled, f.Weightless, f.Incomplete, f.delivered()) {
+		return errors.New("its rows do not add up")
+	}
+	if f.Fields < 0 || f.Fields > len(f.Columns) || f.Sparse && f.Fields != len(f.Columns) {
+		return errors.New("its columns do not add up")
+	}
+	names := f.names()
+	if !slices.Equal(names, uniqueNames(names)) {
+		return errors.New("its columns' names are not distinct")
+	}
+	labels := 0
+	for j := range f.Columns {
+		c := &f.Columns[j]
+		var rows int64
+		for _, n := range c.Levels {
+			if rows += n; !within(f.Read, n, rows) {
+				break
+			}
+		}
+		counted := c.Use == roleLabel || c.Use == roleCategory
+		if !within(f.Read, c.Missing, c.Words, c.Missing+c.Words, c.Lost) || !within(c.Words, c.Examined) || !within(c.Examined, c.Dates, c.Dressed) ||
+			counted && rows != f.delivered() || !c.Sample.valid(f.Read) {
+			return fmt.Errorf("the counts of %s do not add up", spelling.Quote(c.Name))
+		}
+		if !slices.Contains(askable, c.Asked) || !slices.Contains(uses, c.Use) || !slices.Contains(types, c.Type) || c.Use == undecided && f.Read > 0 {
+			return fmt.Errorf("%s has an unknown use", spelling.Quote(c.Name))
+		}
+		if c.Use == roleLabel {
+			labels++
+		}
+	}
+	if f.Read > 0 && (labels != 1 || f.Fields == 0) || f.Read == 0 && !f.Shard {
+		return errors.New("it has no rows, or not exactly one label")
+	}
+	return nil
+}
+
+var (
+	askable = []role{undecided, roleLabel, roleWeight, roleGroup, roleIgnored, roleFeature, roleUnlisted, roleID}
+	uses    = []role{undecided, roleLabel, roleWeight, roleGroup, roleIgnored, roleNumber, roleCategory, roleID, roleDate, roleText, roleEmpty}
+	types   = []table.Type{"", table.Numeric, table.Nominal, table.Date}
+)
+
+func (s sample) valid(rows int64) bool {
+	for i, entry := range s {
+		if entry[0] < 0 || i > 0 && entry[0] <= s[i-1][0] || entry[1] < 1 || entry[1] > rows {
+			return false
+		}
+	}
+	return len(s) <= sampleSize
+}

@@ -1,0 +1,126 @@
+package dataset
+
+import (
+	"github.com/discern/discern/internal/table"
+)
+
+// flags names the option that asks for each role.
+var flags = map[role]string{
+	roleLabel: "--label", roleWeight: "--weight", roleGroup: "--group", roleIgnored: "--ignore", roleFeature: "--features",
+}
+
+// ask gives a column a role, unless it has another.
+func (f *findings) ask(j int, r role) error {
+	c := &f.Columns[j]
+	if c.Asked != undecided && c.Asked != r {
+		return f.errorf("%s cannot serve both %s and %s", c.title(), flags[c.Asked], flags[r])
+	}
+	c.Asked = r
+	return nil
+}
+
+// request returns a table's columns, marked with what the options ask of them.
+// With a schema it also returns the column of each input, or -1.
+func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err error) {
+	f = newFindings(layout, o)
+	x := newIndex(f.file, f.names())
+	if f.keep, err = x.columns("--keep", o.Keep); err != nil {
+		return nil, nil, err
+	}
+	if err := f.askSpecial(x, layout, o); err != nil {
+		return nil, nil, err
+	}
+	if o.Schema != nil {
+		inputs, err = f.match(o.Schema)
+	} else {
+		err = f.askFeatures(x, o)
+	}
+	for j := range f.Columns {
+		c := &f.Columns[j]
+		switch named := c.Asked == undecided && !c.Unnamed && !f.InMemory && !f.Sparse; {
+		case named && isIDName(c.Name):
+			c.Asked = roleID
+		case named && (isIndexName(c.Name) || isDateName(c.Name) || table.IsLabelName(c.Name)):
+			c.Sampled = true
+		default:
+			c.Sampled = j == 0 && c.Unnamed || c.Asked == roleLabel || c.Type == table.Nominal
+		}
+	}
+	return f, inputs, err
+}
+
+// askSpecial marks the label, the weight and the group.
+func (f *findings) askSpecial(x *index, layout *table.Layout, o *Options) (err error) {
+	label := o.Label
+	if o.Labels != "" {
+		label = "" // it names a column of that file
+	}
+	for _, special := range []struct {
+		role   role
+		given  string
+		number int
+	}{{roleLabel, label, layout.Label}, {roleWeight, o.Weight, layout.Weight}, {roleGroup, o.Group, layout.Group}} {
+		j := special.number - 1
+		if special.given != "" {
+			if j, err = x.column(flags[special.role], special.given); err != nil {
+				return err
+			}
+		}
+		if j >= 0 {
+			if err := f.ask(j, special.role); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// askFeatures marks the columns that are to be used, or not.
+func (f *findings) askFeatures(x *index, o *Options) error {
+	ignored, err := x.columns("--ignore", o.Ignore)
+	if err != nil {
+		return err
+	}
+	features, err := x.columns("--features", o.Features)
+	if err != nil {
+		return err
+	}
+	categorical, err := x.columns("--categorical", o.Categorical)
+	if err != nil {
+		return err
+	}
+	for _, j := range ignored {
+		if asked := f.Columns[j].Asked; asked == undecided {
+			f.Columns[j].Asked = roleIgnored
+		} else if asked == roleLabel {
+			return f.ask(j, roleIgnored)
+		}
+	}
+	for _, j := range features {
+		if f.Columns[j].Asked == roleIgnored {
+			continue // as in --features 1-9 --ignore 4
+		}
+		if err := f.ask(j, roleFeature); err != nil {
+			return err
+		}
+	}
+	if len(features) > 0 {
+		f.later = roleUnlisted
+		f.askRest(roleUnlisted)
+	}
+	for _, j := range categorical {
+		c := &f.Columns[j]
+		if c.Type = table.Nominal; c.Asked == undecided {
+			c.Asked = roleFeature
+		}
+	}
+	return nil
+}
+
+func (f *findings) askRest(r role) {
+	for j := range f.Columns {
+		if f.Columns[j].Asked == undecided {
+			f.Columns[j].Asked = r
+		}
+	}
+}

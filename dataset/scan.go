@@ -1,0 +1,197 @@
+package dataset
+
+import (
+	"context"
+
+	"github.com/discern/discern/internal/table"
+)
+
+// A plan is how a source is read for training.
+type plan struct {
+	*findings
+	verified bool // whether the findings are those of a complete scan
+	revised  int  // how often a scan has overturned them
+}
+
+// Scan delivers the rows in order, calling visit on the caller's goroutine
+// while further rows are parsed on others. Where batches begin and end depends
+// on the data alone. An error from visit, or from ctx, ends the scan and is returned.
+//
+// For training, only complete, labelled rows of positive weight are delivered.
+// In the first complete scan classes and categories are numbered as they
+// appear, and a batch may have more columns than the one before, which were 0
+// until then; [Report.Order] says how to sort them. Later scans deliver the
+// schema's order. The first may also end with [ErrRescan].
+//
+// Under a schema every row is delivered in the schema's order, with NaN for
+// what is missing. A category that the schema lacks is a missing value.
+func (s *Source) Scan(ctx context.Context, visit func(*Batch) error) (*Report, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if s.options.Schema != nil && !s.options.Shard {
+		return s.apply(ctx, visit)
+	}
+	if m, ok := s.origin.(*memory); ok {
+		if report, err := m.scanTidy(ctx, visit); report != nil || err != nil {
+			return report, err
+		}
+	}
+	p := s.plan.Load()
+	if p == nil {
+		f, err := s.guess(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if f.Read == 0 {
+			return f.report(), nil // an empty shard
+		}
+		p = &plan{findings: f}
+		s.plan.CompareAndSwap(nil, p)
+	}
+	if p.verified {
+		return s.replay(ctx, p.findings, visit)
+	}
+	return s.learn(ctx, p, visit)
+}
+
+// guess chooses the columns from the start of the table, and looks further
+// when that leaves doubt.
+func (s *Source) guess(ctx context.Context) (f *findings, err error) {
+	limits := []int64{1 << 20, table.MaxKept / 2, 0}
+	if s.origin.streamed() {
+		limits = limits[:2]
+	}
+	for stage, limit := range limits {
+		var whole bool
+		if f, whole, err = s.survey(ctx, limit); err != nil {
+			return nil, err
+		}
+		if f.Shard && f.Read == 0 && whole {
+			return f, nil
+		}
+		err = f.choose(!whole || f.Shard)
+		// A shard is not read again, so it must know each column's kind.
+		unknown := f.Shard && f.indexFunc(func(c *column) bool { return c.Use.isInput() && c.Type == "" && f.present(c) == 0 }) >= 0
+		if whole || err == nil && !unknown && (stage > 0 || f.Read >= 2*enoughToJudge) {
+			break
+		}
+	}
+	return f, err
+}
+
+// survey tallies about limit bytes of the table, or all if limit is 0.
+func (s *Source) survey(ctx context.Context, limit int64) (f *findings, whole bool, err error) {
+	f = &findings{Shard: s.options.Shard}
+	var cells int64
+	err = s.origin.read(ctx, pass{
+		survey: true, limit: limit,
+		prepare: func(layout *table.Layout) (_ []table.Mode, err error) {
+			if f, _, err = request(layout, &s.options); err != nil {
+				return nil, err
+			}
+			return f.modes(), nil
+		},
+		visit: func(b *table.Block) error {
+			if cells > limit && limit > 0 {
+				return table.ErrLimit
+			}
+			f.observe(b)
+			f.Read, cells = f.Read+int64(b.Rows), cells+int64(len(b.Cells))
+			return nil
+		},
+	})
+	if err == table.ErrLimit {
+		return f, false, nil
+	}
+	return f, true, err
+}
+
+// assemble makes a training pass.
+func (s *Source) assemble(ctx context.Context, a *assembler) error {
+	return s.origin.read(ctx, pass{visit: a.add, prepare: func(layout *table.Layout) ([]table.Mode, error) {
+		if n := len(layout.Names); layout.Sparse != a.Sparse || n > len(a.Columns) || n < len(a.Columns) && !a.Sparse {
+			return nil, table.Changed(layout.File)
+		}
+		return a.modes(), nil
+	}})
+}
+
+// learn scans by a guess, and then checks the guess against all the rows.
+func (s *Source) learn(ctx context.Context, p *plan, visit func(*Batch) error) (*Report, error) {
+	f := p.fresh()
+	a := newAssembler(f, learning, visit)
+	a.addColumns(0)
+	if err := s.assemble(ctx, a); err != nil {
+		return nil, err
+	}
+	a.finish()
+	if !f.Shard {
+		revised, difference, err := f.reconsider(false)
+		switch {
+		case err != nil:
+			return nil, err
+		case difference == "":
+			err = revised.checkRows()
+		case p.revised > 2 || !s.origin.replayable():
+			err = f.errorf("the first rows were misleading, and the stream cannot be read again: %s", difference)
+		default:
+			s.plan.Store(&plan{findings: revised, revised: p.revised + 1})
+			err = ErrRescan
+		}
+		if f = revised; err != nil {
+			return nil, err
+		}
+	}
+	s.plan.Store(&plan{findings: f, verified: true})
+	report := f.report()
+	report.Order = a.order(report.Schema)
+	return report, nil
+}
+
+// replay scans a table whose schema is known.
+func (s *Source) replay(ctx context.Context, f *findings, visit func(*Batch) error) (*Report, error) {
+	report := f.report()
+	inputs := make([]int, len(report.Schema.Inputs))
+	for i, in := range report.Schema.Inputs {
+		inputs[i] = in.Position - 1
+	}
+	a := newAssembler(f.fresh(), replaying, visit)
+	a.addSchema(report.Schema, inputs)
+	if err := s.assemble(ctx, a); err != nil {
+		return nil, err
+	}
+	if a.Read != f.Read || a.delivered() != f.delivered() {
+		return nil, table.Changed(f.file)
+	}
+	return report, nil
+}
+
+// apply scans under a model's schema.
+func (s *Source) apply(ctx context.Context, visit func(*Batch) error) (*Report, error) {
+	schema := s.options.Schema
+	a := newAssembler(&findings{}, applying, visit)
+	p := pass{
+		prepare: func(layout *table.Layout) ([]table.Mode, error) {
+			f, inputs, err := request(layout, &s.options)
+			if err != nil {
+				return nil, err
+			}
+			a = newAssembler(f, applying, visit)
+			a.addSchema(schema, inputs)
+			return f.modes(), nil
+		},
+		visit: func(b *table.Block) error { return a.add(b) },
+	}
+	var err error
+	if m, ok := s.origin.(*memory); ok {
+		err = m.readFrom(ctx, p, func() (int, error) { return m.applyTidy(ctx, a) })
+	} else {
+		err = s.origin.read(ctx, p)
+	}
+	if err != nil {
+		return nil, err
+	}
+	a.finish()
+	return &Report{Schema: schema, Rows: a.Read, Order: identity(schema), found: a.findings, applied: true}, nil
+}

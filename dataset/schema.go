@@ -1,0 +1,205 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/table"
+)
+
+// A Schema says how a table's columns become features and classes, and how to
+// find those columns in another table.
+type Schema struct {
+	Inputs  []Input  `json:"inputs"`
+	Label   string   `json:"label"`   // the name of the label's column
+	Classes []string `json:"classes"` // numbers in numeric order, then the rest by name
+
+	Header        bool     `json:"header"`               // whether the table named its columns
+	Fields        int      `json:"fields"`               // how many columns it had
+	LabelPosition int      `json:"label_position"`       // from 1; 0 if the labels were apart
+	Sparse        bool     `json:"sparse,omitempty"`     // whether it was a LIBSVM file
+	ZeroBased     bool     `json:"zero_based,omitempty"` // whether that file's indices started at 0
+	NA            []string `json:"na,omitempty"`         // as in Options
+	MatchCase     bool     `json:"match_case,omitempty"` // as in Options
+}
+
+// An Input is a column that is used.
+type Input struct {
+	Name     string `json:"name"`     // "column 3" and so on, if it had none
+	Position int    `json:"position"` // in the table, from 1
+	// Categories is nil for a numeric input. It is ordered as classes are, and
+	// starts with "" if a missing value is a category.
+	Categories []string `json:"categories,omitempty"`
+	// Optional marks an input that a model does not use. It may be absent or
+	// hold anything, and reads as NaN.
+	Optional bool `json:"optional,omitempty"`
+}
+
+// A Feature is a column of a batch: a numeric input, or the indicator of a category.
+type Feature struct {
+	Name      string // such as "balance", "student=Yes" or "sex=(missing)"
+	Input     int    // its index in [Schema.Inputs]
+	Reference bool   // whether it is its input's first real category, which the others imply
+}
+
+func (in Input) width() int { return max(1, len(in.Categories)) }
+
+func (s *Schema) width() (n int) {
+	for _, in := range s.Inputs {
+		n += in.width()
+	}
+	return n
+}
+
+func (s *Schema) names() []string {
+	names := make([]string, len(s.Inputs), len(s.Inputs)+1)
+	for i, in := range s.Inputs {
+		names[i] = in.Name
+	}
+	return names
+}
+
+func (s *Schema) unlabelledFields() int { return s.Fields - min(s.LabelPosition, 1) }
+
+// Features returns the columns of a batch: in the inputs' order, one for each
+// numeric input and one for each category.
+func (s *Schema) Features() []Feature {
+	features := make([]Feature, 0, s.width())
+	for i, in := range s.Inputs {
+		if in.Categories == nil {
+			features = append(features, Feature{Name: in.Name, Input: i})
+		}
+		reference := max(0, slices.IndexFunc(in.Categories, func(name string) bool { return name != "" }))
+		for k, name := range in.Categories {
+			if name == "" {
+				name = "(missing)"
+			}
+			features = append(features, Feature{Name: in.Name + "=" + name, Input: i, Reference: k == reference})
+		}
+	}
+	return features
+}
+
+// Class returns the index of the class that label is a spelling of.
+func (s *Schema) Class(label string) (int, bool) {
+	k := findLevel(s.Classes, label, s.NA, s.MatchCase)
+	return k, k >= 0
+}
+
+// Encode turns a record, one field of text for each input, into features, as a
+// scan under the schema would. It panics unless dst has one place for each feature.
+func (s *Schema) Encode(dst []float64, record []string) error {
+	if len(dst) != s.width() {
+		panic(fmt.Sprintf("dataset: Encode has room for %d features, and the schema has %d", len(dst), s.width()))
+	}
+	if len(record) != len(s.Inputs) {
+		return &Error{Problem: fmt.Sprintf("the record has %s for %s", spelling.Count(len(record), "field"), spelling.Count(len(s.Inputs), "input"))}
+	}
+	markers := table.NewMarkers(s.NA)
+	for i, in := range s.Inputs {
+		features := dst[:in.width()]
+		dst = dst[in.width():]
+		setNaN(features)
+		switch {
+		case in.Optional:
+		case in.Categories == nil:
+			w := markers.Read(record[i], '.')
+			if w.Kind != table.Number && w.Kind != table.Missing {
+				return &Error{Column: "column " + spelling.Quote(in.Name), Problem: notNumber(w)}
+			}
+			features[0] = w.Value
+		default:
+			if k := max(findLevel(in.Categories, record[i], s.NA, s.MatchCase), slices.Index(in.Categories, "")); k >= 0 {
+				clear(features)
+				features[k] = 1
+			}
+		}
+	}
+	return nil
+}
+
+// Validate checks a schema that came from outside, such as a model file.
+// After it no method panics for the schema's sake.
+func (s *Schema) Validate() error {
+	if err := s.validate(); err != nil {
+		return fmt.Errorf("the schema is invalid: %w", err)
+	}
+	return nil
+}
+
+func (s *Schema) validate() error {
+	switch {
+	case s == nil || len(s.Inputs) == 0:
+		return errors.New("it has no inputs")
+	case s.Fields < len(s.Inputs) || s.Fields > max(table.MaxColumns, len(s.Inputs)):
+		return fmt.Errorf("it has %d fields for %d inputs", s.Fields, len(s.Inputs))
+	case s.LabelPosition < 0 || s.LabelPosition > s.Fields || s.Sparse && s.Fields < 2:
+		return fmt.Errorf("the label's position %d does not suit %d fields", s.LabelPosition, s.Fields)
+	case slices.Contains(s.Classes, ""):
+		return errors.New("a class has no name")
+	}
+	if err := checkLevels(s.Classes, maxClasses, s.MatchCase); err != nil {
+		return fmt.Errorf("its classes: %w", err)
+	}
+	taken, names := make([]bool, s.Fields+1), make(map[string]bool, len(s.Inputs))
+	taken[0], taken[s.LabelPosition] = true, true
+	for _, in := range s.Inputs {
+		err := checkLevels(in.Categories, maxCategories, s.MatchCase)
+		switch {
+		case err != nil:
+		case in.Position < 0 || in.Position > s.Fields || taken[in.Position]:
+			err = fmt.Errorf("its position %d is taken or out of range", in.Position)
+		case in.Name == "" || names[in.Name]:
+			err = errors.New("its name is empty or taken")
+		case in.Categories != nil && len(in.Categories) == 0:
+			err = errors.New("its list of categories is empty")
+		}
+		if err != nil {
+			return fmt.Errorf("input %s: %w", spelling.Quote(in.Name), err)
+		}
+		taken[in.Position], names[in.Name] = true, true
+	}
+	return nil
+}
+
+func checkLevels(names []string, limit int, matchCase bool) error {
+	if len(names) > limit {
+		return fmt.Errorf("%d values are more than the limit of %d", len(names), limit)
+	}
+	keys := map[string]bool{}
+	for _, name := range names {
+		key := levelKey(name, matchCase)
+		if keys[key] {
+			return fmt.Errorf("%s is there twice", spelling.Quote(name))
+		}
+		keys[key] = true
+	}
+	return nil
+}
+
+// schema returns the schema that the findings imply.
+func (f *findings) schema() *Schema {
+	s := &Schema{
+		Inputs: make([]Input, 0, len(f.Columns)), Classes: []string{},
+		Header: f.Header, Fields: f.Fields, Sparse: f.Sparse, ZeroBased: f.ZeroBased, NA: slices.Clone(f.NA), MatchCase: f.MatchCase,
+	}
+	for j := range f.Columns {
+		switch c := &f.Columns[j]; c.Use {
+		case roleNumber:
+			s.Inputs = append(s.Inputs, Input{Name: c.Name, Position: j + 1})
+		case roleCategory:
+			names := c.levelNames(f.MatchCase)
+			if len(names) == 0 {
+				names = []string{""} // in a shard with no usable row
+			}
+			s.Inputs = append(s.Inputs, Input{Name: c.Name, Position: j + 1, Categories: names})
+		case roleLabel:
+			if s.Label, s.Classes = c.Name, c.levelNames(f.MatchCase); j < f.Fields {
+				s.LabelPosition = j + 1
+			}
+		}
+	}
+	return s
+}

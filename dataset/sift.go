@@ -1,0 +1,219 @@
+package dataset
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/table"
+)
+
+// A fate is why a row cannot be trained on. A later one overrides an earlier.
+type fate uint8
+
+const (
+	usable fate = iota
+	incomplete
+	weightless
+	unlabelled
+)
+
+// sift checks a block's rows, picks those to deliver, and numbers their
+// classes and categories.
+func (a *assembler) sift(b *table.Block) error {
+	a.Read += int64(b.Rows)
+	a.fates = append(a.fates[:0], make([]fate, b.Rows)...)
+	if a.label != nil && a.purpose != applying {
+		for i := range a.fates {
+			if b.Word(i, a.label.column).Kind == table.Missing {
+				a.fates[i] = unlabelled
+			}
+		}
+	}
+	if err := a.checkWeights(b); err != nil {
+		return err
+	}
+	for column := range a.worded(b) {
+		if err := a.checkNumbers(b, column); err != nil {
+			return err
+		}
+	}
+	a.rows = a.rows[:0]
+	for i, fate := range a.fates {
+		if fate == usable || a.purpose == applying {
+			a.rows = append(a.rows, int32(i))
+		}
+	}
+	for _, c := range a.categories {
+		if err := a.codeCategories(b, c); err != nil {
+			return err
+		}
+	}
+	for _, fate := range a.fates {
+		switch fate {
+		case incomplete:
+			a.Incomplete++
+		case weightless:
+			a.Weightless++
+		case unlabelled:
+			a.Unlabelled++
+		}
+	}
+	if a.label == nil {
+		return nil
+	}
+	return a.codeLabels(b)
+}
+
+// lose notes that a row lacks a value that it needs.
+func (a *assembler) lose(row, column int) {
+	if a.fates[row] <= incomplete {
+		a.fates[row] = incomplete
+		a.Columns[column].Lost++
+	}
+}
+
+func (a *assembler) checkWeights(b *table.Block) error {
+	if a.weight < 0 {
+		return nil
+	}
+	for i := range a.fates {
+		switch w := b.Word(i, a.weight); {
+		case w.Value > 0:
+		case w.Value == 0 && a.purpose != applying:
+			a.fates[i] = max(a.fates[i], weightless)
+		case w.Value == 0:
+		case w.Kind == table.Missing && a.purpose != applying:
+			a.lose(i, a.weight)
+		case w.Kind == table.Number:
+			return b.Errorf(i, a.Columns[a.weight].title(), "the weight %v is negative", w.Value)
+		default:
+			return b.Errorf(i, a.Columns[a.weight].title(), "the weight %s is not a finite number", spelling.Quote(w.Text))
+		}
+	}
+	return nil
+}
+
+func (a *assembler) checkNumbers(b *table.Block, column int) error {
+	for i := range a.fates {
+		switch w := b.Word(i, column); w.Kind {
+		case table.Number:
+		case table.Missing:
+			a.lose(i, column)
+		default:
+			return b.Errorf(i, a.Columns[column].title(), "%s", a.notNumber(w))
+		}
+	}
+	return nil
+}
+
+// notNumber says what is wrong with a word in a numeric column, and what to do.
+func (a *assembler) notNumber(w table.Word) string {
+	problem := notNumber(w)
+	switch {
+	case a.InMemory:
+		return problem
+	case a.purpose == applying || w.Kind == table.Infinite:
+		return problem + "; if it stands for a missing value, use --na"
+	case isDressed(w.Text):
+		return problem + "; save numbers with one decimal mark and no units or thousands separators, or use --categorical or --ignore"
+	}
+	return problem + "; use --na if it stands for a missing value, --categorical if the column holds categories, or --ignore"
+}
+
+func notNumber(w table.Word) string {
+	if w.Kind == table.Infinite {
+		return spelling.Quote(w.Text) + " is infinite"
+	}
+	return spelling.Quote(w.Text) + " is not a number"
+}
+
+func (a *assembler) codeCategories(b *table.Block, c *coder) error {
+	c.codes = c.codes[:0]
+	for _, row := range a.rows {
+		i, number := int(row), int32(-1)
+		if !c.abandoned {
+			s, remembered := c.lookup(b.Word(i, c.column))
+			s.rows++
+			switch {
+			case s.number >= 0 && (remembered || a.purpose != learning):
+			case a.purpose == replaying:
+				return table.Changed(a.file)
+			case a.purpose == applying && c.missing.number < 0:
+				a.lose(i, c.column)
+			case a.purpose == applying:
+				s = &c.missing
+			case remembered && c.admit(s, &a.width):
+			case c.limit < maxCategories:
+				c.abandoned, a.Columns[c.column].Many = true, true
+			default:
+				return b.Errorf(i, a.Columns[c.column].title(), "%s; leave the column out with --ignore", pastLimit(s, c.limit, "categories"))
+			}
+			number = s.number
+		}
+		c.codes = append(c.codes, number)
+	}
+	return nil
+}
+
+func (a *assembler) codeLabels(b *table.Block) error {
+	c := a.label
+	c.codes = c.codes[:0]
+	for i, fate := range a.fates {
+		if fate > incomplete {
+			continue
+		}
+		s, remembered := c.lookup(b.Word(i, c.column))
+		deliver := fate == usable || a.purpose == applying
+		if a.purpose == learning && (!remembered || deliver && s.number < 0 && !c.admit(s, &a.classes)) {
+			return b.Errorf(i, a.Columns[c.column].title(), "%s; name the classes' column with --label", pastLimit(s, c.limit, "classes"))
+		}
+		if !deliver {
+			continue
+		}
+		if s.number < 0 && a.purpose == replaying {
+			return table.Changed(a.file)
+		}
+		s.rows++
+		c.codes = append(c.codes, a.classOf(s))
+	}
+	if b.Unended && a.purpose == learning && c.column == a.Fields-1 {
+		return a.checkLastLabel(b)
+	}
+	return nil
+}
+
+func (a *assembler) classOf(s *spelled) int32 {
+	if s.number < 0 && s != &a.label.missing {
+		return int32(a.classes)
+	}
+	return s.number
+}
+
+// checkLastLabel notices a file that stops in the middle of a label.
+func (a *assembler) checkLastLabel(b *table.Block) error {
+	w := b.Word(b.Rows-1, a.label.column)
+	last := a.label.seen[w.Text]
+	if w.Kind != table.Other || last == nil || last.rows > 1 {
+		return nil
+	}
+	longer := false
+	for _, s := range a.label.seen {
+		if s != last && s.key == last.key {
+			return nil
+		}
+		longer = longer || s.key != last.key && strings.HasPrefix(s.name, last.name)
+	}
+	if longer {
+		return b.Errorf(b.Rows-1, a.Columns[a.label.column].title(),
+			"the file seems to be cut short in the label %s; if that is a class, end the line", spelling.Quote(w.Text))
+	}
+	return nil
+}
+
+func pastLimit(s *spelled, limit int, what string) string {
+	if len(s.name) > maxLevelBytes {
+		return fmt.Sprintf("%s is longer than the limit of %d bytes", spelling.Quote(s.name), maxLevelBytes)
+	}
+	return fmt.Sprintf("there are more %s than the limit of %d", what, limit)
+}

@@ -1,0 +1,133 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/discern/discern/internal/table"
+	"github.com/discern/discern/matrix"
+)
+
+// Columns describe data that is in memory. Each field is optional.
+type Columns struct {
+	Names   []string  // one for each column
+	Weights []float64 // one for each row
+	Groups  []string  // one for each row; equal for rows that belong together
+}
+
+// FromMatrix returns the rows of x as a source, without copying them. Every
+// column is a numeric feature. A NaN is a missing value, and an infinity is an
+// error when it is scanned. Labels may be nil for data that is only predicted.
+func FromMatrix[L ~string | ~int](x *matrix.Dense, labels []L, c Columns) (*Source, error) {
+	if x == nil || x.Cols() == 0 {
+		return nil, errors.New("the data has no columns")
+	}
+	mismatch := func(what string, given, want int, of string) error {
+		if given == 0 || given == want {
+			return nil
+		}
+		return fmt.Errorf("there are %d %s for %d %s", given, what, want, of)
+	}
+	if err := errors.Join(
+		mismatch("labels", len(labels), x.Rows(), "rows"), mismatch("weights", len(c.Weights), x.Rows(), "rows"),
+		mismatch("groups", len(c.Groups), x.Rows(), "rows"), mismatch("names", len(c.Names), x.Cols(), "columns"),
+	); err != nil {
+		return nil, err
+	}
+	m := &memory{x: x, tidy: true}
+	if len(c.Names) > 0 {
+		m.names = c.Names
+	}
+	if len(c.Weights) > 0 {
+		m.rows.Weight = c.Weights
+		m.tidy = !slices.ContainsFunc(c.Weights, func(w float64) bool { return !(w > 0 && w <= math.MaxFloat64) })
+	}
+	if len(c.Groups) > 0 {
+		m.groups, m.rows.Group = c.Groups, make([]uint64, len(c.Groups))
+		for i, group := range c.Groups {
+			m.rows.Group[i] = hashText(spell(table.Markers{}.Read(group, '.')))
+		}
+	}
+	if len(labels) > 0 {
+		m.setLabels(codeLabels(labels))
+	}
+	return &Source{origin: m}, nil
+}
+
+// FromRows is [FromMatrix] for a copy of rows, which must be equally long.
+func FromRows[L ~string | ~int](rows [][]float64, labels []L, c Columns) (*Source, error) {
+	if len(rows) == 0 {
+		return nil, errors.New("there are no rows of data")
+	}
+	for i, row := range rows {
+		if len(row) != len(rows[0]) {
+			return nil, &Error{Row: int64(i + 1), Problem: fmt.Sprintf("it has %d values, and the first row has %d", len(row), len(rows[0]))}
+		}
+	}
+	return FromMatrix(matrix.FromRows(rows), labels, c)
+}
+
+// codeLabels numbers the distinct labels as they appear.
+func codeLabels[L ~string | ~int](labels []L) (codes []int32, texts []string) {
+	codes = make([]int32, len(labels))
+	numbers := map[L]int32{}
+	number := func(label L) int32 {
+		code, ok := numbers[label]
+		if !ok {
+			code = int32(len(texts))
+			numbers[label] = code
+			// By reflection, since a label's String method need not tell labels apart.
+			if value := reflect.ValueOf(label); value.CanInt() {
+				texts = append(texts, strconv.FormatInt(value.Int(), 10))
+			} else {
+				texts = append(texts, value.String())
+			}
+		}
+		return code
+	}
+	integers, _ := any(labels).([]int)
+	var small [256]int32 // one more than the code of each label from -1
+	for i, label := range integers {
+		slot := uint(label + 1)
+		if slot >= uint(len(small)) {
+			codes[i] = number(labels[i])
+			continue
+		}
+		if small[slot] == 0 {
+			small[slot] = 1 + number(labels[i])
+		}
+		codes[i] = small[slot] - 1
+	}
+	for i := len(integers); i < len(labels); i++ {
+		codes[i] = number(labels[i])
+	}
+	return codes, texts
+}
+
+// setLabels stores the labels, numbered in the order of their names.
+func (m *memory) setLabels(codes []int32, texts []string) {
+	words, order := make([]table.Word, len(texts)), make([]int32, len(texts))
+	keys := make(map[string]bool, len(texts))
+	for k, text := range texts {
+		words[k], order[k] = table.Markers{}.Read(text, '.'), int32(k)
+		keys[levelKey(spell(words[k]), false)] = true
+		m.tidy = m.tidy && len(text) <= maxLevelBytes
+	}
+	if m.tidy = m.tidy && len(keys) == len(texts) && !keys[""] && len(texts) <= maxClasses; m.tidy {
+		slices.SortFunc(order, func(a, b int32) int { return compareLevels(spell(words[a]), spell(words[b])) })
+	}
+	rank := make([]int32, len(texts))
+	m.labels, m.counts = make([]table.Word, len(texts)), make([]int64, len(texts))
+	for k, code := range order {
+		rank[code], m.labels[k] = int32(k), words[code]
+	}
+	for i, code := range codes {
+		codes[i] = rank[code]
+		m.counts[rank[code]]++
+	}
+	m.rows.Class = codes
+}

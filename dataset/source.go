@@ -1,0 +1,117 @@
+package dataset
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"sync/atomic"
+
+	"github.com/discern/discern/internal/table"
+	"github.com/discern/discern/matrix"
+)
+
+// An Error says what is wrong with the data. Its fields File, Line (or Row,
+// for data without lines) and Column say where, as far as that is one place,
+// and Problem says what.
+type Error = table.Error
+
+// ErrRescan is what [Source.Scan] returns when the rest of a table showed its
+// first rows to be misleading. The source has corrected itself: discard what
+// was delivered, and scan again.
+var ErrRescan = errors.New("the table must be scanned again")
+
+// A Batch is some consecutive rows. It is read-only, and valid until the
+// function that received it returns.
+type Batch struct {
+	Values *matrix.Dense // rows × features
+	Class  []int32       // under a schema, -1 for no label and len(Classes) for one that it lacks
+	Weight []float64     // nil if all are 1
+	Group  []uint64      // a hash of each row's group; nil without groups
+	Kept   [][]string    // the text of each column in [Options.Keep]
+	Label  []string      // each row's label as written; only under a schema, and if there are labels
+}
+
+// A Source is a table that can be scanned any number of times. It holds no
+// open file between scans, and is safe for concurrent use.
+type Source struct {
+	options Options
+	origin  origin
+	plan    atomic.Pointer[plan]
+}
+
+// An origin is where a source's rows come from: files or slices.
+type origin interface {
+	// read makes one pass. It returns table.ErrLimit if it stopped early.
+	read(ctx context.Context, p pass) error
+	// streamed reports whether the rows come through a pipe, and replayable
+	// whether they can still be read from the start.
+	streamed() bool
+	replayable() bool
+	// with returns the same rows, read with other options.
+	with(o Options) (origin, error)
+}
+
+// A pass is a request to read an origin from its start.
+type pass struct {
+	survey bool  // whether it is only to learn the columns
+	limit  int64 // about how many bytes to read; 0 for all
+	// prepare is called before the first block, unless there is nothing to read.
+	prepare func(*table.Layout) ([]table.Mode, error)
+	visit   func(*table.Block) error
+}
+
+// Open returns the table in a file, or on standard input if path is "-". It
+// checks that the file exists, and reads nothing until [Source.Scan].
+func Open(path string, o Options) (*Source, error) { return OpenAll([]string{path}, o) }
+
+// OpenAll is [Open] for several files with the same columns, read as one.
+func OpenAll(paths []string, o Options) (*Source, error) {
+	if len(paths) == 0 {
+		return nil, errors.New("no data file was given")
+	}
+	if o.Stdin == nil {
+		o.Stdin = os.Stdin
+	}
+	var inputs []*table.Input
+	stdin := false
+	for i, path := range append(slices.Clone(paths), o.Labels) {
+		if i == len(paths) && path == "" {
+			break
+		}
+		if stdin && table.IsStdin(path) {
+			return nil, errors.New("standard input can be given only once")
+		}
+		stdin = stdin || table.IsStdin(path)
+		in, err := table.NewInput(path, o.Stdin)
+		if err != nil {
+			return nil, err
+		}
+		inputs = append(inputs, in)
+	}
+	return newSource(&files{inputs: inputs, data: inputs[:len(paths)]}, o)
+}
+
+func newSource(rows origin, o Options) (*Source, error) {
+	rows, err := rows.with(o)
+	if err != nil {
+		return nil, err
+	}
+	return &Source{options: o, origin: rows}, nil
+}
+
+// Under returns the same data, read as with [Options.Schema].
+func (s *Source) Under(schema *Schema) (*Source, error) {
+	if schema == nil {
+		return nil, errors.New("no schema was given")
+	}
+	o := s.options
+	o.Schema, o.Shard = schema, false
+	return newSource(s.origin, o)
+}
+
+// Grouped reports whether batches will have groups.
+func (s *Source) Grouped() bool {
+	m, ok := s.origin.(*memory)
+	return s.options.Group != "" || ok && m.groups != nil
+}

@@ -1,0 +1,197 @@
+package dataset
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/discern/discern/internal/decimal"
+	"github.com/discern/discern/internal/table"
+)
+
+// A tally sums up a column's values in bounded space. Tallies can be merged.
+// The rows that are neither missing nor words are numbers.
+type tally struct {
+	Missing int64 `json:"missing,omitempty"`
+	Words   int64 `json:"words,omitempty"`
+
+	// The first words are looked at closely.
+	Examined int64 `json:"examined,omitempty"`
+	Dates    int64 `json:"dates,omitempty"`
+	Dressed  int64 `json:"dressed,omitempty"` // numbers with trimmings, such as "$1,200"
+	Prose    bool  `json:"prose,omitempty"`   // whether any is a sentence
+	Many     bool  `json:"many,omitempty"`    // whether they outgrew their use as categories
+
+	Fractional bool `json:"fractional,omitempty"`
+	NonYear    bool `json:"non_year,omitempty"`
+	// Residues has a bit for each number's remainder by a prime, which counts
+	// a few distinct numbers at almost no cost.
+	Residues uint64 `json:"residues,omitempty,string"`
+
+	Sample  sample `json:"sample,omitempty"`  // of the distinct words
+	Sampled bool   `json:"sampled,omitempty"` // whether the sample takes in numbers too
+}
+
+const (
+	maxExamined = 2000
+	prime       = 61
+	allResidues = 1<<prime - 1
+)
+
+// add counts a column of a block. If its numbers are known to be a feature,
+// there is no more to learn from them.
+func (t *tally) add(b *table.Block, column int, feature bool) {
+	numbers := t.Sampled || !feature && t.Residues != allResidues
+	if !b.Worded[column] {
+		for at := column; numbers && at < len(b.Cells); at += b.Width {
+			t.addNumber(b.Cells[at])
+		}
+		return
+	}
+	for i := range b.Rows {
+		switch w := b.Word(i, column); {
+		case w.Kind == table.Missing:
+			t.Missing++
+		case w.Kind != table.Number:
+			t.addWord(w)
+		case numbers:
+			t.addNumber(w.Value)
+		}
+	}
+}
+
+func (t *tally) addNumber(value float64) {
+	id := math.Float64bits(value)
+	if math.Abs(value) < 1<<62 && float64(int64(value)) == value {
+		id = uint64(int64(value))
+	} else {
+		t.Fractional = true
+	}
+	t.NonYear = t.NonYear || value < 1900 || value > 2100
+	t.Residues |= 1 << (id % prime)
+	if t.Sampled {
+		t.Sample.add(scramble(id), 1)
+	}
+}
+
+var datePattern = regexp.MustCompile(`(?i)^(\d{4}[-/]\d\d?([-/]\d\d?|$)|\d{4}\.\d\d?\.\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}\b|\d\d?:\d\d(:\d\d|$| ?[ap]m))` +
+	`|(^|[\d,][ -]?)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[ -]?\d\d`)
+
+func (t *tally) addWord(w table.Word) {
+	t.Words++
+	t.Sample.add(hashText(w.Text), 1)
+	if t.Examined >= maxExamined {
+		return
+	}
+	t.Examined++
+	t.Prose = t.Prose || strings.Count(w.Text, " ") >= 4
+	switch {
+	case w.Kind == table.Infinite:
+		t.Dressed++
+	case len(w.Text) > 40 || !strings.ContainsAny(w.Text, "0123456789"):
+	case datePattern.MatchString(w.Text):
+		t.Dates++
+	case isDressed(w.Text):
+		t.Dressed++
+	}
+}
+
+// isDressed reports whether text is a number but for signs of currency or per
+// cent, or marks that group digits.
+func isDressed(text string) bool {
+	_, ok := decimal.Parse(strings.Map(func(r rune) rune {
+		if strings.ContainsRune("%,'’−", r) || unicode.In(r, unicode.Sc, unicode.Zs) {
+			return -1
+		}
+		return r
+	}, text), '.')
+	return ok
+}
+
+func (t *tally) merge(u *tally) {
+	t.Missing, t.Words = t.Missing+u.Missing, t.Words+u.Words
+	t.Examined, t.Dates, t.Dressed = t.Examined+u.Examined, t.Dates+u.Dates, t.Dressed+u.Dressed
+	t.Prose, t.Many, t.Fractional, t.NonYear = t.Prose || u.Prose, t.Many || u.Many, t.Fractional || u.Fractional, t.NonYear || u.NonYear
+	t.Residues |= u.Residues
+	t.Sampled = t.Sampled || u.Sampled
+	for _, entry := range u.Sample {
+		t.Sample.add(uint64(entry[0])<<hashShift, entry[1])
+	}
+}
+
+// distinct estimates the number of distinct values among so many that are present.
+// It is exact for a few hundred words, or a few dozen consecutive integers.
+func (t *tally) distinct(present int64) float64 {
+	numbers := float64(present - t.Words)
+	switch {
+	case t.Sampled:
+		return t.Sample.distinct(present)
+	case t.Residues != allResidues:
+		numbers = float64(bits.OnesCount64(t.Residues))
+	}
+	return numbers + t.Sample.distinct(t.Words)
+}
+
+// A sample holds the smallest hashes of a column's values, in order, each with
+// its count. It is a fair sample of the distinct values, and all of them
+// until it is full.
+type sample [][2]int64
+
+const (
+	sampleSize = 512
+	hashShift  = 11 // leaves what any reader of JSON holds exactly
+)
+
+func (s *sample) add(hash uint64, count int64) {
+	key := int64(hash >> hashShift)
+	if len(*s) >= sampleSize && key > (*s)[len(*s)-1][0] {
+		return
+	}
+	i, found := slices.BinarySearchFunc(*s, key, func(entry [2]int64, key int64) int { return cmp.Compare(entry[0], key) })
+	if found {
+		(*s)[i][1] += count
+		return
+	}
+	*s = slices.Insert((*s)[:min(len(*s), sampleSize-1)], i, [2]int64{key, count})
+}
+
+// distinct estimates the number of distinct values among all that were added.
+func (s sample) distinct(added int64) float64 {
+	if len(s) < sampleSize {
+		return float64(len(s))
+	}
+	var rows float64
+	for _, entry := range s {
+		rows += float64(entry[1])
+	}
+	return float64(added) * float64(len(s)) / rows
+}
+
+// mostRepeats returns the largest count.
+func (s sample) mostRepeats() (most int64) {
+	for _, entry := range s {
+		most = max(most, entry[1])
+	}
+	return most
+}
+
+// hashText is FNV-1a, scrambled. Hashes are stored and compared across machines.
+func hashText(text string) uint64 {
+	hash := uint64(14695981039346656037)
+	for i := range len(text) {
+		hash = (hash ^ uint64(text[i])) * 1099511628211
+	}
+	return scramble(hash)
+}
+
+// scramble is the output function of SplitMix64.
+func scramble(x uint64) uint64 {
+	x += 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}

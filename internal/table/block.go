@@ -1,0 +1,198 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/discern/discern/internal/decimal"
+)
+
+// A Mode says how much of a column is wanted.
+type Mode uint8
+
+// The modes.
+const (
+	Value Mode = iota // numbers as numbers, the rest as words
+	Text              // everything as words, so that a number keeps its spelling
+	Skip              // nothing; the cells are undefined
+)
+
+// BlockCells is about the most cells in a block of more than one row.
+const BlockCells = 256 << 10
+
+// A Block is some consecutive rows. Each cell is a finite number, or a NaN
+// whose payload is the index of a word; so rows of numbers are ready for use.
+type Block struct {
+	Rows, Width int
+	Cells       []float64 // row by row
+	Worded      []bool    // for each column, whether any of its cells may be a word
+	Unended     bool      // whether the last row ends the file with no line end
+	Offset      int64     // how many of the file's bytes had been read when it was cut
+
+	file    string
+	lines   []int64 // of each row; empty for data that has no lines
+	first   int64   // the number of the first line or row
+	modes   []Mode
+	markers Markers
+	point   byte
+	words   []Word
+	index   map[string]float64 // the cell for each text seen
+	raw     []byte
+}
+
+// Reset empties b, for rows of len(modes) cells whose first has the given number.
+func (b *Block) Reset(file string, first int64, modes []Mode, markers Markers) {
+	b.file, b.first, b.modes, b.markers, b.point = file, first, modes, markers, '.'
+	b.Rows, b.Cells, b.lines, b.Unended = 0, b.Cells[:0], b.lines[:0], false
+	b.words = append(b.words[:0], Word{Value: math.NaN()})
+	if b.index == nil {
+		b.index = map[string]float64{}
+	}
+	clear(b.index)
+	b.setWidth(len(modes))
+}
+
+func (b *Block) setWidth(width int) {
+	b.Width = width
+	b.Worded = append(b.Worded[:0], make([]bool, width)...)
+}
+
+// Row returns the cells of a row.
+func (b *Block) Row(i int) []float64 { return b.Cells[i*b.Width:][:b.Width] }
+
+// Word returns what a cell holds. A number read in Value mode has no text.
+func (b *Block) Word(row, column int) Word {
+	cell := b.Cells[row*b.Width+column]
+	if !math.IsNaN(cell) {
+		return Word{Kind: Number, Value: cell}
+	}
+	return b.words[uint32(math.Float64bits(cell))]
+}
+
+// Errorf returns an [Error] in a row of b.
+func (b *Block) Errorf(row int, column, format string, args ...any) error {
+	e := &Error{File: b.file, Column: column, Problem: fmt.Sprintf(format, args...)}
+	if len(b.lines) > 0 {
+		e.Line = b.lines[row]
+	} else {
+		e.Row = b.first + int64(row)
+	}
+	return e
+}
+
+// AddRow appends a row of undefined cells, and returns it.
+func (b *Block) AddRow() []float64 {
+	b.Rows++
+	b.Cells = slices.Grow(b.Cells, b.Width)[:b.Rows*b.Width]
+	return b.Row(b.Rows - 1)
+}
+
+func (b *Block) addLine(line int64) []float64 {
+	b.lines = append(b.lines, line)
+	return b.AddRow()
+}
+
+func (b *Block) dropLine() {
+	b.Rows--
+	b.Cells, b.lines = b.Cells[:b.Rows*b.Width], b.lines[:b.Rows]
+}
+
+func (b *Block) mode(column int) Mode {
+	if column < len(b.modes) {
+		return b.modes[column]
+	}
+	return Value
+}
+
+// box returns the cell that stands for the word with the given index.
+func box(index int) float64 { return math.Float64frombits(0x7ff8<<48 | uint64(index)) }
+
+// WordCell returns the cell for w in a column.
+func (b *Block) WordCell(column int, w Word) float64 {
+	b.Worded[column] = true
+	cell, ok := b.index[w.Text]
+	if !ok || b.words[uint32(math.Float64bits(cell))].Kind != w.Kind {
+		cell = box(len(b.words))
+		b.words, b.index[w.Text] = append(b.words, w), cell
+	}
+	return cell
+}
+
+// textCell returns the cell for a field's text.
+func (b *Block) textCell(column int, text []byte) float64 {
+	switch b.mode(column) {
+	case Skip:
+		return 0
+	case Value:
+		if value, ok := decimal.Parse(text, b.point); ok && !math.IsInf(value, 0) {
+			return value
+		}
+	}
+	if cell, ok := b.index[string(text)]; ok {
+		b.Worded[column] = true
+		return cell
+	}
+	return b.WordCell(column, b.markers.Read(string(text), b.point))
+}
+
+// NumberCell returns the cell for any float64, which had the given size in bits.
+func (b *Block) NumberCell(column int, value float64, size int) float64 {
+	if value-value == 0 && b.mode(column) != Text {
+		return value
+	}
+	format := byte('g')
+	if value == math.Trunc(value) && math.Abs(value) < 1e21 {
+		format = 'f'
+	}
+	var text [32]byte
+	return b.textCell(column, strconv.AppendFloat(text[:0], value, format, -1, size))
+}
+
+// Finish completes a block whose rows have all been added.
+func (b *Block) Finish() error {
+	for _, marker := range b.markers.numbers {
+		for i, cell := range b.Cells {
+			if cell == marker {
+				b.Cells[i], b.Worded[i%b.Width] = box(0), true
+			}
+		}
+	}
+	for index, w := range b.words {
+		if !utf8.ValidString(w.Text) {
+			at := slices.IndexFunc(b.Cells, func(cell float64) bool { return math.Float64bits(cell) == math.Float64bits(box(index)) })
+			if at >= 0 {
+				return b.Errorf(at/b.Width, "", notUTF8)
+			}
+		}
+	}
+	return nil
+}
+
+// Permute moves each column j of the first len(to) to to[j].
+func (b *Block) Permute(to []int) {
+	old := make([]float64, len(to))
+	for i := range b.Rows {
+		row := b.Row(i)
+		copy(old, row)
+		for j, cell := range old {
+			row[to[j]] = cell
+		}
+	}
+	for j, worded := range slices.Clone(b.Worded[:len(to)]) {
+		b.Worded[to[j]] = worded
+	}
+}
+
+// Keep returns a copy of b for reading only, and about how many bytes it holds.
+func (b *Block) Keep() (kept *Block, size int) {
+	for _, w := range b.words {
+		size += 40 + len(w.Text)
+	}
+	return &Block{
+		Rows: b.Rows, Width: b.Width, Unended: b.Unended, file: b.file, first: b.first,
+		Cells: slices.Clone(b.Cells), Worded: slices.Clone(b.Worded), lines: slices.Clone(b.lines), words: slices.Clone(b.words),
+	}, size + 8*(len(b.Cells)+len(b.lines)) + b.Width
+}

@@ -1,0 +1,103 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/discern/discern/internal/decimal"
+	"github.com/discern/discern/internal/spelling"
+)
+
+// delimited is the format of text whose fields have a separator between them.
+type delimited struct {
+	dialect
+	text      *lines
+	width     int
+	point     byte
+	mergeTabs bool  // whether a row that is too long may be read again with runs of tabs merged
+	firstLine int64 // of the rows
+}
+
+func (f *delimited) cut(b *Block) error { return f.text.take(b, f.afterLastRecord) }
+
+func (f *delimited) parse(b *Block) error {
+	b.point = f.point
+	quoted := bytes.IndexByte(b.raw, '"') >= 0
+	for text, line := b.raw, b.first; len(text) > 0; line++ {
+		row := b.addLine(line)[:f.width]
+		n, fields, used, err := f.record(b, row, text)
+		if err == nil && used > f.width && f.mergeTabs {
+			if m, merged, _, err := (dialect{'\t', true}).record(b, row, text); err == nil && m == n && merged == f.width {
+				fields, used = merged, merged
+			}
+		}
+		switch fits := fields >= f.width && used <= f.width; {
+		case err != nil:
+			return b.Errorf(b.Rows-1, "", "%v", err)
+		case used == 0 && (f.width > 1 || !bytes.HasPrefix(text, []byte(`""`))), !fits && text[0] != ';' && isComment(text[:n]):
+			b.dropLine()
+		case !fits:
+			return b.Errorf(b.Rows-1, "", "%s", f.ragged(fields, line == f.firstLine, b.Unended && n == len(text)))
+		}
+		if quoted {
+			line += int64(bytes.Count(text[:n-1], newline))
+		}
+		text = text[n:]
+	}
+	return nil
+}
+
+// record parses the record that starts text into row. It returns the record's
+// length in bytes and in fields, and the number of its last field that is not empty.
+func (d dialect) record(b *Block, row []float64, text []byte) (n, fields, used int, err error) {
+	modes := b.modes[:len(row)]
+	for at := 0; ; at++ {
+		if fields < len(row) && modes[fields] == Value {
+			// The short path: a plain number, and then at once the field's end.
+			for text[at] == ' ' {
+				at++
+			}
+			value, length := decimal.Scan(text[at:], b.point)
+			end := at + length
+			if c := text[end]; length > 0 && (c == d.separator || c == '\n') {
+				row[fields] = value
+				fields++
+				if at, used = end, fields; c == '\n' {
+					return at + 1, fields, used, nil
+				}
+				continue
+			}
+		}
+		var content []byte
+		start := at
+		if content, at, err = d.field(text, at); err != nil {
+			return 0, 0, 0, err
+		}
+		if d.runs && len(content) == 0 && bytes.IndexByte(text[start:at], '"') < 0 && text[at] == '\n' {
+			return at + 1, fields, used, nil // padding at the line's end
+		}
+		if fields < len(row) {
+			row[fields] = b.textCell(fields, content)
+		}
+		if fields++; len(content) > 0 {
+			used = fields
+		}
+		if text[at] == '\n' {
+			return at + 1, fields, used, nil
+		}
+	}
+}
+
+// ragged describes a row of the wrong length.
+func (f *delimited) ragged(fields int, first, unended bool) string {
+	problem := fmt.Sprintf("%s where the table has %d", spelling.Count(fields, "field"), f.width)
+	switch {
+	case first:
+		return problem + "; if the table starts further down, use --skip, and if it has another separator, --separator"
+	case unended && fields < f.width:
+		return problem + "; the file seems to be cut short"
+	case fields > f.width:
+		return problem + "; a field that holds the separator needs quotes"
+	}
+	return problem
+}

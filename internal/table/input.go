@@ -1,0 +1,200 @@
+package table
+
+import (
+	"compress/flate"
+	"compress/gzip"
+	"context"
+	"errors"
+	"hash/crc32"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// An Input is a file or a stream that may be read several times, and must
+// give the same bytes each time.
+type Input struct {
+	Name string // for messages
+
+	path   string
+	stream *stream // nil for a regular file
+
+	mu       sync.Mutex
+	size     int64
+	first    os.FileInfo // as it was when first read
+	checksum *uint32     // of the first complete reading
+}
+
+// IsStdin reports whether path stands for standard input.
+func IsStdin(path string) bool { return path == "-" || path == "/dev/stdin" }
+
+// NewInput checks that path exists, and reads nothing yet.
+func NewInput(path string, stdin io.Reader) (*Input, error) {
+	if IsStdin(path) {
+		open := func() (io.ReadCloser, error) { return io.NopCloser(stdin), nil }
+		return &Input{Name: "standard input", stream: &stream{open: open}}, nil
+	}
+	in := &Input{Name: path, path: path}
+	if strings.ContainsFunc(path, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		in.Name = strconv.Quote(path)
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, Errorf(in.Name, 0, "this is a folder; name the files in it")
+	case info.Mode().IsRegular():
+		in.size = info.Size()
+	default:
+		in.stream = &stream{open: func() (io.ReadCloser, error) { return os.Open(path) }}
+	}
+	return in, nil
+}
+
+// IsStream reports whether no more than [MaxKept] bytes can be read twice.
+func (in *Input) IsStream() bool { return in.stream != nil }
+
+// Replayable reports whether the input can be read from its start again.
+func (in *Input) Replayable() bool { return in.stream == nil || in.stream.replayable() }
+
+// Size returns the input's length in bytes, if that is known yet.
+func (in *Input) Size() (size int64, known bool) {
+	if in.stream != nil {
+		return in.stream.size()
+	}
+	return in.size, true
+}
+
+// Check returns an error if the file was written since it was first read.
+func (in *Input) Check() error {
+	if in.stream != nil {
+		return nil
+	}
+	now, err := os.Stat(in.path)
+	if err != nil {
+		return err
+	}
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.first == nil {
+		in.first = now
+	}
+	if now.Size() != in.first.Size() || !now.ModTime().Equal(in.first.ModTime()) {
+		return Changed(in.Name)
+	}
+	return nil
+}
+
+// Changed returns the error for data that differs from one pass to the next.
+func Changed(file string) error {
+	return Errorf(file, 0, "the data changed while it was being read; work on a copy that nothing else writes")
+}
+
+// A reading is one pass over an input's bytes.
+type reading struct {
+	ctx      context.Context
+	in       *Input
+	file     *os.File // nil for a stream
+	offset   int64
+	checksum uint32
+}
+
+func (in *Input) open(ctx context.Context) (r *reading, err error) {
+	if !in.Replayable() {
+		return nil, in.tooLong()
+	}
+	if err := in.Check(); err != nil {
+		return nil, err
+	}
+	r = &reading{ctx: ctx, in: in}
+	if in.stream == nil {
+		r.file, err = os.Open(in.path)
+	}
+	return r, err
+}
+
+func (in *Input) tooLong() error {
+	return Errorf(in.Name, 0, "this job reads the rows more than once, and a stream of over %d MB is not kept; save it as a file", MaxKept>>20)
+}
+
+func (r *reading) Read(p []byte) (n int, err error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	if r.file == nil {
+		if n, err = r.in.stream.readAt(r.ctx, p, r.offset); err == errForgotten {
+			err = r.in.tooLong()
+		}
+	} else if n, err = r.file.Read(p); err == io.EOF {
+		err = r.finish()
+	} else {
+		r.checksum = crc32.Update(r.checksum, crc32.MakeTable(crc32.Castagnoli), p[:n])
+	}
+	r.offset += int64(n)
+	return n, err
+}
+
+// finish returns io.EOF if the file is what it was on earlier passes.
+func (r *reading) finish() error {
+	if err := r.in.Check(); err != nil {
+		return err
+	}
+	r.in.mu.Lock()
+	defer r.in.mu.Unlock()
+	if sum := r.checksum; r.in.checksum == nil {
+		r.in.checksum = &sum
+	} else if *r.in.checksum != sum {
+		return Changed(r.in.Name)
+	}
+	return io.EOF
+}
+
+func (r *reading) close() {
+	if r.file != nil {
+		r.file.Close()
+	}
+}
+
+// An inflater reads gzip, and words its errors for users.
+type inflater struct {
+	name       string
+	compressed io.Reader
+	plain      *gzip.Reader
+}
+
+func (z *inflater) Read(p []byte) (n int, err error) {
+	if z.plain == nil {
+		z.plain, err = gzip.NewReader(z.compressed)
+	}
+	if err == nil {
+		n, err = z.plain.Read(p)
+	}
+	switch {
+	case err == io.ErrUnexpectedEOF:
+		err = Errorf(z.name, 0, "the gzip data is cut short")
+	case err == gzip.ErrChecksum || err == gzip.ErrHeader || errors.As(err, new(flate.CorruptInputError)):
+		err = Errorf(z.name, 0, "the gzip data is damaged (%v)", err)
+	}
+	return n, err
+}
+
+// fill reads until p is full or r has ended, which it reports as io.EOF.
+// Unlike io.ReadFull it leaves io.ErrUnexpectedEOF to mean that r failed.
+func fill(r io.Reader, p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var more int
+		more, err = r.Read(p[n:])
+		n += more
+	}
+	return n, err
+}
+
+func unlessEOF(err error) error {
+	if err == io.EOF {
+		return nil
+	}
+	return err
+}

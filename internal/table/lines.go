@@ -1,0 +1,164 @@
+package table
+
+import (
+	"bytes"
+	"io"
+	"slices"
+)
+
+const (
+	chunkSize  = 512 << 10 // bytes of text in a block
+	sampleSize = 128 << 10 // bytes of text from which a layout is guessed
+)
+
+var newline = []byte{'\n'}
+
+// lines reads text in pieces of whole lines, each ending in a line feed.
+type lines struct {
+	file    string
+	r       io.Reader
+	rest    []byte // read but not yet taken
+	line    int64  // the number of the next line
+	afterCR bool   // whether the last byte read was a carriage return
+	inLine  bool   // whether the last byte read was not a line end
+	ended   bool
+}
+
+// openText recognizes a text format. It returns none for a file with no rows.
+func openText(layout *Layout, r io.Reader, o Options) (format, error) {
+	text := &lines{file: layout.File, r: r, line: 1}
+	sample, err := text.sample()
+	if bom := "\uFEFF"; bytes.HasPrefix(sample, []byte(bom)) {
+		text.skip(len(bom))
+		sample = sample[len(bom):]
+	}
+	for skip := o.Skip; skip > 0 && len(sample) > 0 && err == nil; sample, err = text.sample() {
+		for line := range bytes.Lines(sample) {
+			if skip > 0 {
+				text.skip(len(line))
+				skip--
+			}
+		}
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case isARFF(sample):
+		return openARFF(layout, text)
+	case o.Separator == 0 && isLIBSVM(sample):
+		return openLIBSVM(layout, text, sample, o), nil
+	}
+	return openDelimited(layout, text, sample, o)
+}
+
+// sample returns the next lines without taking them: at least a few that are
+// not comments, unless they are very long.
+func (t *lines) sample() ([]byte, error) {
+	for size := sampleSize; ; size *= 2 {
+		var err error
+		if t.rest, err = t.read(t.rest, size); err != nil {
+			return nil, err
+		}
+		sample := t.rest[:afterLastLine(t.rest)]
+		rows := 0
+		for line := range bytes.Lines(sample) {
+			if len(bytes.TrimSpace(line)) > 0 && !isComment(line) {
+				rows++
+			}
+		}
+		switch {
+		case t.ended, rows >= 8, rows >= 2 && size >= 2<<20, len(sample) > 0 && size >= MaxLine:
+			return sample, nil
+		case size >= MaxLine:
+			return nil, t.tooLong()
+		}
+	}
+}
+
+// skip takes n bytes of the sample.
+func (t *lines) skip(n int) {
+	t.line += int64(bytes.Count(t.rest[:n], newline))
+	t.rest = t.rest[n:]
+}
+
+// take puts the next piece of text in b. Given more text than that, end
+// returns the piece's length, or 0 if it needs still more.
+func (t *lines) take(b *Block, end func(text []byte) int) error {
+	b.raw, b.first = b.raw[:0], t.line
+	for size := chunkSize; ; size *= 2 {
+		n := min(len(t.rest), size-len(b.raw))
+		b.raw, t.rest = append(b.raw, t.rest[:n]...), t.rest[n:]
+		var err error
+		if b.raw, err = t.read(b.raw, size); err != nil {
+			return err
+		}
+		if len(b.raw) == 0 {
+			return io.EOF
+		}
+		last := t.ended && len(t.rest) == 0
+		if n = end(b.raw); n == 0 && last {
+			n = len(b.raw)
+		}
+		if n > 0 {
+			b.Unended = last && n == len(b.raw) && t.inLine
+			b.raw, t.rest = b.raw[:n], slices.Concat(b.raw[n:], t.rest)
+			t.line += int64(bytes.Count(b.raw, newline))
+			return nil
+		}
+		if size >= MaxLine {
+			return t.tooLong()
+		}
+	}
+}
+
+func (t *lines) tooLong() error {
+	return Errorf(t.file, t.line, "the line is longer than the limit of %d MB, or opens a quote that never closes", MaxLine>>20)
+}
+
+// read extends text to size bytes, or to the end of the file.
+func (t *lines) read(text []byte, size int) ([]byte, error) {
+	for len(text) < size && !t.ended {
+		text = slices.Grow(text, size-len(text))
+		n, err := fill(t.r, text[len(text):size])
+		if n = t.unifyLineEnds(text[len(text) : len(text)+n]); n > 0 {
+			text = text[:len(text)+n]
+			t.inLine = text[len(text)-1] != '\n'
+		}
+		if unlessEOF(err) != nil {
+			return nil, err
+		}
+		if t.ended = err == io.EOF; t.ended && t.inLine {
+			text = append(text, '\n')
+		}
+	}
+	return text, nil
+}
+
+// unifyLineEnds turns CR LF and CR into LF, in place, and returns the new length.
+func (t *lines) unifyLineEnds(text []byte) (n int) {
+	for at := 0; at < len(text); {
+		if t.afterCR && text[at] == '\n' {
+			at++
+		}
+		plain, _, found := bytes.Cut(text[at:], []byte{'\r'})
+		if n != at {
+			copy(text[n:], plain)
+		}
+		n, at, t.afterCR = n+len(plain), at+len(plain), found
+		if found {
+			text[n] = '\n'
+			n, at = n+1, at+1
+		}
+	}
+	return n
+}
+
+func afterLastLine(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }
+
+// isComment reports whether a line starts as comments in data files do.
+func isComment(line []byte) bool {
+	line = bytes.TrimLeft(line, " \t")
+	return slices.ContainsFunc([]string{"#", "%", "//", ";;", "```"}, func(mark string) bool {
+		return bytes.HasPrefix(line, []byte(mark))
+	})
+}
