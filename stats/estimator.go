@@ -70,7 +70,7 @@ func NewEstimator(m *Moments, options Options) (*Estimator, error) {
 	m = m.Select(nil, columns)
 
 	scale := e.scaleSums
-	if m.wide() && e.scarce(m.columns) {
+	if m.Wide() && e.scarce(m.columns) {
 		scale = e.scaleRows
 	}
 	var err error

@@ -184,8 +184,8 @@ func (m *Moments) widen(columns int) {
 	m.columns = columns
 }
 
-// wide reports whether the columns outnumber the rows, all of which are held.
-func (m *Moments) wide() bool {
+// Wide reports whether the columns outnumber the rows, all of which are held.
+func (m *Moments) Wide() bool {
 	for _, t := range m.classes {
 		if t.folded.count > 0 {
 			return false

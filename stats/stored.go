@@ -23,7 +23,7 @@ type Stored struct {
 // Store returns the classes for saving. They hold rows only if the columns
 // outnumber the rows of all classes together.
 func (m *Moments) Store() ([]Stored, error) {
-	wide := m.wide()
+	wide := m.Wide()
 	if !wide {
 		if err := checkBytes(8*float64(m.Len())*square(float64(m.columns)), m.Rows(), m.columns); err != nil {
 			return nil, err
