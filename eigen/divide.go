@@ -6,23 +6,16 @@ import (
 	"slices"
 
 	"github.com/discern/discern/internal/kernel"
-	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
-)
-
-const (
-	leafOrder     = 24  // up to here QL is faster than dividing further
-	parallelOrder = 128 // from here the work repays waking another core
 )
 
 // divideAndConquer solves a tridiagonal matrix of norm about 1 by Cuppen's method
 // (1981): it is two smaller ones plus a matrix of rank one. The diagonal becomes the
 // eigenvalues, in no order. The rows of vectors, zero on entry and padded to whole
-// cache lines, become the eigenvectors.
+// cache lines, become the eigenvectors. off ends with an element to spare.
 func divideAndConquer(diagonal, off []float64, vectors *matrix.Dense) error {
 	n := len(diagonal)
 	if n <= leafOrder {
-		vectors.AddDiagonal(1)
 		return implicitQL(diagonal, off, vectors)
 	}
 	h := kernel.Pad(n/2 - kernel.Line/2)
@@ -33,7 +26,7 @@ func divideAndConquer(diagonal, off []float64, vectors *matrix.Dense) error {
 	var errs [2]error
 	bounds := [3]int{0, h, n}
 	blocks := [2]matrix.Dense{*vectors.View(0, 0, h, h), *vectors.View(h, h, n-h, vectors.Cols()-h)}
-	parallel.Ranges(2, max(1, 2-n/parallelOrder), func(first, end int) {
+	split(2, h, func(first, end int) {
 		for i := first; i < end; i++ {
 			lo, hi := bounds[i], bounds[i+1]
 			errs[i] = divideAndConquer(diagonal[lo:hi], off[lo:hi], &blocks[i])

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -21,8 +22,13 @@ var (
 
 var errHoldsNaN = fmt.Errorf("%w: it holds NaN or an infinity", ErrNotFinite)
 
-// ulp is the distance from 1 to the next float64.
-const ulp = 0x1p-52
+const (
+	ulp           = 0x1p-52 // the distance from 1 to the next float64
+	parallelOrder = 96      // from here the work on a matrix repays waking another core
+)
+
+// maxIterations bounds the sweeps of Jacobi, and the steps of QL for one eigenvalue.
+var maxIterations = 60
 
 // Decomposition holds eigenvalues and their eigenvectors.
 type Decomposition struct {
@@ -149,6 +155,15 @@ func pick(values []float64, indices []int) []float64 {
 		picked[i] = values[index]
 	}
 	return picked
+}
+
+// split runs count tasks for a matrix of order n, on all cores if it is large enough.
+func split(count, n int, tasks func(first, end int)) {
+	if n < parallelOrder {
+		tasks(0, count)
+	} else {
+		parallel.Ranges(count, 1, tasks)
+	}
 }
 
 // borrow returns a matrix of unspecified values whose rows start on cache lines, to

@@ -70,6 +70,18 @@ func TestAwkwardStructure(t *testing.T) {
 	}
 }
 
+// Each element off the diagonal is near the size that the solvers may neglect.
+func TestManyNegligibleElementsDoNotAddUp(t *testing.T) {
+	const n = 120
+	for _, size := range []float64{2, 8, 30, 100} {
+		a := matrix.FromSlice(n, n, sequence(n*n, func(int) float64 { return size * ulp }))
+		a.AddDiagonal(-1)
+		for solver, solve := range solvers {
+			checkPairs(t, solver, a, must[*Decomposition](t)(solve(a)))
+		}
+	}
+}
+
 func readTridiagonal(t *testing.T, name string) *matrix.Dense {
 	file := must[*os.File](t)(os.Open(testenv.Path(t, "data/eigen/"+name+".dat")))
 	defer file.Close()
@@ -140,7 +152,7 @@ func TestJacobiKeepsTheDeterminantOfAGradedMatrix(t *testing.T) {
 
 func TestSameBitsOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for name, n := range map[string]int{"Sym": 2*parallelOrder + 30, "Jacobi": parallelOrder + 5} {
+	for name, n := range map[string]int{"Sym": 2*rootsPerTask + 30, "Jacobi": parallelOrder + 5} {
 		a := covariance(1, n)
 		runtime.GOMAXPROCS(1)
 		one := must[*Decomposition](t)(solvers[name](a))
@@ -190,6 +202,8 @@ func TestErrorsAreDistinct(t *testing.T) {
 	expect("RankOne past the largest number", failure(RankOne([]float64{1}, []float64{1e200}, 1)), ErrNotFinite)
 	expect("Log, indefinite", failure(Log(indefinite)), matrix.ErrNotPositiveDefinite)
 	expect("Sqrt, indefinite", failure(Sqrt(indefinite)), matrix.ErrNotPositiveDefinite)
+	expect("Log, negative", failure(Log(two(-1, 0, 0, -2))), matrix.ErrNotPositiveDefinite)
+	expect("Sqrt, zero", failure(Sqrt(matrix.New(2, 2))), nil)
 	expect("Log, singular", failure(Log(singular)), matrix.ErrNotPositiveDefinite)
 	expect("InvSqrt, singular", failure(InvSqrt(singular)), matrix.ErrNotPositiveDefinite)
 	expect("Pow that overflows", failure(Pow(good, 1000)), ErrNotFinite)

@@ -1,7 +1,6 @@
 package eigen
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -52,17 +51,6 @@ func covariance(seed, n int) *matrix.Dense {
 	s := matrix.MulT(a, a)
 	s.AddDiagonal(1)
 	return s
-}
-
-func oneNorm(m *matrix.Dense) (norm float64) {
-	for i := range m.Rows() {
-		sum := 0.0
-		for _, v := range m.Row(i) {
-			sum += math.Abs(v)
-		}
-		norm = max(norm, sum)
-	}
-	return norm
 }
 
 // checkPairs holds some or all of a's eigenpairs to the bound that LAPACK's tests

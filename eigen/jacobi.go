@@ -3,11 +3,11 @@ package eigen
 import (
 	"cmp"
 	"math"
+	"runtime"
 	"slices"
 	"sync/atomic"
 
 	"github.com/discern/discern/internal/kernel"
-	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -34,7 +34,7 @@ func Jacobi(a *matrix.Dense) (*Decomposition, error) {
 	definite := len(pivots) == n
 	if !definite {
 		shifted := scaled.Clone()
-		shifted.AddDiagonal(1.5*scaled.Norm() + 1)
+		shifted.AddDiagonal(1.125*oneNorm(scaled) + 1)
 		factor, _ = matrix.FactorPivoted(shifted, 0)
 	}
 	vectors.CopyFrom(factor.Transpose())
@@ -55,6 +55,18 @@ func Jacobi(a *matrix.Dense) (*Decomposition, error) {
 	return sorted(values, vectors, scale)
 }
 
+// oneNorm returns the largest sum of magnitudes in a row, which bounds every eigenvalue.
+func oneNorm(m *matrix.Dense) (norm float64) {
+	for i := range m.Rows() {
+		sum := 0.0
+		for _, v := range m.Row(i) {
+			sum += math.Abs(v)
+		}
+		norm = max(norm, sum)
+	}
+	return norm
+}
+
 // A jacobiRow is a row under rotation.
 type jacobiRow struct {
 	values  []float64
@@ -63,7 +75,7 @@ type jacobiRow struct {
 }
 
 // jacobiBlock is the number of rows that are taken together, to stay in cache.
-const jacobiBlock = 16
+const jacobiBlock = 8
 
 // orthogonalize rotates the rows of g until each pair is orthogonal beside its own
 // lengths: the relative stopping rule of Demmel and Veselić (1992).
@@ -72,7 +84,7 @@ func orthogonalize(g *matrix.Dense) error {
 	for i := range rows {
 		rows[i].values = g.Row(i)
 	}
-	cosine := ulp * math.Sqrt(float64(len(rows)))
+	cosine := ulp * (1 + math.Sqrt(float64(len(rows)))/4) // just above the rounding of a product
 	for range maxIterations {
 		for i := range rows {
 			row := &rows[i]
@@ -93,22 +105,17 @@ func orthogonalize(g *matrix.Dense) error {
 func sweep(rows []jacobiRow) bool {
 	var rotated atomic.Bool
 	blocks := (len(rows) + jacobiBlock - 1) / jacobiBlock
-	passed := make([]chan struct{}, blocks) // a token for each later block that one has met
-	for i := range passed {
-		passed[i] = make(chan struct{}, blocks-i)
-	}
-	parallel.Ranges(blocks, max(1, blocks-len(rows)/parallelOrder*blocks), func(lo, hi int) {
+	reached := make([]atomic.Int64, blocks) // the last block that each has met
+	split(blocks, len(rows), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			for j := i; j < blocks; j++ {
-				if i > 0 {
-					<-passed[i-1]
+				for i > 0 && reached[i-1].Load() < int64(j) {
+					runtime.Gosched() // the wait is shorter than going to sleep
 				}
 				if meet(rows, i*jacobiBlock, j*jacobiBlock) {
 					rotated.Store(true)
 				}
-				if j > i {
-					passed[i] <- struct{}{}
-				}
+				reached[i].Store(int64(j))
 			}
 		}
 	})

@@ -22,10 +22,13 @@ type root struct{ origin, offset float64 }
 
 func (r root) value() float64 { return r.origin + r.offset }
 
+// rootsPerTask is enough work to repay waking another core.
+const rootsPerTask = 128
+
 // solveSecular finds the count largest roots.
 func solveSecular(poles, weights []float64, count int) *secular {
 	s := &secular{poles, weights, make([]root, count)}
-	parallel.Ranges(count, parallelOrder, func(lo, hi int) {
+	parallel.Ranges(count, rootsPerTask, func(lo, hi int) {
 		scratch := kernel.Borrow(len(poles))
 		defer scratch.Release()
 		for i := lo; i < hi; i++ {
@@ -100,7 +103,7 @@ func modelRoot(c, p, a, q, b float64, above bool) float64 {
 // roots lie (Gu and Eisenstat, 1994).
 func (s *secular) exactWeights() []float64 {
 	exact := make([]float64, len(s.poles))
-	parallel.Ranges(len(exact), parallelOrder, func(lo, hi int) {
+	parallel.Ranges(len(exact), rootsPerTask, func(lo, hi int) {
 		poles := s.poles[:len(s.roots)]
 		for i := lo; i < hi; i++ {
 			pole, product := poles[i], 1.0
@@ -125,7 +128,7 @@ func (s *secular) vectors(dst *matrix.Dense, order []int) {
 		weights = s.exactWeights()
 	}
 	poles, picked := pick(s.poles, order), pick(weights, order)
-	parallel.Ranges(len(s.roots), 2*parallelOrder, func(lo, hi int) {
+	parallel.Ranges(len(s.roots), 2*rootsPerTask, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			_, squares := kernel.Quotients(dst.Row(i), picked, poles, s.roots[i].origin, s.roots[i].offset)
 			kernel.Scale(1/math.Sqrt(squares), dst.Row(i))

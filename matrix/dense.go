@@ -22,7 +22,7 @@ func New(rows, cols int) *Dense {
 // FromSlice returns a matrix that shares data, which holds exactly its rows, one
 // after another.
 func FromSlice(rows, cols int, data []float64) *Dense {
-	if rows|cols < 0 || len(data) != rows*cols {
+	if rows|cols < 0 || float64(len(data)) != float64(rows)*float64(cols) { // an int could overflow
 		panic(lengthError{rows, cols, len(data)})
 	}
 	return &Dense{rows, cols, cols, data}

@@ -8,6 +8,7 @@
 #define ·tileAVX2 ·tileAVX512
 #define ·standardizeAVX2 ·standardizeAVX512
 #define ·rowSquaresAVX2 ·rowSquaresAVX512
+#define ·rotateChainAVX2 ·rotateChainAVX512
 #define ·symmetricRowsAVX2 ·symmetricRowsAVX512
 #define ·dotAVX2 ·dotAVX512
 #define ·axpyAVX2 ·axpyAVX512

@@ -93,6 +93,17 @@ func rowSquares(sums, a []float64, stride, cols int) {
 	}
 }
 
+func rotateChain(a []float64, stride, cols int, turns []Turn) {
+	switch active {
+	case avx512:
+		rotateChainAVX512(a, stride, cols, turns)
+	case avx2:
+		rotateChainAVX2(a, stride, cols, turns)
+	default:
+		rotateChainGo(a, stride, cols, turns)
+	}
+}
+
 func symmetricRows(s *Symmetric, first int) {
 	switch active {
 	case avx512:
@@ -159,6 +170,12 @@ func rowSquaresAVX2(sums, a []float64, stride, cols int)
 
 //go:noescape
 func rowSquaresAVX512(sums, a []float64, stride, cols int)
+
+//go:noescape
+func rotateChainAVX2(a []float64, stride, cols int, turns []Turn)
+
+//go:noescape
+func rotateChainAVX512(a []float64, stride, cols int, turns []Turn)
 
 //go:noescape
 func symmetricRowsAVX2(s *Symmetric, first int)

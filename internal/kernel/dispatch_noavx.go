@@ -14,6 +14,8 @@ func standardize(g *Gather, first, end, _ int) { standardizeGo(g, first, end) }
 
 func rowSquares(sums, a []float64, stride, cols int) { rowSquaresGo(sums, a, stride, cols) }
 
+func rotateChain(a []float64, stride, cols int, turns []Turn) { rotateChainGo(a, stride, cols, turns) }
+
 func symmetricRows(s *Symmetric, first int) { symmetricRowsGo(s, first) }
 
 func transpose(dst []float64, dstStride int, src []float64, srcStride, rows, cols int) {

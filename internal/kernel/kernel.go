@@ -21,7 +21,7 @@ type form struct {
 }
 
 var (
-	plain  = &form{"go", 2, 4}
+	plain  = &form{"go", 2, 3}
 	forms  = append([]*form{plain}, vectorForms()...) // from slowest to fastest
 	active = choose(os.Getenv("DISCERN_KERNELS"))
 )

@@ -228,6 +228,23 @@ func TestRowSquaresAndTranspose(t *testing.T) {
 	})
 }
 
+func TestRotateChain(t *testing.T) {
+	eachForm(t, func(t *testing.T, a *arena) {
+		for count := range 6 {
+			for cols := 0; cols <= 3*Line; cols += Line {
+				g, turns := a.grid(count+1, cols), make([]Turn, count)
+				want := g.clone()
+				for i := count - 1; i >= 0; i-- {
+					turns[i] = Turn{float64(i + 2), float64(2*i - 3)}
+					rotateGo(want.row(i, cols), want.row(i+1, cols), turns[i].Cos, turns[i].Sin)
+				}
+				RotateChain(g, cols, turns)
+				same(t, "RotateChain", g.Data, want.Data)
+			}
+		}
+	})
+}
+
 func TestUpdateAndMultiply(t *testing.T) {
 	eachForm(t, func(t *testing.T, a *arena) {
 		for n := 0; n <= 5*Line; n += Line {
@@ -276,6 +293,7 @@ func TestShortSlicesPanic(t *testing.T) {
 		"shift":             gather(Gather{Shift: short}),
 		"scale":             gather(Gather{Scale: short}),
 		"RowSquares":        func() { RowSquares(long[:2], spills, 2) },
+		"RotateChain":       func() { RotateChain(spills, Line, make([]Turn, 1)) },
 		"Transpose":         func() { Transpose(spills, fits, 2, 2) },
 		"UpdateAndMultiply": func() { UpdateAndMultiply(&Symmetric{fits, long, long, short, long}) },
 	} {
@@ -306,7 +324,7 @@ func TestChoosingAForm(t *testing.T) {
 }
 
 func TestScratchIsAligned(t *testing.T) {
-	for n := 1; n < 5000; n += n/2 + 1 {
+	for _, n := range []int{1, 8, 9, 100, 70, 5000, 1<<(len(pools)-1) + 1} {
 		s := Borrow(n)
 		if address := uintptr(unsafe.Pointer(&s.Data[0])); len(s.Data) != n || address%(8*Line) != 0 {
 			t.Errorf("Borrow(%d) gave %d values at %#x", n, len(s.Data), address)

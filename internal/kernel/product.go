@@ -51,7 +51,7 @@ func Multiply(p *Product) {
 
 // tileGo computes the rows×cols block of p at (i, j) from the first depth terms.
 func tileGo(p *Product, i, j, rows, cols, depth int) {
-	if rows == 2 && cols == 4 {
+	if rows == 2 && cols == 3 {
 		wholeTileGo(p, i, j, depth)
 		return
 	}
@@ -67,20 +67,22 @@ func tileGo(p *Product, i, j, rows, cols, depth int) {
 	}
 }
 
-// wholeTileGo is tileGo for 2×4 sums, which the compiler keeps in registers.
+// wholeTileGo is tileGo for 2×3 sums, the most that the compiler keeps in registers.
 func wholeTileGo(p *Product, i, j, depth int) {
-	var s0, s1, s2, s3, t0, t1, t2, t3 float64
+	var s0, s1, s2, t0, t1, t2 float64
 	a, aStep, below, b, bStep := p.A.Data, p.A.ColStep, p.A.RowStep, p.B.Data, p.B.RowStep
 	for inA, inB := i*below, j; depth > 0; inA, inB, depth = inA+aStep, inB+bStep, depth-1 {
-		s, t, row := a[inA], a[inA+below], b[inB:inB+4:inB+4]
+		s, t, row := a[inA], a[inA+below], b[inB:inB+3:inB+3]
 		s0, t0 = s0+s*row[0], t0+t*row[0]
 		s1, t1 = s1+s*row[1], t1+t*row[1]
 		s2, t2 = s2+s*row[2], t2+t*row[2]
-		s3, t3 = s3+s*row[3], t3+t*row[3]
 	}
-	for n, sum := range [...]float64{s0, s1, s2, s3, t0, t1, t2, t3} {
-		p.put(i+n/4, j+n%4, sum)
-	}
+	p.put(i, j, s0)
+	p.put(i, j+1, s1)
+	p.put(i, j+2, s2)
+	p.put(i+1, j, t0)
+	p.put(i+1, j+1, t1)
+	p.put(i+1, j+2, t2)
 }
 
 func (p *Product) put(i, j int, sum float64) {

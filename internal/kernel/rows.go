@@ -1,5 +1,7 @@
 package kernel
 
+import "slices"
+
 // batch is about the most values that one call into assembly covers.
 const batch = 1 << 16
 
@@ -73,6 +75,27 @@ func rowSquaresGo(sums, a []float64, stride, cols int) {
 	for i := range sums {
 		row := a[i*stride:][:cols]
 		sums[i] = dot(row, row)
+	}
+}
+
+// A Turn is the cosine and the sine of a plane rotation.
+type Turn struct{ Cos, Sin float64 }
+
+// RotateChain applies [Rotate] with turns[i] to rows i and i+1 of a, from the last
+// turn to the first. The rows have cols values, a multiple of [Line].
+func RotateChain(a Grid, cols int, turns []Turn) {
+	if cols%Line != 0 {
+		panic("kernel: the rows are not whole lines")
+	}
+	a.needRows(len(turns)+1, cols)
+	if cols > 0 && len(turns) > 0 {
+		rotateChain(a.Data, a.RowStep, cols, turns)
+	}
+}
+
+func rotateChainGo(a []float64, stride, cols int, turns []Turn) {
+	for i, turn := range slices.Backward(turns) {
+		rotate(a[i*stride:][:cols], a[(i+1)*stride:][:cols], turn.Cos, turn.Sin)
 	}
 }
 

@@ -79,3 +79,41 @@ row:
 	JNZ    row
 	VZEROUPPER
 	RET
+
+// func rotateChainAVX2(a []float64, stride, cols int, turns []Turn)
+// It takes one vector of columns up through all the rows, carrying the lower row of
+// each pair in V0.
+TEXT ·rotateChainAVX2(SB), NOSPLIT, $0-64
+	MOVQ  stride+24(FP), R8
+	MOVQ  cols+32(FP), CX
+	MOVQ  turns_base+40(FP), R9
+	MOVQ  turns_len+48(FP), R10
+	SHLQ  $3, R8
+	MOVQ  R10, DX
+	IMULQ R8, DX
+	ADDQ  a_base+0(FP), DX      // the last row
+	IMULQ $Turn__size, R10
+
+columns:
+	MOVQ    DX, SI
+	MOVQ    R10, AX
+	VMOVUPD (SI), V0
+
+turn:
+	SUBQ         R8, SI
+	VBROADCASTSD (Turn_Cos-Turn__size)(R9)(AX*1), V1
+	VBROADCASTSD (Turn_Sin-Turn__size)(R9)(AX*1), V2
+	VMULPD       (SI), V1, V3
+	VMULPD       (SI), V2, V4
+	VFMADD231PD  V1, V0, V4                          // c·y + s·x
+	VFNMADD213PD V3, V2, V0                          // c·x − s·y
+	VMOVUPD      V4, (SI)(R8*1)
+	SUBQ         $Turn__size, AX
+	JNZ          turn
+
+	VMOVUPD V0, (SI)
+	ADDQ    $BYTES, DX
+	SUBQ    $LANES, CX
+	JNZ     columns
+	VZEROUPPER
+	RET

@@ -23,21 +23,33 @@ type Scratch struct {
 	pool *sync.Pool
 }
 
-// pools[k] keeps scratch with room for 2ᵏ values.
-var pools [bits.UintSize]sync.Pool
+// pools[k] keeps scratch with room for 2ᵏ values. Anything larger than the last
+// is not worth keeping or rounding up.
+var pools [23]sync.Pool
 
 // Borrow returns scratch of n values.
 func Borrow(n int) *Scratch {
 	class := bits.Len(uint(max(n, Line) - 1))
+	if class >= len(pools) {
+		return &Scratch{Data: aligned(n)}
+	}
 	s, ok := pools[class].Get().(*Scratch)
 	if !ok {
-		data := make([]float64, 1<<class+Line)
-		skip := -(uintptr(unsafe.Pointer(&data[0])) / 8) % Line
-		s = &Scratch{data[skip:], &pools[class]}
+		s = &Scratch{aligned(1 << class), &pools[class]}
 	}
 	s.Data = s.Data[:n]
 	return s
 }
 
 // Release ends the loan.
-func (s *Scratch) Release() { s.pool.Put(s) }
+func (s *Scratch) Release() {
+	if s.pool != nil {
+		s.pool.Put(s)
+	}
+}
+
+func aligned(n int) []float64 {
+	data := make([]float64, n+Line)
+	skip := -(uintptr(unsafe.Pointer(&data[0])) / 8) % Line
+	return data[skip:][:n]
+}

@@ -91,6 +91,9 @@ func (l *loop) work() {
 		if count := hired.Load(); i+1 < l.n && count < l.budget && hired.CompareAndSwap(count, count+1) {
 			l.working.Add(1)
 			go l.help()
+			// The scheduler holds the newest goroutine back for this core, and lets an
+			// idle one take it only after a sleep. So make an empty one the newest.
+			go func() {}()
 		}
 		l.body(int(i))
 	}

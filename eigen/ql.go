@@ -1,0 +1,67 @@
+package eigen
+
+import (
+	"math"
+
+	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/matrix"
+)
+
+// leafOrder is the order up to which QL is faster than dividing further.
+const leafOrder = 32
+
+// implicitQL solves a tridiagonal matrix of at most that order by the QL algorithm
+// with Wilkinson's shift. Its arguments are those of divideAndConquer.
+func implicitQL(diagonal, off []float64, vectors *matrix.Dense) error {
+	n, width := len(diagonal), vectors.Cols()
+	scratch := kernel.Borrow(n * width)
+	defer scratch.Release()
+	clear(scratch.Data)
+	rotated, grid := matrix.FromSlice(n, width, scratch.Data), kernel.Grid{Data: scratch.Data, RowStep: width, ColStep: 1}
+	rotated.AddDiagonal(1)
+	var turns [leafOrder]kernel.Turn
+	for first := range n {
+		for iteration := 0; ; iteration++ {
+			last := first // of the block that has not split off
+			for last < n-1 && math.Abs(off[last]) > ulp/2*(math.Abs(diagonal[last])+math.Abs(diagonal[last+1])+ulp) {
+				last++
+			}
+			if last == first {
+				break
+			}
+			if iteration == maxIterations {
+				return ErrNoConvergence
+			}
+			top := first + chase(diagonal[first:last+1], off[first:last+1], turns[first:last])
+			kernel.RotateChain(grid.From(top, 0), width, turns[top:last])
+		}
+	}
+	vectors.CopyFrom(rotated)
+	return nil
+}
+
+// chase is one step of QL. It chases a bulge up from the bottom of the matrix,
+// records the rotations, and returns the row that it reached. The recurrence is that
+// of Bowdler, Martin, Reinsch and Wilkinson (1968), arranged so that its square root
+// and its division need not wait for each other.
+func chase(d, e []float64, turns []kernel.Turn) (top int) {
+	last := len(turns)
+	half := (d[1] - d[0]) / 2
+	shift := d[0] - e[0]*e[0]/(half+math.Copysign(math.Sqrt(half*half+e[0]*e[0]), half))
+	c, s, g, p := 1.0, 1.0, d[last]-shift, 0.0
+	for i := last - 1; i >= 0; i-- {
+		bulge, b, below := s*e[i], c*e[i], d[i+1]-p
+		squares := bulge*bulge + g*g
+		if squares < 0x1p-900 { // the matrix has split by itself
+			d[i+1], e[i+1], e[last] = below, 0, 0
+			return i + 1
+		}
+		root, inverse := math.Sqrt(squares), 1/squares
+		t := (d[i]-below)*bulge + 2*g*b
+		c, s = g*inverse*root, bulge*inverse*root
+		p, g = bulge*t*inverse, g*t*inverse-b
+		d[i+1], e[i+1], turns[i] = below+p, root, kernel.Turn{Cos: c, Sin: s}
+	}
+	d[0], e[0], e[last] = d[0]-p, g, 0
+	return 0
+}
