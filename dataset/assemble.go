@@ -47,6 +47,9 @@ func newAssembler(f *findings, p purpose, visit func(*Batch) error) *assembler {
 		a.label = newCoder(j, maxClasses, f.MatchCase)
 	}
 	a.whole.Kept = make([][]string, len(f.keep))
+	for _, j := range f.keep {
+		a.whole.KeptNames = append(a.whole.KeptNames, f.Columns[j].Name)
+	}
 	return a
 }
 
@@ -152,6 +155,7 @@ func gather[T any](dst []T, b *table.Block, rows []int32, column int, from func(
 // slice returns some rows of the batch, without their values.
 func (b *Batch) slice(lo, hi int) *Batch {
 	part := &Batch{Class: some(b.Class, lo, hi), Weight: some(b.Weight, lo, hi), Group: some(b.Group, lo, hi), Label: some(b.Label, lo, hi)}
+	part.KeptNames = b.KeptNames
 	for _, column := range b.Kept {
 		part.Kept = append(part.Kept, column[lo:hi])
 	}

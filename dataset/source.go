@@ -30,6 +30,16 @@ type Batch struct {
 	Group  []uint64      // a hash of each row's group; nil without groups
 	Kept   [][]string    // the text of each column in [Options.Keep]
 	Label  []string      // each row's label as written; only under a schema, and if there are labels
+
+	KeptNames []string // the names of the Kept columns
+}
+
+// WeightOf returns the weight of row i.
+func (b *Batch) WeightOf(i int) float64 {
+	if b.Weight == nil {
+		return 1
+	}
+	return b.Weight[i]
 }
 
 // A Source is a table that can be scanned any number of times. It holds no

@@ -1,0 +1,252 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/model"
+	"github.com/discern/discern/reduce"
+	"github.com/discern/discern/stats"
+)
+
+// A contest fits candidates fold by fold and scores them on the rows held out.
+// It queues as many fits as the memory budget allows, then makes one pass.
+type contest struct {
+	table      *table
+	metric     Metric
+	candidates []*candidate
+	families   [][]*candidate // those that share decompositions
+
+	// pass reads the rows to score, with their seats.
+	pass func(ctx context.Context, visit func(*dataset.Batch, []seat) error) error
+
+	queue []*heat
+	bytes float64 // that the queue's models will take
+	room  []float64
+}
+
+// A heat is one family of candidates on one fold.
+type heat struct {
+	fold    int
+	fitter  *model.Fitter
+	present []int // the classes that have training rows
+	family  []*candidate
+	entries []entry
+}
+
+// An entry is a candidate's model for a fold. It has none if only one class had
+// training rows, and then predicts that class.
+type entry struct {
+	*candidate
+	model   *model.Model
+	present []int
+	err     error
+	short   error // why the model has fewer axes than the candidate asks for
+}
+
+func newContest(t *table, specs []model.Spec, metric Metric) *contest {
+	c := &contest{table: t, metric: metric}
+	families := map[model.Spec]int{}
+	for _, spec := range specs {
+		one := &candidate{Result: Result{Spec: spec.Resolved(), Err: spec.Check()}}
+		if classes := t.total.Len(); classes <= maxConfusion {
+			one.confusion = matrix.New(classes+1, classes) // The last row is for unknown labels.
+		}
+		c.candidates = append(c.candidates, one)
+		key := one.Spec
+		if key.Reducer != reduce.None {
+			key.Reducer, key.Dim, key.Classifier = "", 0, ""
+		}
+		if _, known := families[key]; !known {
+			families[key] = len(c.families)
+			c.families = append(c.families, nil)
+		}
+		c.families[families[key]] = append(c.families[families[key]], one)
+	}
+	return c
+}
+
+// enter queues every family for a fold.
+func (c *contest) enter(ctx context.Context, fold int, training *stats.Moments, rows model.RowSource) error {
+	var present []int
+	for k := range training.Len() {
+		if training.Count(k) > 0 {
+			present = append(present, k)
+		}
+	}
+	fitter := model.NewFitter(c.table.report.Schema, training, rows)
+	n := float64(training.Columns())
+	covariances := 8 * n * min(float64(len(present))*n, float64(training.Rows()))
+	for i, family := range c.families {
+		if c.bytes > modelsBudget {
+			if err := c.flush(ctx); err != nil {
+				return err
+			}
+		}
+		if i == 0 {
+			c.bytes += 2 * covariances // The fitter's own.
+		}
+		c.queue = append(c.queue, &heat{fold: fold, fitter: fitter, present: present, family: family})
+		c.bytes += covariances + float64(len(family))*(2048+64*n)
+	}
+	return nil
+}
+
+// flush fits what is queued, and scores it in one pass.
+func (c *contest) flush(ctx context.Context) error {
+	queue := c.queue
+	c.queue, c.bytes = nil, 0
+	parallel.For(len(queue), func(i int) { queue[i].fit(ctx) })
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	var folds []*heldOut
+	for _, h := range queue {
+		for _, e := range h.entries {
+			if e.Err = cmp.Or(e.Err, e.err); e.Err != nil {
+				continue
+			}
+			e.noteFit(e.model, e.short)
+			if len(folds) == 0 || folds[len(folds)-1].fold != h.fold {
+				folds = append(folds, &heldOut{fold: h.fold})
+			}
+			folds[len(folds)-1].entries = append(folds[len(folds)-1].entries, e)
+		}
+	}
+	if len(folds) == 0 {
+		return nil
+	}
+	first := folds[0].fold
+	byFold := make([]*heldOut, folds[len(folds)-1].fold-first+1)
+	for _, f := range folds {
+		byFold[f.fold-first] = f
+	}
+	return c.pass(ctx, func(b *dataset.Batch, seats []seat) error {
+		for i, s := range seats {
+			if at := int(s.fold) - first; at >= 0 && at < len(byFold) && byFold[at] != nil && b.Class[i] >= 0 {
+				byFold[at].index = append(byFold[at].index, int32(i))
+			}
+		}
+		for _, f := range folds {
+			c.score(ctx, f, b, seats)
+			f.index = f.index[:0]
+		}
+		return ctx.Err()
+	})
+}
+
+func (h *heat) fit(ctx context.Context) {
+	var specs []model.Spec
+	for _, c := range h.family {
+		if c.Err == nil {
+			h.entries, specs = append(h.entries, entry{candidate: c, present: h.present}), append(specs, c.Spec)
+		}
+	}
+	if len(h.present) == 1 {
+		return
+	}
+	models, errs := h.fitter.FitAll(ctx, specs)
+	for i, spec := range specs {
+		e := &h.entries[i]
+		e.model, e.err = models[i], errs[i]
+		// A fold that lacks a small class has an axis fewer. It uses those it has.
+		for tries := 0; errors.Is(e.err, reduce.ErrDimension) && spec.Dim > 1 && tries < 8; tries++ {
+			e.short = errs[i]
+			spec.Dim--
+			if e.model, e.err = h.fitter.Fit(ctx, spec); e.err != nil {
+				e.err = errs[i]
+			}
+		}
+	}
+}
+
+// heldOut is a fold's models, and its rows in the batch at hand.
+type heldOut struct {
+	fold    int
+	entries []entry
+	index   []int32
+}
+
+func (c *contest) score(ctx context.Context, f *heldOut, b *dataset.Batch, seats []seat) {
+	count, n := len(f.index), b.Values.Cols()
+	if count == 0 {
+		return
+	}
+	c.room = slices.Grow(c.room[:0], (count+1)*n)[:(count+1)*n]
+	zeros, rows := c.room[:n], matrix.FromSlice(count, n, c.room[n:])
+	clear(zeros)
+	parallel.Ranges(count, 1+(1<<15)/n, func(lo, hi int) {
+		matrix.Standardize(rows.View(lo, 0, hi-lo, n), b.Values, f.index[lo:hi], zeros, nil)
+	})
+	parallel.For(len(f.entries), func(j int) {
+		e := f.entries[j]
+		if e.Err != nil {
+			return
+		}
+		out := model.Results{Class: make([]int, count)}
+		if c.metric == LogLoss {
+			out.LogPosteriors = matrix.New(count, len(e.present))
+		}
+		if e.model != nil {
+			if e.Err = e.model.PredictRows(ctx, out, rows); e.Err != nil {
+				return
+			}
+		}
+		for i, row := range f.index {
+			if out.Class[i] == model.Missing {
+				continue
+			}
+			truth, weight := int(b.Class[row]), b.WeightOf(int(row))
+			errors, loss := c.losses(e, out, i, truth, weight)
+			e.record(seats[row], errors, loss)
+			if e.confusion != nil {
+				e.confusion.Row(truth)[e.present[out.Class[i]]] += weight
+			}
+		}
+	})
+}
+
+// worstLogLoss is the loss for a posterior of 1e-15 or less.
+const worstLogLoss = 15 * math.Ln10
+
+// losses returns row i's error, and its loss by the metric.
+func (c *contest) losses(e entry, out model.Results, i, truth int, weight float64) (errors, loss mean) {
+	errors.weight = weight
+	if e.present[out.Class[i]] != truth {
+		errors.sum = weight
+	}
+	switch c.metric {
+	case Balanced:
+		total := c.table.total.Weight(truth)
+		return errors, mean{errors.sum / total, weight / total}
+	case LogLoss:
+		surprise := worstLogLoss
+		if k, trained := slices.BinarySearch(e.present, truth); trained {
+			surprise = min(surprise, -out.LogPosteriors.At(i, k))
+		}
+		return errors, mean{surprise * weight, weight}
+	}
+	return errors, errors
+}
+
+// finish returns the candidates, failing those that never had all their axes.
+func (c *contest) finish() []*candidate {
+	for _, one := range c.candidates {
+		switch {
+		case one.Err == nil && one.Dim == 0:
+			one.Err = cmp.Or(one.short, errors.New("no fold has two classes to train on"))
+		case one.Err == nil && math.IsNaN(one.Error):
+			one.Err = errors.New("no row could be scored")
+		}
+		if one.Err != nil {
+			one.Result = Result{Spec: one.Spec, Dim: one.Spec.Dim, Err: one.Err}
+		}
+	}
+	return c.candidates
+}

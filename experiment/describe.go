@@ -1,0 +1,218 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/model"
+	"github.com/discern/discern/reduce"
+	"github.com/discern/discern/stats"
+)
+
+// A Description holds the tables of classical discriminant analysis. Lists of
+// numbers follow Columns.
+type Description struct {
+	Columns []string       `json:"columns"` // those in use
+	Classes []ClassSummary `json:"classes"`
+	Reducer string         `json:"reducer"` // whose axes these are
+	Axes    []Axis         `json:"axes"`
+
+	BoxM   *stats.Test `json:"box_m,omitempty"`
+	Pairs  []Pair      `json:"pairs,omitempty"`  // hardest to tell apart first
+	Advice string      `json:"advice,omitempty"` // on whether LD is worth trying
+
+	Channel *ChannelSummary `json:"channel,omitempty"`
+
+	// Model is the spec of the model described, if one was.
+	Model *model.Spec `json:"model,omitempty"`
+	Notes []string    `json:"notes"`
+}
+
+// A ClassSummary describes one class.
+type ClassSummary struct {
+	Name  string    `json:"name"`
+	Size  Number    `json:"size"` // undefined for known Gaussians
+	Prior float64   `json:"prior"`
+	Mean  []float64 `json:"mean"`
+}
+
+// An Axis is Constant + Coefficients·x.
+type Axis struct {
+	Eigenvalue           float64     `json:"eigenvalue"`
+	Share                float64     `json:"share"`                 // of the listed axes' eigenvalues
+	CanonicalCorrelation Number      `json:"canonical_correlation"` // for FD only
+	Wilks                *stats.Test `json:"wilks,omitempty"`       // of this axis and those after it
+	Constant             float64     `json:"constant"`
+	Coefficients         []float64   `json:"coefficients"`
+	Standardised         []float64   `json:"standardised"`
+	Loadings             []float64   `json:"loadings"`
+}
+
+// A ChannelSummary is what FD, as a decoder, recovers of the label.
+type ChannelSummary struct {
+	Capacity Number  `json:"capacity_nats"` // undefined if the means fill fewer than K-1 dimensions
+	Bits     float64 `json:"label_bits"`    // the true mutual information
+	Entropy  float64 `json:"entropy_bits"`  // of the label: the most that Bits can be
+}
+
+// Describe analyses a table's summary. Of the spec it uses all but Classifier;
+// the reducer defaults to FD. Unbiased changes only the raw coefficients and
+// the constant.
+func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*Description, error) {
+	fitter, err := summary.Fitter()
+	if err != nil {
+		return nil, err
+	}
+	if spec.Classifier = ""; spec.Resolved().Reducer == reduce.None && spec.Dim > 0 {
+		spec.Reducer = "fd"
+	}
+	plain := spec
+	plain.Unbiased = false
+	models, errs := fitter.FitAll(ctx, slices.Compact([]model.Spec{plain, spec}))
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	d := describeAxes(models[0], models[len(models)-1])
+	d.Notes = slices.Concat(summary.Notes(), models[0].Notes(), d.Notes)
+
+	estimator, err := fitter.Estimator(plain)
+	if err != nil {
+		return nil, err
+	}
+	estimate, err := estimator.Estimate(stats.Rule{Shrink: spec.Shrink, Pool: spec.Pool})
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range estimate.Notes {
+		if !slices.Contains(d.Notes, note) {
+			d.Notes = append(d.Notes, note)
+		}
+	}
+	if sizes := models[0].Sizes(); sizes != nil {
+		d.addTests(estimator, estimate, sizes)
+	}
+	inside, _ := estimate.Classes.Span()
+	if d.Channel, err = summariseChannel(inside); err != nil {
+		return nil, err
+	}
+	if d.Pairs, err = closestPairs(ctx, inside, len(estimate.Columns)); err != nil {
+		return nil, err
+	}
+	d.Advice = advise(d.Pairs, d.BoxM)
+	return d, nil
+}
+
+// DescribeModel gives what a fitted model knows of the same. The tests and the
+// distances between classes need the data.
+func DescribeModel(m *model.Model) (*Description, error) {
+	d, spec := describeAxes(m, m), m.Spec()
+	d.Model, d.Notes = &spec, append(m.Notes(), d.Notes...)
+	if d.Reducer != "fd" || len(d.Axes) == 0 {
+		return d, nil
+	}
+	// On FD's axes the noise is the identity.
+	axes, err := m.Axes()
+	if err != nil {
+		return nil, err
+	}
+	noise := slices.Repeat([]*matrix.Dense{matrix.Identity(len(d.Axes))}, len(d.Classes))
+	reduced, err := stats.NewClasses(m.Shares(), axes.Apply(m.Means()).ToRows(), noise)
+	if err != nil {
+		return nil, err
+	}
+	d.Channel, err = summariseChannel(reduced)
+	return d, err
+}
+
+// describeAxes describes m, but takes the raw coefficients from scaled.
+func describeAxes(m, scaled *model.Model) *Description {
+	used := m.Used()
+	d := &Description{Reducer: m.Spec().Reducer, Axes: []Axis{}}
+	if d.Reducer == reduce.None {
+		d.Reducer = "fd"
+	}
+	inputs, means, sizes, priors := m.Inputs(), m.Means().Select(nil, used), m.Sizes(), m.Priors()
+	for _, j := range used {
+		d.Columns = append(d.Columns, inputs[j])
+	}
+	for k, name := range m.Classes() {
+		size := Number(math.NaN())
+		if sizes != nil {
+			size = Number(sizes[k])
+		}
+		d.Classes = append(d.Classes, ClassSummary{name, size, priors[k], means.Row(k)})
+	}
+	axes, err := m.Axes()
+	raw, rawErr := scaled.Axes()
+	if err != nil || rawErr != nil || len(raw.Values) != len(axes.Values) {
+		d.Notes = []string{"FD has no axis: the class means are equal. LD may still separate the classes by their spread."}
+		return d
+	}
+	total := 0.0
+	for _, value := range axes.Values {
+		total += value
+	}
+	for i, value := range axes.Values {
+		row := func(m *matrix.Dense) []float64 { return m.Select([]int{i}, used).Row(0) }
+		axis := Axis{
+			Eigenvalue: value, Share: value / max(total, math.SmallestNonzeroFloat64), CanonicalCorrelation: Number(math.NaN()),
+			Constant:     -matrix.Dot(raw.Axes.Row(i), raw.Centre),
+			Coefficients: row(raw.Axes), Standardised: row(axes.Standardised), Loadings: row(axes.Loadings),
+		}
+		if d.Reducer == "fd" {
+			axis.CanonicalCorrelation = Number(math.Sqrt(value / (1 + value)))
+		}
+		d.Axes = append(d.Axes, axis)
+	}
+	return d
+}
+
+// addTests adds Wilks' lambda and Box's M, where their theory holds.
+func (d *Description) addTests(estimator *stats.Estimator, estimate *stats.Estimate, sizes []float64) {
+	if estimate.Shrink > 0 {
+		d.Notes = append(d.Notes, "Wilks' lambda and Box's M are left out: they do not hold for shrunken covariances.")
+		return
+	}
+	rows := 0.0
+	for _, size := range sizes {
+		rows += size
+	}
+	if fd, err := reduce.FD(estimate.Classes, 0); err == nil && d.Reducer == "fd" {
+		for i, test := range stats.Wilks(fd.Values, rows, len(estimate.Columns), len(sizes))[:len(d.Axes)] {
+			d.Axes[i].Wilks = &test
+		}
+	}
+	unpooled, err := estimator.Estimate(stats.Rule{Pool: stats.Fixed(0)})
+	if err == nil {
+		var test stats.Test
+		if test, err = stats.BoxM(unpooled.Classes, sizes); err == nil {
+			d.BoxM = &test
+			return
+		}
+	}
+	d.Notes = append(d.Notes, "Box's M is left out: a class's own covariance is singular.")
+}
+
+func summariseChannel(c *stats.Classes) (*ChannelSummary, error) {
+	bits, err := reduce.Bits(c)
+	if err != nil {
+		return nil, err
+	}
+	s := &ChannelSummary{Capacity: Number(math.NaN()), Bits: bits}
+	for _, share := range c.Shares() {
+		s.Entropy -= share * math.Log2(share)
+	}
+	s.Bits = min(s.Bits, s.Entropy)
+	if fd, err := reduce.FD(c, c.Len()-1); err == nil {
+		channel := reduce.NewChannel(c.Project(fd.Axes, fd.Centre))
+		if decoder, err := channel.OptimalDecoder(); err == nil {
+			if capacity, err := channel.Capacity(decoder); err == nil {
+				s.Capacity = Number(capacity)
+			}
+		}
+	}
+	return s, nil
+}

@@ -1,0 +1,176 @@
+package experiment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/model"
+)
+
+var errNoLabels = errors.New("it has no label column; name one with --label, or give a file of labels")
+
+// An Evaluation is how a model did on labelled rows. Rows and Errors count
+// rows; the other figures honour their weights.
+type Evaluation struct {
+	Rows          int64   `json:"rows"` // that had a label and got a class
+	Errors        int64   `json:"errors"`
+	Error         float64 `json:"error"`
+	ErrorLow      float64 `json:"error_low"` // Wilson's 95% interval
+	ErrorHigh     float64 `json:"error_high"`
+	BalancedError Number  `json:"balanced_error"` // the mean of the classes' error rates
+	LogLoss       Number  `json:"log_loss"`
+
+	Classes   []string      `json:"classes"`
+	Confusion [][]float64   `json:"confusion"` // true class by predicted class
+	PerClass  []ClassResult `json:"per_class"`
+
+	Unknown    int64 `json:"unknown"` // of the Errors, those whose label the model does not know
+	Unlabelled int64 `json:"unlabelled"`
+	Missing    int64 `json:"missing"`
+	Rejected   int64 `json:"rejected"`
+
+	Notes []string `json:"notes"`
+}
+
+// A ClassResult is how well one class was told from the rest.
+type ClassResult struct {
+	Class     string  `json:"class"`
+	Rows      float64 `json:"rows"`
+	Precision Number  `json:"precision"`
+	Recall    Number  `json:"recall"`
+	F1        Number  `json:"f1"`
+	// AUC is the area under ROC, whose points are false and true positive rates.
+	// Log posteriors within 0.2% of each other count as tied. Models of more
+	// than 40 classes have neither.
+	AUC Number       `json:"auc"`
+	ROC [][2]float64 `json:"-"`
+}
+
+// Evaluate scores a model on labelled data, in one pass.
+func Evaluate(ctx context.Context, m *model.Model, data *dataset.Source) (*Evaluation, error) {
+	data, err := data.Under(m.Schema())
+	if err != nil {
+		return nil, err
+	}
+	e := newEvaluator(m.Classes())
+	size := max(1, (1<<18)/len(e.Classes))
+	class, logPosteriors := make([]int, size), matrix.New(size, len(e.Classes))
+	report, err := data.Scan(ctx, func(b *dataset.Batch) error {
+		if b.Label == nil {
+			return fmt.Errorf("cannot evaluate on the data: %w", errNoLabels)
+		}
+		for lo := 0; lo < len(b.Class); lo += size {
+			count := min(size, len(b.Class)-lo)
+			out := model.Results{Class: class[:count], LogPosteriors: logPosteriors.View(0, 0, count, len(e.Classes))}
+			if err := m.PredictRows(ctx, out, b.Values.View(lo, 0, count, b.Values.Cols())); err != nil {
+				return err
+			}
+			for i, predicted := range out.Class {
+				e.add(int(b.Class[lo+i]), predicted, b.WeightOf(lo+i), logPosteriors.Row(i))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	e.Notes = report.Notes()
+	return e.finish()
+}
+
+type evaluator struct {
+	Evaluation
+	errors, logLoss mean
+	squaredWeights  float64
+	unknown         []float64 // by predicted class
+	curves          []*curve
+}
+
+func newEvaluator(classes []string) *evaluator {
+	count := len(classes)
+	e := &evaluator{Evaluation: Evaluation{Classes: classes, Confusion: matrix.New(count, count).ToRows()}, unknown: make([]float64, count)}
+	for i := 0; i < count && count <= maxCurves; i++ {
+		e.curves = append(e.curves, new(curve))
+	}
+	return e
+}
+
+func (e *evaluator) add(truth, predicted int, weight float64, logPosteriors []float64) {
+	switch {
+	case truth < 0:
+		e.Unlabelled++
+		return
+	case predicted == model.Missing:
+		e.Missing++
+		return
+	case predicted == model.Rejected:
+		e.Rejected++
+		return
+	case weight == 0:
+		return
+	case truth == len(e.Classes):
+		e.Unknown++
+		e.unknown[predicted] += weight
+	default:
+		e.Confusion[truth][predicted] += weight
+		e.logLoss.add(mean{-weight * logPosteriors[truth], weight})
+	}
+	e.Rows++
+	e.errors.weight += weight
+	e.squaredWeights += weight * weight
+	if truth != predicted {
+		e.Errors++
+		e.errors.sum += weight
+	}
+	for k, c := range e.curves {
+		c.add(logPosteriors[k], k == truth, weight)
+	}
+}
+
+func (e *evaluator) finish() (*Evaluation, error) {
+	if e.Rows == 0 {
+		return nil, fmt.Errorf("no row could be scored: %d have no label, %d have missing values and %d were rejected", e.Unlabelled, e.Missing, e.Rejected)
+	}
+	e.Error, e.LogLoss = e.errors.sum/e.errors.weight, Number(e.logLoss.sum/e.logLoss.weight)
+	e.ErrorLow, e.ErrorHigh = wilson(e.Error, max(e.errors.weight, e.errors.weight*e.errors.weight/e.squaredWeights))
+	var balanced mean
+	for k, class := range e.Classes {
+		right, actual, predicted := e.Confusion[k][k], 0.0, e.unknown[k]
+		for j := range e.Classes {
+			actual, predicted = actual+e.Confusion[k][j], predicted+e.Confusion[j][k]
+		}
+		result := ClassResult{Class: class, Rows: actual, AUC: Number(math.NaN()),
+			Precision: Number(right / predicted), Recall: Number(right / actual), F1: Number(2 * right / (actual + predicted))}
+		if e.curves != nil {
+			result.ROC, result.AUC = e.curves[k].trace()
+		}
+		if e.PerClass = append(e.PerClass, result); actual > 0 {
+			balanced.add(mean{1 - right/actual, 1})
+		}
+	}
+	e.BalancedError = Number(balanced.sum / balanced.weight)
+	note := func(count int64, format string) {
+		if count > 0 {
+			e.Notes = append(e.Notes, fmt.Sprintf(format, phrase.Count(count, "row")))
+		}
+	}
+	note(e.Unknown, "Counted as errors: %s with a label that the model does not know.")
+	note(e.Unlabelled, "Not scored: %s with no label.")
+	note(e.Missing, "Not scored: %s with missing values; --missing mean fills those in.")
+	note(e.Rejected, "Not scored: %s rejected as far from every class.")
+	result := e.Evaluation
+	return &result, nil
+}
+
+// wilson returns the 95% score interval for a rate observed on that many rows.
+func wilson(rate, rows float64) (low, high float64) {
+	const z = 1.959963984540054
+	pull := z * z / rows
+	centre, reach := rate+pull/2, math.Sqrt(pull*rate*(1-rate)+pull*pull/4)
+	return max(0, (centre-reach)/(1+pull)), min(1, (centre+reach)/(1+pull))
+}

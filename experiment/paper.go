@@ -1,0 +1,244 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/discern/discern/model"
+	"github.com/discern/discern/reduce"
+	"github.com/discern/discern/stats"
+)
+
+// NoReplicates, as PaperOptions.Replicates, asks for the single run alone.
+const NoReplicates = -1
+
+// Limits on PaperOptions.
+const (
+	maxPaperSize     = 2000
+	maxPaperSamples  = 10_000_000
+	maxPaperProblems = 200_000
+)
+
+// PaperOptions vary the paper's experiment. The zero value is the paper's own.
+type PaperOptions struct {
+	Seed        uint64
+	Replicates  int      // repeats of the whole run; 0 means 200
+	Samples     int      // test rows, and training rows for a classifier that needs them; 0 means 10,000
+	Sizes       []int    // the problems' dimensions; default 10, 20, …, 100
+	Reducers    []string // default: fd and ld; differences are between the first two
+	Classifiers []string // default: quadratic and linear
+	Dim         int      // 0 means 1; FD takes at most K-1
+
+	Gaussians *stats.Classes // the one problem to use, in place of random ones
+	Progress  Progress
+}
+
+// A PaperResult is one run of the experiment, and its repeats.
+type PaperResult struct {
+	Reducers    []string `json:"reducers"`
+	Classifiers []string `json:"classifiers"`
+	Dim         int      `json:"dim"`
+	Samples     int      `json:"samples"`
+	Seed        uint64   `json:"seed"`
+
+	Rows []PaperRow `json:"rows"` // errors are sampled, as in the paper
+	// Spearman holds ρ between δ and the reducers' absolute difference in error,
+	// by classifier, and in Chernoff distance, under "chernoff".
+	Spearman     map[string]Number `json:"spearman"`
+	SpearmanHMax map[string]Number `json:"spearman_h_max"`
+
+	Replicates  *Replicates `json:"replicates,omitempty"`
+	Published   *Published  `json:"published,omitempty"` // only for the paper's own methods and sizes
+	Conclusions []string    `json:"conclusions,omitempty"`
+}
+
+// A PaperRow is the outcome of one problem.
+type PaperRow struct {
+	N           int
+	Delta, HMax float64 // NaN for more than two classes
+	// Figures are keyed by ErrorKey and, for two classes, by DistanceKey and
+	// ScaledKey.
+	Figures map[string]float64
+}
+
+// ErrorKey names a method's error: "fd_quadratic".
+func ErrorKey(reducer, classifier string) string { return reducer + "_" + classifier }
+
+// DistanceKey names the Chernoff distance k(p₁) that a reducer keeps.
+func DistanceKey(reducer string) string { return "chernoff_" + reducer }
+
+// ScaledKey names 2k/(p₁p₂), the scale that the paper's Table 2 appears to use.
+func ScaledKey(reducer string) string { return "scaled_chernoff_" + reducer }
+
+// MarshalJSON writes the figures beside "n", "delta" and "h_max".
+func (r PaperRow) MarshalJSON() ([]byte, error) {
+	flat := map[string]Number{"n": Number(r.N), "delta": Number(r.Delta), "h_max": Number(r.HMax)}
+	for key, figure := range r.Figures {
+		flat[key] = Number(figure)
+	}
+	return json.Marshal(flat)
+}
+
+// Difference returns how far the first two reducers differ on a row: in the
+// named classifier's error or, for "chernoff", in Chernoff distance.
+func (r *PaperResult) Difference(row PaperRow, measure string) float64 {
+	first, second := ErrorKey(r.Reducers[0], measure), ErrorKey(r.Reducers[1], measure)
+	if measure == "chernoff" {
+		first, second = DistanceKey(r.Reducers[0]), DistanceKey(r.Reducers[1])
+	}
+	return math.Abs(row.Figures[first] - row.Figures[second])
+}
+
+func (o PaperOptions) resolved() PaperOptions {
+	o.Replicates, o.Samples, o.Dim = cmp.Or(o.Replicates, 200), cmp.Or(o.Samples, 10_000), cmp.Or(o.Dim, 1)
+	o.Sizes = or(o.Sizes, paperSizes...)
+	o.Reducers, o.Classifiers = or(o.Reducers, "fd", "ld"), or(o.Classifiers, "quadratic", "linear")
+	if o.Gaussians != nil {
+		o.Sizes, o.Replicates = []int{o.Gaussians.Dim()}, NoReplicates
+	}
+	return o
+}
+
+// Check reports what is wrong with the options.
+func (o PaperOptions) Check() error {
+	switch o = o.resolved(); {
+	case o.Samples < 1 || o.Samples > maxPaperSamples:
+		return fmt.Errorf("--samples is %d; it must be from 1 to %d", o.Samples, maxPaperSamples)
+	case slices.Min(o.Sizes) < 1 || slices.Max(o.Sizes) > maxPaperSize:
+		return fmt.Errorf("each of --sizes must be from 1 to %d", maxPaperSize)
+	case o.Replicates < NoReplicates || o.Replicates > maxPaperProblems/len(o.Sizes):
+		return fmt.Errorf("--replicates is %d; with %d sizes it can be at most %d", o.Replicates, len(o.Sizes), maxPaperProblems/len(o.Sizes))
+	case o.Dim < 1 || o.Dim > slices.Min(o.Sizes):
+		return fmt.Errorf("--dim is %d; it must be from 1 to the smallest problem's size, %d", o.Dim, slices.Min(o.Sizes))
+	case slices.Contains(o.Classifiers, "chernoff"):
+		return errors.New(`"chernoff" is a reducer, not a classifier`)
+	}
+	return CompareOptions{Reducers: o.Reducers, Classifiers: o.Classifiers}.Check()
+}
+
+// Paper runs Rueda and Herrera's experiment: on random two-class problems it
+// reduces by each reducer, classifies by each classifier, and relates the
+// differences to δ. One run of ten problems is mostly noise, so it then repeats
+// the run, by exact errors where they have a closed form.
+func Paper(ctx context.Context, o PaperOptions) (*PaperResult, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	o = o.resolved()
+	r := &PaperResult{Reducers: o.Reducers, Classifiers: o.Classifiers, Dim: o.Dim, Samples: o.Samples, Seed: o.Seed}
+	runs, err := o.runAll(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.Rows = runs[0]
+	r.Spearman, r.SpearmanHMax = r.correlate(r.Rows)
+	if len(runs) > 1 {
+		r.Replicates = r.summarise(runs[1:])
+	}
+	if o.Gaussians == nil && o.Dim == 1 && slices.Equal(o.Sizes, paperSizes) &&
+		slices.Equal(o.Reducers, []string{"fd", "ld"}) && slices.Equal(o.Classifiers, []string{"quadratic", "linear"}) {
+		r.Published = published()
+	}
+	if r.Replicates != nil && len(o.Reducers) > 1 {
+		r.Conclusions = r.conclude()
+	}
+	return r, nil
+}
+
+// solve draws and measures one problem of one run. Run 0 samples its errors.
+func (o PaperOptions) solve(ctx context.Context, run, problem int) (PaperRow, error) {
+	random := rand.New(rand.NewPCG(o.Seed, uint64(run)<<32|uint64(problem)))
+	row := PaperRow{N: o.Sizes[problem], Delta: math.NaN(), HMax: math.NaN(), Figures: map[string]float64{}}
+	classes, diagonal, err := o.problem(row.N, random)
+	if err != nil {
+		return row, err
+	}
+	if p1 := classes.Shares()[0]; diagonal != nil {
+		row.Delta, row.HMax = diagonal.Delta(p1), diagonal.HMax(p1)
+	}
+	fitter, err := model.Known(classes, sampler(classes, o.Samples, random.Uint64())).Fitter()
+	if err != nil {
+		return row, err
+	}
+	models, errs := fitter.FitAll(ctx, o.specs(classes.Len()))
+	if err := cmp.Or(errs...); err != nil {
+		return row, err
+	}
+	var toSample []*model.Model
+	for group := range slices.Chunk(models, len(o.Classifiers)) {
+		reducer := group[0].Spec().Reducer
+		reduced, err := reducedClasses(classes, group[0])
+		if err == nil && classes.Len() == 2 {
+			err = row.addDistance(reducer, reduced)
+		}
+		if err != nil {
+			return row, err
+		}
+		for _, m := range group {
+			if exact, ok := exactError(reduced, m); ok && run > 0 {
+				row.Figures[ErrorKey(reducer, m.Spec().Classifier)] = exact
+			} else {
+				toSample = append(toSample, m)
+			}
+		}
+	}
+	if len(toSample) == 0 {
+		return row, nil
+	}
+	sampled, err := sampledErrors(ctx, toSample, sampler(classes, o.Samples, random.Uint64()))
+	for j, m := range toSample {
+		row.Figures[ErrorKey(m.Spec().Reducer, m.Spec().Classifier)] = sampled[j]
+	}
+	return row, err
+}
+
+// problem returns the classes and, if there are two, their diagonal form.
+func (o PaperOptions) problem(n int, random *rand.Rand) (*stats.Classes, *stats.Diagonal, error) {
+	switch {
+	case o.Gaussians == nil:
+		return drawProblem(n, random)
+	case o.Gaussians.Len() > 2:
+		return o.Gaussians, nil, nil
+	}
+	first, second, err := gaussiansOf(o.Gaussians, 0, 1)
+	if err != nil {
+		return nil, nil, err
+	}
+	diagonal, err := stats.Diagonalize(first, second)
+	return o.Gaussians, diagonal, err
+}
+
+// specs lists every classifier for each reducer in turn. The classes are known
+// exactly, so nothing is shrunk or pooled unless it is singular.
+func (o PaperOptions) specs(classes int) (specs []model.Spec) {
+	for _, reducer := range o.Reducers {
+		dim := o.Dim
+		switch reducer {
+		case reduce.None:
+			dim = 0
+		case "fd":
+			dim = min(dim, classes-1)
+		}
+		for _, classifier := range o.Classifiers {
+			specs = append(specs, model.Spec{Reducer: reducer, Dim: dim, Classifier: classifier})
+		}
+	}
+	return specs
+}
+
+func (r PaperRow) addDistance(reducer string, reduced *stats.Classes) error {
+	first, second, err := gaussiansOf(reduced, 0, 1)
+	if err != nil {
+		return err
+	}
+	p1, p2 := reduced.Shares()[0], reduced.Shares()[1]
+	k, err := stats.Chernoff(first, second, p1)
+	r.Figures[DistanceKey(reducer)], r.Figures[ScaledKey(reducer)] = k, 2*k/(p1*p2)
+	return err
+}

@@ -1,0 +1,111 @@
+package experiment
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/stats"
+)
+
+// Replicates summarise many runs of the experiment. Maps are keyed as a
+// PaperRow's Figures are, or as a PaperResult's Spearman is.
+type Replicates struct {
+	Count       int                 `json:"count"`
+	Mean        map[string]float64  `json:"mean"`
+	Runs        map[string]Interval `json:"runs"` // of a single run's mean
+	MedianDelta Number              `json:"median_delta"`
+	MedianHMax  Number              `json:"median_h_max"`
+
+	Spearman     map[string]Interval `json:"spearman"`
+	SpearmanHMax map[string]Interval `json:"spearman_h_max"`
+
+	BySize   map[string][]Interval `json:"-"` // for each size in turn
+	Rho      map[string][]float64  `json:"-"` // each run's Spearman
+	Problems []PaperRow            `json:"-"` // of all runs
+}
+
+// runAll returns the rows of the single run, and then those of each replicate.
+func (o PaperOptions) runAll(ctx context.Context) ([][]PaperRow, error) {
+	sizes := len(o.Sizes)
+	rows := make([]PaperRow, (1+max(0, o.Replicates))*sizes)
+	var mu sync.Mutex
+	done := 0
+	err := parallel.Try(ctx, len(rows), func(i int) (err error) {
+		rows[i], err = o.solve(ctx, i/sizes, i%sizes)
+		mu.Lock()
+		defer mu.Unlock()
+		done++
+		o.Progress.report(done, len(rows))
+		return err
+	})
+	return slices.Collect(slices.Chunk(rows, sizes)), err
+}
+
+// column returns one value from each row.
+func column(rows []PaperRow, value func(PaperRow) float64) []float64 {
+	values := make([]float64, len(rows))
+	for i, row := range rows {
+		values[i] = value(row)
+	}
+	return values
+}
+
+func figure(key string) func(PaperRow) float64 {
+	return func(row PaperRow) float64 { return row.Figures[key] }
+}
+
+func delta(row PaperRow) float64 { return row.Delta }
+func hMax(row PaperRow) float64  { return row.HMax }
+
+// correlate returns Spearman's ρ of each difference with δ, and with h_max.
+func (r *PaperResult) correlate(rows []PaperRow) (withDelta, withHMax map[string]Number) {
+	withDelta, withHMax = map[string]Number{}, map[string]Number{}
+	if len(r.Reducers) < 2 || len(rows) < 2 {
+		return withDelta, withHMax
+	}
+	for _, measure := range append(slices.Clip(r.Classifiers), "chernoff") {
+		differences := column(rows, func(row PaperRow) float64 { return r.Difference(row, measure) })
+		rho, _ := stats.Spearman(differences, column(rows, delta))
+		withDelta[measure] = Number(rho)
+		rho, _ = stats.Spearman(differences, column(rows, hMax))
+		withHMax[measure] = Number(rho)
+	}
+	return withDelta, withHMax
+}
+
+func (r *PaperResult) summarise(runs [][]PaperRow) *Replicates {
+	s := &Replicates{
+		Count: len(runs), Problems: slices.Concat(runs...),
+		Mean: map[string]float64{}, Runs: map[string]Interval{}, BySize: map[string][]Interval{},
+		Spearman: map[string]Interval{}, SpearmanHMax: map[string]Interval{}, Rho: map[string][]float64{},
+	}
+	s.MedianDelta, s.MedianHMax = quantile(defined(column(s.Problems, delta)), 0.5), quantile(defined(column(s.Problems, hMax)), 0.5)
+	for key := range runs[0][0].Figures {
+		means, bySize := make([]float64, len(runs)), make([][]float64, len(runs[0]))
+		for i, run := range runs {
+			for j, value := range column(run, figure(key)) {
+				means[i] += value / float64(len(run))
+				bySize[j] = append(bySize[j], value)
+			}
+		}
+		s.Runs[key] = intervalOf(means)
+		s.Mean[key] = float64(s.Runs[key].Mean)
+		for _, values := range bySize {
+			s.BySize[key] = append(s.BySize[key], intervalOf(values))
+		}
+	}
+	rhoHMax := map[string][]float64{}
+	for _, run := range runs {
+		withDelta, withHMax := r.correlate(run)
+		for measure, rho := range withDelta {
+			s.Rho[measure] = append(s.Rho[measure], float64(rho))
+			rhoHMax[measure] = append(rhoHMax[measure], float64(withHMax[measure]))
+		}
+	}
+	for measure, rhos := range s.Rho {
+		s.Spearman[measure], s.SpearmanHMax[measure] = intervalOf(rhos), intervalOf(rhoHMax[measure])
+	}
+	return s
+}

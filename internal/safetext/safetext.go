@@ -1,0 +1,53 @@
+// Package safetext keeps users' text from being run as anything else.
+package safetext
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Terminal replaces each character that could drive a terminal, or reorder the
+// text around it, with its escape sequence in Go.
+func Terminal(text string) string { return escape(text, "") }
+
+// escape escapes the unsafe characters that are not spared.
+func escape(text, spared string) string {
+	unsafe := func(r rune) bool {
+		return (unicode.IsControl(r) || r >= 0x2028 && unicode.Is(unicode.Bidi_Control, r)) && !strings.ContainsRune(spared, r)
+	}
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if unsafe(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// CSV returns text as one field of a CSV file. Text that a spreadsheet would
+// take for a formula gets a leading apostrophe; numbers such as -1 and +1, and
+// a bare sign, do not. Control characters other than line ends and tabs are
+// escaped, since the file may be printed.
+func CSV(text string) string {
+	text = escape(text, "\t\r\n")
+	if start := strings.TrimLeft(text, " \t\r\n"); len(start) > 1 && strings.ContainsRune("=+-@", rune(start[0])) && !isNumber(start) {
+		text = "'" + text
+	}
+	// Some spreadsheets split at semicolons or tabs, which would bare a formula.
+	if strings.ContainsAny(text, ",;\t\"\r\n") || strings.TrimSpace(text) != text {
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
+}
+
+func isNumber(text string) bool {
+	_, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	return err == nil && strings.Trim(text, "+-0123456789.,eE") == ""
+}

@@ -1,0 +1,194 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/discern/discern/classify"
+	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/internal/special"
+	"github.com/discern/discern/internal/suggest"
+	"github.com/discern/discern/matrix"
+)
+
+// A decision turns a classifier's scores into a class. It changes no
+// covariance and no axis.
+type decision struct {
+	priors, logPriors []float64
+	costs             *matrix.Dense // true class by predicted class; nil means 0 or 1
+	reject, cutoff    float64       // a tail area, and its squared distance; 0 means never
+	fillMissing       bool
+}
+
+func (d *decision) setPriors(priors []float64) {
+	d.priors, d.logPriors = priors, make([]float64, len(priors))
+	for k, prior := range priors {
+		d.logPriors[k] = math.Log(prior)
+	}
+}
+
+// decide returns the class of least expected cost, and writes those of the
+// posteriors and their logarithms that are not nil. It overwrites scores.
+func (d *decision) decide(scores, posteriors, logPosteriors []float64) int {
+	top := math.Inf(-1)
+	for k, logPrior := range d.logPriors {
+		scores[k] += logPrior
+		if scores[k] > top {
+			top = scores[k]
+		}
+	}
+	best := max(0, slices.Index(scores, top))
+	if posteriors == nil && logPosteriors == nil && d.costs == nil {
+		return best
+	}
+	copy(logPosteriors, scores)
+	others := 0.0
+	for k, score := range scores {
+		if scores[k] = 1; k != best {
+			scores[k] = math.Exp(score - top)
+			others += scores[k]
+		}
+	}
+	for k := range posteriors {
+		posteriors[k] = scores[k] / (1 + others)
+	}
+	if logPosteriors != nil {
+		logTotal := math.Log1p(others)
+		for k := range logPosteriors {
+			logPosteriors[k] = logPosteriors[k] - top - logTotal
+		}
+	}
+	if d.costs != nil {
+		return d.cheapest(scores)
+	}
+	return best
+}
+
+// cheapest returns the class of least expected cost, given odds in proportion
+// to the posteriors.
+func (d *decision) cheapest(odds []float64) (best int) {
+	least := math.Inf(1)
+	for predicted := range odds {
+		cost := 0.0
+		for k, odd := range odds {
+			cost += odd * d.costs.At(k, predicted)
+		}
+		if cost < least {
+			best, least = predicted, cost
+		}
+	}
+	return best
+}
+
+// Priors returns each class's prior. By default it is the class's share of the
+// training rows.
+func (m *Model) Priors() []float64 { return slices.Clone(m.priors) }
+
+// WithPriors returns a model with the given prior for each class, by name. The
+// priors are scaled to sum to 1.
+func (m *Model) WithPriors(priors map[string]float64) (*Model, error) {
+	ordered, err := byClass(m, priors)
+	if err == nil {
+		err = checkPriors(m, ordered)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("priors: %w", err)
+	}
+	total := 0.0
+	for _, prior := range ordered {
+		total += prior
+	}
+	for k := range ordered {
+		ordered[k] /= total
+	}
+	out := *m
+	out.setPriors(ordered)
+	return &out, nil
+}
+
+func checkPriors(m *Model, priors []float64) error {
+	for k, prior := range priors {
+		if !(prior >= 0 && prior < 1e300) {
+			return fmt.Errorf("class %s has %v; a prior must be finite and not negative", phrase.Quote(m.schema.Classes[k]), prior)
+		}
+	}
+	if slices.Max(priors) == 0 {
+		return errors.New("all are zero")
+	}
+	return nil
+}
+
+// WithCosts returns a model that predicts the class of least expected cost.
+// costs[a][b] is the cost of predicting b for a row of class a, and must be
+// given for every pair. Posteriors do not change.
+func (m *Model) WithCosts(costs map[string]map[string]float64) (*Model, error) {
+	rows, err := byClass(m, costs)
+	if err != nil {
+		return nil, fmt.Errorf("costs: %w", err)
+	}
+	out := *m
+	out.costs = matrix.New(len(rows), len(rows))
+	for k, row := range rows {
+		ordered, err := byClass(m, row)
+		if err == nil && !rowMatrix(ordered).Finite() {
+			err = errors.New("a cost is missing or not finite")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("costs for true class %s: %w", phrase.Quote(m.schema.Classes[k]), err)
+		}
+		copy(out.costs.Row(k), ordered)
+	}
+	return &out, nil
+}
+
+// byClass puts values that are keyed by label into the model's order.
+func byClass[V any](m *Model, values map[string]V) ([]V, error) {
+	classes := m.schema.Classes
+	ordered, given := make([]V, len(classes)), make([]bool, len(classes))
+	for _, label := range slices.Sorted(maps.Keys(values)) {
+		k, ok := m.schema.Class(label)
+		if !ok {
+			return nil, fmt.Errorf("unknown class %s (the classes are %s)%s", phrase.Quote(label), phrase.List(classes), suggest.Hint(label, classes))
+		}
+		if given[k] {
+			return nil, fmt.Errorf("class %s is given twice", phrase.Quote(classes[k]))
+		}
+		ordered[k], given[k] = values[label], true
+	}
+	if k := slices.Index(given, false); k >= 0 {
+		return nil, fmt.Errorf("none is given for class %s", phrase.Quote(classes[k]))
+	}
+	return ordered, nil
+}
+
+// WithRejection returns a model that rejects a row whose squared Mahalanobis
+// distance to every class is past the χ² quantile 1-tail, in the space where
+// the classifier works. A tail of 0 rejects nothing.
+func (m *Model) WithRejection(tail float64) (*Model, error) {
+	out := *m
+	out.reject, out.cutoff = tail, 0
+	_, measures := m.classifier.(classify.Distancer)
+	switch {
+	case tail == 0:
+	case !(tail > 0 && tail < 1):
+		return nil, fmt.Errorf("the rejection level is %v; it must lie between 0 and 1", tail)
+	case m.wide:
+		return nil, errors.New("cannot reject rows: the model has more columns than it had training rows, so every new row lies far from all classes")
+	case !measures:
+		return nil, fmt.Errorf("cannot reject rows: the classifier %s gives no distances", m.spec.Classifier)
+	default:
+		out.cutoff = special.ChiSquareCutoff(tail, float64(m.Dim()))
+	}
+	return &out, nil
+}
+
+// WithMeanFill returns a model that takes a missing value to be its column's
+// training mean, and so answers for every row. Save does not keep this choice.
+func (m *Model) WithMeanFill() *Model {
+	out := *m
+	out.fillMissing = true
+	return &out
+}

@@ -1,0 +1,153 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/discern/discern/classify"
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/envelope"
+	"github.com/discern/discern/matrix"
+)
+
+var modelFormat = envelope.Format{Name: "discern-model", Version: 1}
+
+// statePrefix marks the matrices that belong to the classifier.
+const statePrefix = "classifier/"
+
+type modelHeader struct {
+	Spec    Spec            `json:"spec"`
+	Schema  *dataset.Schema `json:"schema"`
+	Columns []int           `json:"columns"`
+	Sizes   []float64       `json:"sizes,omitempty"`
+	Shares  []float64       `json:"shares"`
+	Priors  []float64       `json:"priors"`
+	Reject  float64         `json:"reject,omitempty"`
+	Wide    bool            `json:"wide,omitempty"`
+	Notes   []string        `json:"notes,omitempty"`
+}
+
+// Save writes the model as versioned JSON that Load reads back to the same bits.
+func (m *Model) Save(w io.Writer) error {
+	encoder, encodes := m.classifier.(classify.Encoder)
+	if method, err := classify.Lookup(m.spec.Classifier); err != nil || !encodes || method.Decode == nil {
+		return fmt.Errorf("the classifier %s cannot be saved: it needs an Encode method and a Decode function", m.spec.Classifier)
+	}
+	v := m.view()
+	matrices := map[string]*matrix.Dense{
+		"centre": rowMatrix(m.centre), "scale": rowMatrix(m.scale), "projection": m.projection, "costs": m.costs,
+		"means": v.means, "deviations": v.deviations,
+		"axes": v.axes, "values": v.values, "loadings": v.loadings, "decoder": v.decoder,
+	}
+	for name, state := range encoder.Encode() {
+		matrices[statePrefix+name] = state
+	}
+	return modelFormat.Write(w, modelHeader{m.spec, m.schema, m.columns, m.sizes, m.shares, m.priors, m.reject, m.wide, m.notes}, matrices)
+}
+
+// Load reads and checks a model that Save wrote. Its classifier must be
+// registered; its reducer need not be.
+func Load(r io.Reader) (*Model, error) {
+	var h modelHeader
+	matrices, err := modelFormat.Read(r, &h)
+	if err != nil {
+		return nil, err
+	}
+	method, err := classify.Lookup(h.Spec.Classifier)
+	if err != nil {
+		return nil, fmt.Errorf("the model has an %w", err)
+	}
+	m, err := h.model()
+	if err == nil {
+		err = m.restore(matrices)
+	}
+	if err == nil {
+		err = m.restoreClassifier(method, matrices)
+	}
+	if err == nil {
+		m, err = m.WithRejection(h.Reject)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the model is damaged: %w", err)
+	}
+	return m, nil
+}
+
+func (h *modelHeader) model() (*Model, error) {
+	if h.Schema == nil {
+		return nil, errors.New("it has no schema")
+	}
+	if err := h.Schema.Validate(); err != nil {
+		return nil, err
+	}
+	m := &Model{
+		spec: h.Spec.Resolved(), schema: h.Schema, width: len(h.Schema.Features()),
+		sizes: h.Sizes, shares: h.Shares, wide: h.Wide, notes: h.Notes, columns: h.Columns,
+	}
+	classes := len(h.Schema.Classes)
+	if classes < 2 || h.Sizes != nil && len(h.Sizes) != classes || len(h.Shares) != classes || len(h.Priors) != classes {
+		return nil, errors.New("it needs at least two classes, each with a size, a share and a prior")
+	}
+	if err := errors.Join(checkPriors(m, h.Priors), checkPriors(m, h.Shares)); err != nil {
+		return nil, err
+	}
+	m.setPriors(h.Priors)
+	n := len(h.Columns)
+	if n == 0 || !slices.IsSorted(h.Columns) || len(slices.Compact(slices.Clone(h.Columns))) < n || h.Columns[0] < 0 || h.Columns[n-1] >= m.width {
+		return nil, errors.New("its columns are not increasing positions among its inputs")
+	}
+	return m, nil
+}
+
+// restore takes the model's own matrices, checking their shapes.
+func (m *Model) restore(matrices classify.State) (err error) {
+	need := func(name string, rows, cols int) *matrix.Dense {
+		found, failure := matrices.Matrix(name, rows, cols)
+		err = errors.Join(err, failure)
+		return found
+	}
+	n, classes := len(m.columns), len(m.shares)
+	centre, scale := need("centre", 1, n), need("scale", 1, n)
+	v := &view{means: need("means", classes, n), deviations: need("deviations", 1, n)}
+	if p := matrices["projection"]; p != nil {
+		m.projection = need("projection", n, max(1, p.Cols()))
+	}
+	if matrices["costs"] != nil {
+		m.costs = need("costs", classes, classes)
+	}
+	if axes := matrices["axes"]; axes != nil {
+		d := max(1, axes.Rows())
+		v.axes, v.values, v.loadings = need("axes", d, n), need("values", 1, d), need("loadings", d, n)
+	}
+	if matrices["decoder"] != nil {
+		v.decoder = need("decoder", 1, n)
+	}
+	if err != nil {
+		return err
+	}
+	m.centre, m.scale, m.view = centre.Row(0), scale.Row(0), func() *view { return v }
+	if slices.Min(m.scale) <= 0 {
+		return errors.New("a column's scale is not positive")
+	}
+	return nil
+}
+
+func (m *Model) restoreClassifier(method classify.Method, matrices map[string]*matrix.Dense) (err error) {
+	defer catch(&err, "loading", m.spec)
+	if method.Decode == nil {
+		return fmt.Errorf("the classifier %s has no Decode function", method.Name)
+	}
+	state := classify.State{}
+	for name, found := range matrices {
+		if own, ok := strings.CutPrefix(name, statePrefix); ok {
+			state[own] = found
+		}
+	}
+	if m.classifier, err = method.Decode(state, len(m.shares), m.Dim()); err != nil {
+		return fmt.Errorf("%s: %w", method.Name, err)
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/discern/discern/classify"
+	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/matrix"
+)
+
+// What stands for the class of a row that gets none.
+const (
+	Missing  = -1 // a value that the model uses is NaN or infinite
+	Rejected = -2 // the row is far from every class; see Model.WithRejection
+)
+
+// The errors for a single row that gets no class.
+var (
+	ErrMissing  = errors.New("the row has a missing or infinite value")
+	ErrRejected = errors.New("the row is far from every class")
+)
+
+// Predict returns the label for a row that follows Inputs. With the built-in
+// Gaussian classifiers it does not allocate.
+func (m *Model) Predict(row []float64) (string, error) {
+	var class [1]int
+	switch err := m.predictRow(Results{Class: class[:]}, row); {
+	case err != nil:
+		return "", err
+	case class[0] == Rejected:
+		return "", ErrRejected
+	}
+	return m.schema.Classes[class[0]], nil
+}
+
+// PredictRecord is Predict for a record of text, with one field for each of the
+// Schema's Inputs.
+func (m *Model) PredictRecord(record []string) (string, error) {
+	row := make([]float64, m.width)
+	if err := m.schema.Encode(row, record); err != nil {
+		return "", err
+	}
+	return m.Predict(row)
+}
+
+// Posteriors returns the probability of each of the Classes for a row.
+func (m *Model) Posteriors(row []float64) ([]float64, error) {
+	posteriors := matrix.New(1, len(m.shares))
+	if err := m.predictRow(Results{Class: []int{0}, Posteriors: posteriors}, row); err != nil {
+		return nil, err
+	}
+	return posteriors.Row(0), nil
+}
+
+func (m *Model) predictRow(out Results, row []float64) error {
+	if err := m.checkWidth(len(row)); err != nil {
+		return err
+	}
+	if err := m.predictBlock(out, 0, matrix.FromSlice(1, len(row), row)); err != nil {
+		return err
+	}
+	if out.Class[0] == Missing {
+		return ErrMissing
+	}
+	return nil
+}
+
+// Results is where PredictRows writes, with an entry or a row for each row.
+// The matrices have a column for each class, and may be nil.
+type Results struct {
+	Class         []int // an index into Classes, or Missing, or Rejected
+	Posteriors    *matrix.Dense
+	LogPosteriors *matrix.Dense // exact even where a posterior rounds to zero
+}
+
+// PredictRows predicts every row, on all cores. The posteriors of a Missing row
+// are NaN.
+func (m *Model) PredictRows(ctx context.Context, out Results, rows *matrix.Dense) error {
+	if err := m.checkWidth(rows.Cols()); err != nil {
+		return err
+	}
+	count, size := rows.Rows(), m.blockRows()
+	fits := func(r *matrix.Dense) bool { return r == nil || r.Rows() == count && r.Cols() == len(m.shares) }
+	if len(out.Class) != count || !fits(out.Posteriors) || !fits(out.LogPosteriors) {
+		panic(fmt.Sprintf("model: the results do not have room for exactly %d rows and %d classes", count, len(m.shares)))
+	}
+	return parallel.Try(ctx, (count+size-1)/size, func(i int) error {
+		return m.predictBlock(out, i*size, rows.View(i*size, 0, min(size, count-i*size), m.width))
+	})
+}
+
+// predictBlock writes the rows' results, starting at the given place in out.
+func (m *Model) predictBlock(out Results, start int, rows *matrix.Dense) (err error) {
+	defer catch(&err, "predicting", m.spec)
+	b := m.load(rows, m.Dim())
+	defer blocks.Put(b)
+	if err := m.score(b); err != nil {
+		return err
+	}
+	for i, missing := range b.missing {
+		if missing {
+			out.Class[start+i] = Missing
+			blank(out.Posteriors, start+i)
+			blank(out.LogPosteriors, start+i)
+			continue
+		}
+		class := m.decide(b.scores.Row(i), rowOf(out.Posteriors, start+i), rowOf(out.LogPosteriors, start+i))
+		if m.cutoff > 0 && !(slices.Min(b.distances.Row(i)) <= m.cutoff) {
+			class = Rejected
+		}
+		out.Class[start+i] = class
+	}
+	return nil
+}
+
+func rowOf(m *matrix.Dense, i int) []float64 {
+	if m == nil {
+		return nil
+	}
+	return m.Row(i)
+}
+
+// score fills the block's scores and, if rows can be rejected, its distances.
+func (m *Model) score(b *block) error {
+	reduced := b.reduce(m.projection)
+	m.classifier.Score(&b.scores, reduced)
+	if !b.scores.Finite() {
+		// Squares overflow for a row that is absurdly far out. Out there only its
+		// direction matters, so draw it in.
+		for i := range b.scaled.Rows() {
+			row := b.scaled.View(i, 0, 1, b.scaled.Cols())
+			if size := max(slices.Max(row.Row(0)), -slices.Min(row.Row(0))); size > 1e100 {
+				row.Scale(1e100 / size)
+			}
+		}
+		m.classifier.Score(&b.scores, b.reduce(m.projection))
+		for i := range b.scores.Rows() {
+			if top := slices.Max(b.scores.Row(i)); math.IsNaN(top) || math.IsInf(top, 0) {
+				return fmt.Errorf("the classifier %s gave the score %v", m.spec.Classifier, top)
+			}
+		}
+	}
+	if m.cutoff > 0 {
+		m.classifier.(classify.Distancer).Distances(&b.distances, reduced)
+	}
+	return nil
+}
