@@ -42,23 +42,23 @@ func implicitQL(diagonal, off []float64, vectors *matrix.Dense) error {
 
 // chase is one step of QL. It chases a bulge up from the bottom of the matrix,
 // records the rotations, and returns the row that it reached. The recurrence is that
-// of Bowdler, Martin, Reinsch and Wilkinson (1968), arranged so that its square root
-// and its division need not wait for each other.
+// of Bowdler, Martin, Reinsch and Wilkinson (1968), arranged so that the next
+// division need not wait for the square root.
 func chase(d, e []float64, turns []kernel.Turn) (top int) {
 	last := len(turns)
 	half := (d[1] - d[0]) / 2
 	shift := d[0] - e[0]*e[0]/(half+math.Copysign(math.Sqrt(half*half+e[0]*e[0]), half))
-	c, s, g, p := 1.0, 1.0, d[last]-shift, 0.0
+	c, s, sineSquared, g, p := 1.0, 1.0, 1.0, d[last]-shift, 0.0
 	for i := last - 1; i >= 0; i-- {
 		bulge, b, below := s*e[i], c*e[i], d[i+1]-p
-		squares := bulge*bulge + g*g
+		squares := sineSquared*(e[i]*e[i]) + g*g
 		if squares < 0x1p-900 { // the matrix has split by itself
 			d[i+1], e[i+1], e[last] = below, 0, 0
 			return i + 1
 		}
 		root, inverse := math.Sqrt(squares), 1/squares
 		t := (d[i]-below)*bulge + 2*g*b
-		c, s = g*inverse*root, bulge*inverse*root
+		c, s, sineSquared = g*inverse*root, bulge*inverse*root, bulge*bulge*inverse
 		p, g = bulge*t*inverse, g*t*inverse-b
 		d[i+1], e[i+1], turns[i] = below+p, root, kernel.Turn{Cos: c, Sin: s}
 	}

@@ -11,6 +11,7 @@ import (
 
 // RankOne returns the count largest eigenpairs of diag(d) + z·zᵀ. The elements of d
 // may come in any order. For a few pairs, the time grows like that of sorting d.
+// Its errors are small beside the larger of the two terms.
 func RankOne(d, z []float64, count int) (*Decomposition, error) {
 	n := len(d)
 	if len(z) != n || count < 0 || count > n {

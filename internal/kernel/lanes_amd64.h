@@ -9,6 +9,7 @@
 //	FOLD(v, y)       adds the upper half of a 512-bit v to its lower half, y
 //
 // Memory under a lane that is not selected is never touched and cannot fault.
+// (QEMU 7.2 departs from that in AVX2 loads, and so fails the guard tests.)
 
 #include "go_asm.h"
 #include "textflag.h"

@@ -50,6 +50,8 @@ func Multiply(p *Product) {
 }
 
 // tileGo computes the rows×cols block of p at (i, j) from the first depth terms.
+// The conversions keep the compiler from fusing some multiplications and not others,
+// which would make an element depend on its tile.
 func tileGo(p *Product, i, j, rows, cols, depth int) {
 	if rows == 2 && cols == 3 {
 		wholeTileGo(p, i, j, depth)
@@ -60,7 +62,7 @@ func tileGo(p *Product, i, j, rows, cols, depth int) {
 		for col := j; col < j+cols; col++ {
 			sum, start := 0.0, row*p.A.RowStep
 			for k := range depth {
-				sum += a[start+k*aStep] * b[col+k*bStep]
+				sum += float64(a[start+k*aStep] * b[col+k*bStep])
 			}
 			p.put(row, col, sum)
 		}
@@ -73,9 +75,9 @@ func wholeTileGo(p *Product, i, j, depth int) {
 	a, aStep, below, b, bStep := p.A.Data, p.A.ColStep, p.A.RowStep, p.B.Data, p.B.RowStep
 	for inA, inB := i*below, j; depth > 0; inA, inB, depth = inA+aStep, inB+bStep, depth-1 {
 		s, t, row := a[inA], a[inA+below], b[inB:inB+3:inB+3]
-		s0, t0 = s0+s*row[0], t0+t*row[0]
-		s1, t1 = s1+s*row[1], t1+t*row[1]
-		s2, t2 = s2+s*row[2], t2+t*row[2]
+		s0, t0 = s0+float64(s*row[0]), t0+float64(t*row[0])
+		s1, t1 = s1+float64(s*row[1]), t1+float64(t*row[1])
+		s2, t2 = s2+float64(s*row[2]), t2+float64(t*row[2])
 	}
 	p.put(i, j, s0)
 	p.put(i, j+1, s1)
@@ -87,9 +89,9 @@ func wholeTileGo(p *Product, i, j, depth int) {
 
 func (p *Product) put(i, j int, sum float64) {
 	c := &p.C.Data[i*p.C.RowStep+j]
-	sum = float64(p.Alpha * sum) // the conversion rounds, as the assembly does
+	sum = float64(p.Alpha * sum)
 	if p.Beta != 0 {
-		sum += p.Beta * *c
+		sum += float64(p.Beta * *c)
 	}
 	*c = sum
 }
