@@ -1,0 +1,218 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/discern/discern/experiment"
+	"github.com/discern/discern/model"
+	"github.com/discern/discern/reduce"
+)
+
+// A ranking of up to wholeRanking candidates is shown whole. Of a longer one,
+// only the first shortRanking are.
+const (
+	wholeRanking = 24
+	shortRanking = 10
+	maxFailures  = 5
+)
+
+// Compare describes a comparison. fitCommand fits its recommendation. Without
+// pictures, the figures leave out the data in each reducer's axes.
+func Compare(c *experiment.Comparison, fitCommand string, pictures []experiment.Picture) *Document {
+	d := &Document{title: "Comparison of methods", notes: c.Notes, records: func() [][]string { return compareRecords(c) }}
+	d.recommend(c)
+
+	d.say(heading, "Ranking")
+	d.show(fmt.Sprintf("Ranked by %s (* recommended)", metricName(c.Plan.Metric)), rankingTable(c))
+	if len(c.Results) > wholeRanking {
+		d.say(aside, "Shown: the best of %s; --format csv has all.", counted(len(c.Results), "candidate"))
+	}
+	if len(c.ByDim) > 1 {
+		d.say(heading, "How many dimensions")
+		t := resultTable(c)
+		for _, r := range c.ByDim {
+			addResult(t, c, "", r)
+		}
+		d.show("The best for each dimension", t.compact("auto"))
+	}
+	d.showFailures(c.Failures)
+	if fitCommand != "" {
+		d.say(heading, "Next")
+		d.say(sentence, "To fit the recommendation:")
+		d.say(command, "%s", fitCommand)
+	}
+	return d
+}
+
+func (d *Document) recommend(c *experiment.Comparison) {
+	metric := c.Plan.Metric
+	d.say(lead, "Use %s: its %s is %s.", methodName(c.Best), metricName(metric), lossWithError(metric, c.Best))
+	d.say(sentence, "That is by %s of %s in %s.", planName(c.Plan), counted(c.Rows, "row"), counted(len(c.Classes), "class"))
+	if len(c.Results) > 1 && !math.IsNaN(float64(c.Honest.Mean)) {
+		d.say(sentence, "The best of %s is flattered by luck: an honest estimate is %s (95%%: %s to %s).",
+			count(len(c.Results)), loss(metric, c.Honest.Mean), loss(metric, c.Honest.Low), loss(metric, c.Honest.High))
+	}
+	if c.Best.TestError != nil {
+		d.say(sentence, "On the test data its error is %s.", percent(*c.Best.TestError))
+	}
+	if c.Simplest.Spec != c.Best.Spec {
+		d.say(sentence, "The simplest within one standard error is %s, at %s.", methodName(c.Simplest), loss(metric, c.Simplest.Loss))
+	} else if len(c.Results) > 1 {
+		d.say(sentence, "Nothing simpler comes within one standard error.")
+	}
+	if c.Dependent {
+		d.say(warning, "Warning: on contiguous blocks of each class its %s is %s, which is much worse. Neighbouring rows are alike, "+
+			"so shuffled folds flatter every candidate. Compare again with --group COLUMN, if a column says which rows "+
+			"belong together, or with --split blocks.", metricName(metric), lossWithError(metric, *c.Blocks))
+	}
+}
+
+// methodName puts a candidate into words.
+func methodName(r experiment.Result) string {
+	name := "the " + label(r.Classifier) + " classifier"
+	switch {
+	case r.Reducer != reduce.None:
+		name += " on " + counted(r.Dim, reducerName(r.Reducer)+" axis")
+	case r.Select > 0:
+		name += " on " + counted(r.Dim, "selected column")
+	default:
+		name += " with no reduction"
+	}
+	if settings := settingsOf(r.Spec); settings != "" {
+		name += " (" + settings + ")"
+	}
+	return name
+}
+
+// settingsOf names the amounts that were not left to the rule.
+func settingsOf(spec model.Spec) string {
+	var settings []string
+	if _, fixed := spec.Shrink.Value(); fixed {
+		settings = append(settings, "shrink "+spec.Shrink.String())
+	}
+	if _, fixed := spec.Pool.Value(); fixed {
+		settings = append(settings, "pool "+spec.Pool.String())
+	}
+	return strings.Join(settings, ", ")
+}
+
+func planName(p experiment.Plan) string {
+	switch name := fmt.Sprintf("%d-fold cross-validation", p.Folds); {
+	case p.Folds == experiment.LeaveOneOut:
+		return "leave-one-out cross-validation"
+	case p.Split == experiment.Blocks:
+		return name + " on contiguous blocks"
+	case p.Repeats > 1:
+		return fmt.Sprintf("%d repeats of %s", p.Repeats, name)
+	default:
+		return name
+	}
+}
+
+func metricName(metric experiment.Metric) string {
+	switch metric {
+	case experiment.Balanced:
+		return "balanced error"
+	case experiment.LogLoss:
+		return "log loss"
+	}
+	return "error"
+}
+
+func loss[F ~float64](metric experiment.Metric, x F) string {
+	if metric == experiment.LogLoss {
+		return fixed(x, 4)
+	}
+	return percent(x)
+}
+
+func lossWithError(metric experiment.Metric, r experiment.Result) string {
+	return loss(metric, r.Loss) + " ± " + loss(metric, r.LossStandardError)
+}
+
+func resultTable(c *experiment.Comparison) *table {
+	return new(table).numbers("", "rank").words("reducer").numbers("", "dim").words("classifier").
+		numbers("", "shrink", "pool", metricName(c.Plan.Metric), "std. error", "error", "test error")
+}
+
+func addResult(t *table, c *experiment.Comparison, rank string, r experiment.Result) *row {
+	plain, test := "", ""
+	if c.Plan.Metric != experiment.ErrorRate {
+		plain = percent(r.Error)
+	}
+	if r.TestError != nil {
+		test = percent(*r.TestError)
+	}
+	added := t.add(rank, label(r.Reducer), strconv.Itoa(r.Dim), label(r.Classifier), r.Shrink.String(), r.Pool.String(),
+		loss(c.Plan.Metric, r.Loss), loss(c.Plan.Metric, r.LossStandardError), plain, test)
+	added.Marked = r.Spec == c.Best.Spec
+	return added
+}
+
+// rankingTable lists the leaders, and the candidates that the sentences name.
+func rankingTable(c *experiment.Comparison) *table {
+	t, last := resultTable(c), -1
+	for i, r := range c.Results {
+		rank := strconv.Itoa(i + 1)
+		if r.Spec == c.Best.Spec {
+			rank = "* " + rank
+		} else if len(c.Results) > wholeRanking && i >= shortRanking && r.Spec != c.Simplest.Spec {
+			continue
+		}
+		addResult(t, c, rank, r).Ruled = i > last+1
+		last = i
+	}
+	return t.compact("auto")
+}
+
+// showFailures gives each reason once.
+func (d *Document) showFailures(failures []experiment.Failure) {
+	if len(failures) == 0 {
+		return
+	}
+	var reasons []string
+	byReason := map[string][]model.Spec{}
+	for _, f := range failures {
+		if byReason[f.Reason] == nil {
+			reasons = append(reasons, f.Reason)
+		}
+		byReason[f.Reason] = append(byReason[f.Reason], f.Spec)
+	}
+	t := new(table).words("candidate").prose("reason")
+	for _, reason := range reasons[:min(len(reasons), maxFailures)] {
+		specs := byReason[reason]
+		name := specs[0].Reducer
+		if specs[0].Dim > 0 {
+			name += " " + strconv.Itoa(specs[0].Dim)
+		}
+		if name = label(name + ", " + specs[0].Classifier); len(specs) > 1 {
+			name += fmt.Sprintf(" and %d more", len(specs)-1)
+		}
+		t.add(name, reason)
+	}
+	d.say(heading, "Failures")
+	d.show(counted(len(failures), "candidate")+" could not be scored", t)
+	d.sayCut(len(t.Rows), len(reasons), "reasons")
+}
+
+func compareRecords(c *experiment.Comparison) [][]string {
+	header := []string{"reducer", "dim", "classifier", "shrink", "pool", "error", "standard_error", "loss", "loss_standard_error"}
+	tested := slices.ContainsFunc(c.Results, func(r experiment.Result) bool { return r.TestError != nil })
+	if tested {
+		header = append(header, "test_error")
+	}
+	records := [][]string{header}
+	for _, r := range c.Results {
+		record := []string{r.Reducer, strconv.Itoa(r.Dim), r.Classifier, r.Shrink.String(), r.Pool.String(),
+			exact(r.Error), exact(r.StandardError), exact(r.Loss), exact(r.LossStandardError), ""}
+		if r.TestError != nil {
+			record[len(record)-1] = exact(*r.TestError)
+		}
+		records = append(records, record[:len(header)])
+	}
+	return records
+}

@@ -1,0 +1,185 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/discern/discern/experiment"
+	"github.com/discern/discern/internal/report/glyph"
+)
+
+// The most of each thing that a description's tables show.
+const (
+	maxColumns     = 30
+	maxAxes        = 10
+	maxDetailed    = 3 // axes with their coefficients
+	maxMeans       = 12
+	maxPairs       = 10
+	maxMeanHeading = 16
+)
+
+// Describe describes the classes and axes of a table or a model.
+func Describe(r *experiment.Description) *Document {
+	d := &Document{title: "Discriminant analysis", notes: r.Notes, records: func() [][]string { return describeRecords(r) }}
+	d.summarise(r)
+	columns := leadingColumns(r)
+	d.say(heading, "Classes")
+	d.showClasses(r, columns)
+	if len(r.Axes) > 0 {
+		d.say(heading, "Axes")
+		d.showAxes(r)
+		d.say(heading, "Columns")
+		d.showCoefficients(r, columns)
+	}
+	if len(r.Pairs) > 0 {
+		d.say(heading, "Distances between classes")
+		d.showPairs(r)
+	}
+	return d
+}
+
+func (d *Document) summarise(r *experiment.Description) {
+	size := counted(len(r.Classes), "class") + " in " + counted(len(r.Columns), "column")
+	switch name := reducerName(r.Reducer); len(r.Axes) {
+	case 0:
+		d.say(lead, "%s.", size)
+	case 1:
+		d.say(lead, "%s, on one %s axis.", size, name)
+	default:
+		d.say(lead, "%s. The first of %s carries %s of their eigenvalues.", size, counted(len(r.Axes), name+" axis"), percent(r.Axes[0].Share))
+	}
+	if r.Model != nil {
+		d.say(sentence, "The model uses %s.", methodName(experiment.Result{Spec: *r.Model, Dim: cmp.Or(r.Model.Dim, len(r.Columns))}))
+	}
+	if r.Advice != "" {
+		d.say(sentence, "%s", r.Advice)
+	}
+	if m := r.BoxM; m != nil {
+		d.say(sentence, "Box's M for equal covariances is %s: χ² %s on %s degrees of freedom, p %s.",
+			digits(m.Statistic, 5), digits(m.ChiSquare, 5), weight(m.DF), pValue(m.P))
+	}
+	if c := r.Channel; c != nil {
+		capacity := "is undefined"
+		if !math.IsNaN(float64(c.Capacity)) {
+			capacity = "is " + fixed(c.Capacity, 3) + " nats"
+		}
+		d.say(sentence, "As a decoder, FD recovers %s of the label's %s bits; the channel's capacity %s.", fixed(c.Bits, 3), fixed(c.Entropy, 3), capacity)
+	}
+}
+
+// leadingColumns returns the positions of the columns to show: all of them, or
+// those with the largest loadings on the axes that are shown.
+func leadingColumns(r *experiment.Description) []int {
+	columns, sizes := make([]int, len(r.Columns)), make([]float64, len(r.Columns))
+	for j := range columns {
+		columns[j] = j
+		for _, axis := range first(r.Axes, maxDetailed) {
+			sizes[j] = max(sizes[j], math.Abs(axis.Loadings[j]))
+		}
+	}
+	if len(columns) <= maxColumns {
+		return columns
+	}
+	slices.SortStableFunc(columns, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	return columns[:shortList]
+}
+
+func first[T any](list []T, n int) []T { return list[:min(len(list), n)] }
+
+func (d *Document) showClasses(r *experiment.Description, columns []int) {
+	classes := r.Classes
+	if len(classes) > maxClasses {
+		classes = classes[:shortList]
+	}
+	t := new(table).words("class").numbers("", "rows", "prior")
+	for _, c := range classes {
+		t.add(label(c.Name), weight(c.Size), fixed(c.Prior, 4))
+	}
+	d.show("Classes", t.compact())
+	d.sayCut(len(classes), len(r.Classes), "classes")
+
+	classes = first(classes, maxMeans)
+	t = new(table).words("column")
+	for _, c := range classes {
+		t.numbers("", glyph.Label(c.Name, maxMeanHeading))
+	}
+	for _, j := range columns {
+		cells := []string{label(r.Columns[j])}
+		for _, c := range classes {
+			cells = append(cells, digits(c.Mean[j], 4))
+		}
+		t.add(cells...)
+	}
+	d.show("Class means", t)
+	d.sayCut(len(classes), len(r.Classes), "classes")
+	d.sayCut(len(columns), len(r.Columns), "columns")
+}
+
+func (d *Document) showAxes(r *experiment.Description) {
+	t := new(table).numbers("", "axis", "eigenvalue", "share", "canonical correlation").
+		numbers("this axis and those after it", "Wilks' lambda", "χ²", "df", "p")
+	for i, axis := range first(r.Axes, maxAxes) {
+		test := make([]string, 4)
+		if w := axis.Wilks; w != nil {
+			test = []string{digits(w.Statistic, 4), digits(w.ChiSquare, 4), weight(w.DF), pValue(w.P)}
+		}
+		eigenvalue := fixed(axis.Eigenvalue, 5)
+		if axis.Eigenvalue < 1e-3 || axis.Eigenvalue >= 1e6 {
+			eigenvalue = digits(axis.Eigenvalue, 3)
+		}
+		t.add(append([]string{strconv.Itoa(i + 1), eigenvalue, percent(axis.Share), fixed(axis.CanonicalCorrelation, 4)}, test...)...)
+	}
+	d.show(reducerName(r.Reducer)+"'s axes", t.compact())
+	d.sayCut(len(t.Rows), len(r.Axes), "axes")
+}
+
+func axisName(i int) string { return fmt.Sprintf("axis %d", i+1) }
+
+func (d *Document) showCoefficients(r *experiment.Description, columns []int) {
+	t, axes := new(table).words("column"), first(r.Axes, maxDetailed)
+	constants := []string{"(constant)"}
+	for i, axis := range axes {
+		t.numbers(axisName(i), "raw", "std.", "loading")
+		constants = append(constants, digits(axis.Constant, 4), "", "")
+	}
+	for _, j := range columns {
+		cells := []string{label(r.Columns[j])}
+		for _, axis := range axes {
+			cells = append(cells, digits(axis.Coefficients[j], 4), brief(axis.Standardised[j]), fixed(axis.Loadings[j], 3))
+		}
+		t.add(cells...)
+	}
+	t.add(constants...).Ruled = true
+	d.show("Raw and standardised coefficients, and loadings (correlations within classes)", t)
+	d.sayCut(len(axes), len(r.Axes), "axes")
+	d.sayCut(len(columns), len(r.Columns), "columns, by largest loading")
+}
+
+func (d *Document) showPairs(r *experiment.Description) {
+	const nameWidth = 22
+	t := new(table).words("first", "second").numbers("", "Mahalanobis", "Chernoff", "error bound", "δ", "h_max")
+	for _, p := range first(r.Pairs, maxPairs) {
+		t.add(glyph.Label(p.First, nameWidth), glyph.Label(p.Second, nameWidth),
+			brief(p.Mahalanobis), brief(p.Chernoff), percent(p.Bound), brief(p.Delta), brief(p.HMax))
+	}
+	d.show("Distances between classes, hardest pair first", t)
+	if all := len(r.Classes) * (len(r.Classes) - 1) / 2; len(r.Pairs) < all {
+		d.say(aside, "Shown: %d of %s pairs; --format json has the closest %d.", len(t.Rows), count(all), len(r.Pairs))
+	} else {
+		d.sayCut(len(t.Rows), all, "pairs")
+	}
+}
+
+func describeRecords(r *experiment.Description) [][]string {
+	records := [][]string{{"axis", "eigenvalue", "share", "constant", "column", "coefficients", "standardised", "loadings"}}
+	for i, axis := range r.Axes {
+		for j, name := range r.Columns {
+			records = append(records, []string{strconv.Itoa(i + 1), exact(axis.Eigenvalue), exact(axis.Share), exact(axis.Constant),
+				name, exact(axis.Coefficients[j]), exact(axis.Standardised[j]), exact(axis.Loadings[j])})
+		}
+	}
+	return records
+}
