@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -211,7 +212,7 @@ func (a *assembler) features(b *table.Block, lo, hi int) *matrix.Dense {
 }
 
 // worded yields the numeric columns that hold words in b, each with its feature.
-func (a *assembler) worded(b *table.Block) func(yield func(column, feature int) bool) {
+func (a *assembler) worded(b *table.Block) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		for _, r := range a.runs {
 			for k := range min(r.length, b.Width-r.column) {

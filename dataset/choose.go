@@ -196,6 +196,12 @@ func (f *findings) looksLikeLabel(j int) bool {
 
 func (f *findings) noLabel(candidates []int) error {
 	if len(candidates) == 0 {
+		if j := f.indexFunc(func(c *column) bool { return c.firstWord != nil && f.holdsNumbers(c) }); j >= 0 {
+			stray := *f.Columns[j].firstWord // which may be what hides the label
+			stray.Column = f.Columns[j].title()
+			stray.Problem += "; no column looks like a label either, so mend that or name one with --label"
+			return &stray
+		}
 		return f.errorf("no column looks like a label; name one with --label, or give a file of labels with --labels (the columns are %s)",
 			spelling.QuoteList(f.names()))
 	}

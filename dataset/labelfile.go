@@ -112,6 +112,8 @@ func (l *labelFile) mismatch(format string) error {
 	err := table.Errorf(l.reader.File, 0, format, spelling.Count(l.taken, "label"))
 	if l.reader.Header {
 		err.Problem += `; its first line was taken as a header: if that is a label, put a line "label" above it`
+	} else {
+		err.Problem += `; its first line was taken as a label: if that is a header, change it to "label"`
 	}
 	return err
 }

@@ -101,7 +101,11 @@ func (f *findings) matchPositions(s *Schema) (inputs []int, label int, err error
 		return nil, 0, f.errorf("without names on both sides, columns are matched by position; there are %d, and the model takes %s",
 			f.Fields, s.acceptedWidths())
 	}
-	if how != "" && !f.InMemory && !f.Sparse && len(s.Inputs) < s.unlabelledFields() {
+	switch {
+	case f.InMemory || f.Sparse:
+	case f.Header:
+		f.remarks = append(f.remarks, "Took the columns by position, since the training table had no names.")
+	case how != "" && len(s.Inputs) < s.unlabelledFields():
 		f.remarks = append(f.remarks, fmt.Sprintf("Took the %d columns by position, %s.", len(others), how))
 	}
 	return inputs, label, nil

@@ -145,7 +145,7 @@ var (
 	// isIDName reports whether a name says that its column identifies rows.
 	isIDName = namePattern{
 		[]string{"id", "name", "num", "no", "nr"},
-		regexp.MustCompile(`^(id|uuid|guid)( |$)| (id|uuid|guid)$|^row ?names?$|^unnamed 0$|^` + subjects + ` ?(id|(code )?(number|num|no|nr))$`),
+		regexp.MustCompile(`^(id|uuid|guid)( \pL|$)| (id|uuid|guid)$|^row ?names?$|^unnamed 0$|^` + subjects + ` ?(id|(code )?(number|num|no|nr))$`),
 	}.matches
 	// isIndexName reports whether a name says so if the values are all distinct.
 	isIndexName = namePattern{

@@ -83,7 +83,7 @@ func (o *Options) reading() (table.Options, error) {
 		}
 		t.Names = []string{}
 		if s.Header {
-			t.Names = append(s.names(), s.Label)
+			t.Names = s.names()
 		}
 		t.Widths, t.Indices = []int{s.Fields, s.unlabelledFields(), len(s.Inputs)}, len(s.Inputs)
 		if s.Sparse {

@@ -2,10 +2,14 @@ package dataset
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/discern/discern/internal/spelling"
 )
+
+var totals = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
 
 // checkRows refuses a whole table that nothing can be learned from, or that
 // lost too much to missing values.
@@ -13,7 +17,13 @@ func (f *findings) checkRows() error {
 	label := &f.Columns[f.used(roleLabel)]
 	classes, lost := label.levels(f.MatchCase)
 	const remedy = "fill the values in, or leave those columns out with --ignore"
+	total := slices.IndexFunc(classes, func(l level) bool {
+		return label.Levels[l.name] == 1 && l.others == nil && totals.MatchString(l.name)
+	})
 	switch rows := f.delivered(); {
+	case total >= 0 && !f.InMemory:
+		name := spelling.Quote(classes[total].name)
+		return f.errorf("the one row labelled %s seems to sum up the others; delete it, or leave it out with --na %s", name, name)
 	case f.Incomplete > rows:
 		return f.errorf("%d of %d rows have missing values (%s); %s", f.Incomplete, f.Incomplete+rows, f.losses(), remedy)
 	case len(lost) > 0:
@@ -68,7 +78,7 @@ func (f *findings) losses() string {
 // differs and which flag settles it. With strict, every change is such a difference.
 func (f *findings) reconsider(strict bool) (revised *findings, difference string, err error) {
 	g := *f
-	g.Shard, g.Columns = false, append([]column(nil), f.Columns...)
+	g.Shard, g.Columns = false, slices.Clone(f.Columns)
 	if err := g.choose(false); err != nil {
 		return nil, "", err
 	}

@@ -111,7 +111,11 @@ func (s *Schema) Encode(dst []float64, record []string) error {
 			}
 			features[0] = w.Value
 		default:
-			if k := max(findLevel(in.Categories, record[i], s.NA, s.MatchCase), slices.Index(in.Categories, "")); k >= 0 {
+			k := findLevel(in.Categories, record[i], s.NA, s.MatchCase)
+			if k < 0 {
+				k = slices.Index(in.Categories, "")
+			}
+			if k >= 0 {
 				clear(features)
 				features[k] = 1
 			}

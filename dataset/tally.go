@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"regexp"
@@ -34,6 +33,8 @@ type tally struct {
 
 	Sample  sample `json:"sample,omitempty"`  // of the distinct words
 	Sampled bool   `json:"sampled,omitempty"` // whether the sample takes in numbers too
+
+	firstWord *Error // the error that it is, if the column is numeric
 }
 
 const (
@@ -57,7 +58,9 @@ func (t *tally) add(b *table.Block, column int, feature bool) {
 		case w.Kind == table.Missing:
 			t.Missing++
 		case w.Kind != table.Number:
-			t.addWord(w)
+			if t.addWord(w); t.Words == 1 {
+				t.firstWord = b.Errorf(i, "", "%s", notNumber(w))
+			}
 		case numbers:
 			t.addNumber(w.Value)
 		}
@@ -151,12 +154,22 @@ func (s *sample) add(hash uint64, count int64) {
 	if len(*s) >= sampleSize && key > (*s)[len(*s)-1][0] {
 		return
 	}
-	i, found := slices.BinarySearchFunc(*s, key, func(entry [2]int64, key int64) int { return cmp.Compare(entry[0], key) })
-	if found {
+	i := s.search(key)
+	if i < len(*s) && (*s)[i][0] == key {
 		(*s)[i][1] += count
 		return
 	}
 	*s = slices.Insert((*s)[:min(len(*s), sampleSize-1)], i, [2]int64{key, count})
+}
+
+// search returns how many keys are smaller. It bisects without branching on
+// them, since it runs for every label and no processor can foresee hashes.
+func (s sample) search(key int64) (i int) {
+	for n := len(s); n > 0; n /= 2 {
+		smaller := int((s[i+n/2][0] - key) >> 63) // all ones, or 0
+		i += (n - n/2) & smaller
+	}
+	return i
 }
 
 // distinct estimates the number of distinct values among all that were added.

@@ -86,7 +86,9 @@ func Scan(text []byte, point byte) (value float64, n int) {
 		}
 		n, places = n+1+length, places-exponent
 	}
-	switch small := digits < 1<<53; {
+	// Any bound up to 2⁵³ would do. This one sends nearly all the numbers of a
+	// file written in full precision the same way, which the processor foresees.
+	switch small := digits < 1e15; {
 	case small && uint(places) < uint(len(exactTens)):
 		// Both operands are exact, so the one operation rounds correctly.
 		value = float64(int64(digits)) / exactTens[places]

@@ -120,8 +120,6 @@ func Count[N int | int64](n N, noun string) string {
 	case n == 1:
 	case strings.HasSuffix(noun, "s"):
 		noun += "es"
-	case strings.HasSuffix(noun, "y"):
-		noun = noun[:len(noun)-1] + "ies"
 	default:
 		noun += "s"
 	}

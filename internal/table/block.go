@@ -39,8 +39,14 @@ type Block struct {
 	markers Markers
 	point   byte
 	words   []Word
-	index   map[string]float64 // the cell for each text seen
+	index   map[string]float64 // the cell for each field's text
+	given   map[given]float64  // the cell for each word whose meaning was given
 	raw     []byte
+}
+
+type given struct {
+	text string
+	kind Kind
 }
 
 // Reset empties b, for rows of len(modes) cells whose first has the given number.
@@ -49,9 +55,10 @@ func (b *Block) Reset(file string, first int64, modes []Mode, markers Markers) {
 	b.Rows, b.Cells, b.lines, b.Unended = 0, b.Cells[:0], b.lines[:0], false
 	b.words = append(b.words[:0], Word{Value: math.NaN()})
 	if b.index == nil {
-		b.index = map[string]float64{}
+		b.index, b.given = map[string]float64{}, map[given]float64{}
 	}
 	clear(b.index)
+	clear(b.given)
 	b.setWidth(len(modes))
 }
 
@@ -73,7 +80,7 @@ func (b *Block) Word(row, column int) Word {
 }
 
 // Errorf returns an [Error] in a row of b.
-func (b *Block) Errorf(row int, column, format string, args ...any) error {
+func (b *Block) Errorf(row int, column, format string, args ...any) *Error {
 	e := &Error{File: b.file, Column: column, Problem: fmt.Sprintf(format, args...)}
 	if len(b.lines) > 0 {
 		e.Line = b.lines[row]
@@ -113,12 +120,17 @@ func box(index int) float64 { return math.Float64frombits(0x7ff8<<48 | uint64(in
 // WordCell returns the cell for w in a column.
 func (b *Block) WordCell(column int, w Word) float64 {
 	b.Worded[column] = true
-	cell, ok := b.index[w.Text]
-	if !ok || b.words[uint32(math.Float64bits(cell))].Kind != w.Kind {
-		cell = box(len(b.words))
-		b.words, b.index[w.Text] = append(b.words, w), cell
+	cell, ok := b.given[given{w.Text, w.Kind}]
+	if !ok {
+		cell = b.addWord(w)
+		b.given[given{w.Text, w.Kind}] = cell
 	}
 	return cell
+}
+
+func (b *Block) addWord(w Word) (cell float64) {
+	b.words = append(b.words, w)
+	return box(len(b.words) - 1)
 }
 
 // textCell returns the cell for a field's text.
@@ -131,11 +143,14 @@ func (b *Block) textCell(column int, text []byte) float64 {
 			return value
 		}
 	}
-	if cell, ok := b.index[string(text)]; ok {
-		b.Worded[column] = true
-		return cell
+	b.Worded[column] = true
+	cell, ok := b.index[string(text)]
+	if !ok {
+		key := string(text)
+		cell = b.addWord(b.markers.Read(key, b.point))
+		b.index[key] = cell
 	}
-	return b.WordCell(column, b.markers.Read(string(text), b.point))
+	return cell
 }
 
 // NumberCell returns the cell for any float64, which had the given size in bits.

@@ -59,6 +59,11 @@ func (d dialect) record(b *Block, row []float64, text []byte) (n, fields, used i
 			}
 			value, length := decimal.Scan(text[at:], b.point)
 			end := at + length
+			if text[at] == '"' {
+				if value, length = decimal.Scan(text[at+1:], b.point); text[at+1+length] == '"' {
+					end = at + length + 2
+				}
+			}
 			if c := text[end]; length > 0 && (c == d.separator || c == '\n') {
 				row[fields] = value
 				fields++

@@ -13,8 +13,8 @@ import (
 func (s *sample) locate(o Options) (header, first int) {
 	numeric := s.numericColumns()
 	solid := slices.IndexFunc(s.records, func(r record) bool {
-		numbers, words := r.count(numeric)
-		return s.fits(r) && 2*r.filled > s.width && numbers > 0 && numbers >= words && !(r.comment && numeric[0])
+		numbers, words := s.count(r, numeric)
+		return s.fits(r) && 2*r.filled > s.width && numbers > 0 && numbers >= words
 	})
 	if !o.NoHeader {
 		if header = s.findHeader(o, numeric, solid); header >= 0 {
@@ -51,11 +51,8 @@ func (s *sample) numericColumns() []bool {
 }
 
 // count returns how many numbers and words r has in the numeric columns.
-func (r record) count(numeric []bool) (numbers, words int) {
-	shift := 0
-	if len(r.fields) == len(numeric)-1 {
-		shift = 1 // a header with no name for the first column
-	}
+func (s *sample) count(r record, numeric []bool) (numbers, words int) {
+	shift := s.shift(r)
 	for j, w := range r.fields[:min(r.used, len(numeric))] {
 		switch {
 		case !numeric[j+shift]:
@@ -70,8 +67,8 @@ func (r record) count(numeric []bool) (numbers, words int) {
 
 // mayName reports whether r has the shape of a header.
 func (s *sample) mayName(r record) bool {
-	if r.comment && (s.separator == ' ' || !strings.HasPrefix(r.fields[0].Text, "#")) {
-		return false
+	if r.comment { // as NumPy writes a header
+		return s.separator != ' ' && strings.HasPrefix(r.fields[0].Text, "#") && r.filled == s.width && s.fits(r)
 	}
 	return len(r.fields) >= s.width-1 && r.used <= s.fields && (2*r.filled > s.width || r.filled == s.width-1)
 }
@@ -88,7 +85,7 @@ func (s *sample) findHeader(o Options, numeric []bool, solid int) int {
 	}
 	best, most := -1, 0
 	for i, r := range top {
-		if numbers, words := r.count(numeric); i != solid && s.mayName(r) && words > numbers {
+		if numbers, words := s.count(r, numeric); i != solid && s.mayName(r) && words > numbers {
 			if n := r.distinct(); n >= most || !r.comment && s.records[best].comment {
 				best, most = i, n
 			}
@@ -102,10 +99,28 @@ func (s *sample) findHeader(o Options, numeric []bool, solid int) int {
 		return first
 	case slices.Contains(o.Classes, s.records[first].fields[0].Text):
 		return -1
-	case !slices.Contains(numeric, true) && o.Names == nil && s.records[first].numbers == 0 && 2*s.recurring(first) < s.width:
-		return first // a table of text, whose first row is like no other
+	case o.Names == nil && s.namesText(first, numeric):
+		return first
 	}
 	return -1
+}
+
+// namesText reports whether a record is the header of a table that is all text,
+// but perhaps for the rows' numbers: one that is like none of the rows.
+func (s *sample) namesText(i int, numeric []bool) bool {
+	r := s.records[i]
+	if r.fields[0].Text == "" || s.shift(r) > 0 {
+		numeric = numeric[1:]
+	}
+	return r.numbers == 0 && !slices.Contains(numeric, true) && 2*s.recurring(i) < r.filled
+}
+
+// shift is 1 for a header that has no name for the first column, and otherwise 0.
+func (s *sample) shift(r record) int {
+	if r.used < s.width && len(r.fields) == s.fields-1 || len(r.fields) == s.width-1 {
+		return 1
+	}
+	return 0
 }
 
 // knownHeader returns the first record that holds most of the expected names.
@@ -143,6 +158,7 @@ func (r record) distinct() int {
 // recurring counts the words of a record that appear again further down their columns.
 func (s *sample) recurring(i int) (n int) {
 	for j, w := range s.records[i].fields {
+		j += s.shift(s.records[i])
 		again := func(r record) bool { return j < len(r.fields) && r.fields[j].Text == w.Text }
 		if w.Kind == Other && slices.ContainsFunc(s.records[i+1:], again) {
 			n++
@@ -189,7 +205,7 @@ func (s *sample) namesAreNumbers(i int) bool {
 
 // isTitle reports whether a record above a table with no header is no part of it.
 func (s *sample) isTitle(r record, numeric []bool) bool {
-	_, words := r.count(numeric)
+	_, words := s.count(r, numeric)
 	switch {
 	case r.comment:
 		return true
@@ -204,10 +220,7 @@ func (s *sample) isTitle(r record, numeric []bool) bool {
 // names returns one name for each column.
 func (s *sample) names(header record) []string {
 	names := make([]string, max(s.width, header.used))
-	shift := 0
-	if header.used < s.width && len(header.fields) < s.fields {
-		shift = 1
-	}
+	shift := s.shift(header)
 	for j, w := range header.fields[:header.used] {
 		names[j+shift] = w.Text
 	}

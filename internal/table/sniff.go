@@ -102,7 +102,11 @@ func bestSample(text []byte, o Options) *sample {
 			continue
 		}
 		s := d.split(text, o.Markers, 2)
-		if score := s.score(); score > bestScore {
+		score := s.score()
+		if slices.Contains(o.Widths, s.expectedWidth(o.Widths)) {
+			score *= 1.001 // to break a tie
+		}
+		if score > bestScore {
 			best, bestScore = s, score
 		}
 	}
@@ -112,8 +116,7 @@ func bestSample(text []byte, o Options) *sample {
 	return best
 }
 
-// split reads the first records of text, and finds the most common length
-// among those with at least the given number of fields.
+// split reads the first records of text, and measures them.
 func (d dialect) split(text []byte, markers Markers, fewest int) *sample {
 	const enough = 1000
 	s := &sample{dialect: d}
@@ -121,12 +124,13 @@ func (d dialect) split(text []byte, markers Markers, fewest int) *sample {
 	for at := 0; at < len(text) && rows < enough && fields <= 2*MaxColumns && len(s.records) < 100*enough; {
 		line := text[:at+bytes.IndexByte(text[at:], '\n')+1]
 		comment := opening && isComment(line[at:])
-		r, ok := record{}, false
-		if !comment {
-			r, ok = d.splitRecord(text, at, markers)
-		}
-		if !ok {
-			r, _ = d.splitRecord(line, at, markers)
+		r, err := d.splitRecord(line, at, markers)
+		if err == errOpenQuote && !comment {
+			if longer, err := d.splitRecord(text, at, markers); err == nil {
+				r = longer
+			} else if err == errOpenQuote && rows >= 2 {
+				break // the sample ends inside this record
+			}
 		}
 		if at, fields = r.end, fields+len(r.fields); r.filled > 0 {
 			r.comment, opening = comment, comment
@@ -136,10 +140,17 @@ func (d dialect) split(text []byte, markers Markers, fewest int) *sample {
 			}
 		}
 	}
+	for i := 0; rows == 0 && i < len(s.records); i++ {
+		s.records[i].comment = false // if all lines start so, it is their first field
+	}
+	s.measure(fewest)
+	return s
+}
+
+// measure finds the most common length among the records that have at least so many fields.
+func (s *sample) measure(fewest int) {
 	counts := map[int]int{}
-	for i := range s.records {
-		r := &s.records[i]
-		r.comment = r.comment && rows > 0 // if all lines start so, it is their first field
+	for _, r := range s.records {
 		if n := len(r.fields); !r.comment && n >= fewest {
 			if counts[n]++; counts[n] >= counts[s.fields] {
 				s.fields = n
@@ -151,18 +162,17 @@ func (d dialect) split(text []byte, markers Markers, fewest int) *sample {
 			s.width = max(s.width, r.used)
 		}
 	}
-	return s
 }
 
 // splitRecord reads numbers with either decimal mark. If the record's quotes
-// are wrong, it takes the rest of the text as one field.
-func (d dialect) splitRecord(text []byte, at int, markers Markers) (r record, ok bool) {
-	r.start = at
-	for ok = true; ; at++ {
+// are wrong, it takes the rest of the line as one field.
+func (d dialect) splitRecord(text []byte, at int, markers Markers) (record, error) {
+	r := record{start: at}
+	for ; ; at++ {
 		content, end, err := d.field(text, at)
 		if err != nil || len(r.fields) == MaxColumns {
 			end = at + bytes.IndexByte(text[at:], '\n')
-			content, ok = text[at:end], err == nil
+			content = text[at:end]
 		}
 		w := markers.Read(string(content), '.')
 		if w.Kind == Other && strings.Contains(w.Text, ",") && !strings.HasSuffix(w.Text, ",") {
@@ -178,7 +188,7 @@ func (d dialect) splitRecord(text []byte, at int, markers Markers) (r record, ok
 		}
 		if at = end; text[at] == '\n' {
 			r.end = at + 1
-			return r, ok
+			return r, err
 		}
 	}
 }
@@ -189,19 +199,24 @@ func (s *sample) fits(r record) bool { return len(r.fields) >= s.width && r.used
 // score is high when the records have one length and their fields are numbers,
 // and 0 when the separator does not seem to be one.
 func (s *sample) score() float64 {
-	var all, fitting, filled, numbers int
+	var all, fitting, filled, numbers, unsplit int
 	for _, r := range s.records {
 		if r.comment {
 			continue
 		}
 		if all++; s.fields > 0 && s.fits(r) {
 			fitting, filled, numbers = fitting+1, filled+r.filled, numbers+r.numbers
+			for _, w := range r.fields {
+				if s.separator == ',' && w.Kind == Other && strings.ContainsAny(w.Text, ";\t|") {
+					unsplit++ // a sign that the commas are decimal
+				}
+			}
 		}
 	}
 	if fitting == 0 || fitting == 1 && numbers == 0 && all > 1 || 3*fitting < all && !s.fits(s.records[len(s.records)-1]) {
 		return 0
 	}
-	score := float64(fitting) / float64(all) * (0.25 + float64(numbers)/float64(filled))
+	score := float64(fitting) / float64(all) * (0.25 + float64(numbers)/float64(filled)) * (1 - 0.9*float64(unsplit)/float64(filled))
 	if s.separator == ' ' {
 		score *= 0.6 // spaces also stand inside fields, as in "class 1"
 	}

@@ -48,7 +48,7 @@ func NewMarkers(texts []string) Markers {
 
 // Read returns the meaning of text, in which point is the decimal mark.
 func (m Markers) Read(text string, point byte) Word {
-	w := Word{Text: strings.TrimSpace(text), Value: math.NaN()}
+	w := Word{Text: strings.TrimSpace(strings.TrimRight(text, "\x00")), Value: math.NaN()}
 	if m.has(w.Text) {
 		return w
 	}

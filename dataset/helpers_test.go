@@ -1,0 +1,177 @@
+package dataset_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/discern/discern/dataset"
+)
+
+// contents is all that a scan delivered, in the schema's order.
+type contents struct {
+	Features []string
+	Rows     [][]float64
+	Labels   []string // "" for none, and "?" for one that the schema lacks
+	Weights  []float64
+}
+
+type result struct {
+	contents
+	report  *dataset.Report
+	groups  []uint64
+	kept    [][]string
+	texts   []string
+	batches []int
+	rescans int
+}
+
+func (r *result) notes() string { return strings.Join(r.report.Notes(), "\n") }
+
+// collect scans a source as a trainer would.
+func collect(t testing.TB, s *dataset.Source) (*result, error) {
+	for rescans := 0; ; rescans++ {
+		r := &result{rescans: rescans}
+		var classes []int32
+		var err error
+		r.report, err = s.Scan(t.Context(), func(b *dataset.Batch) error {
+			for i := range b.Values.Rows() {
+				r.Rows = append(r.Rows, slices.Clone(b.Values.Row(i)))
+			}
+			classes, r.Weights, r.groups = append(classes, b.Class...), append(r.Weights, b.Weight...), append(r.groups, b.Group...)
+			r.texts, r.batches = append(r.texts, b.Label...), append(r.batches, b.Values.Rows())
+			r.kept = append(r.kept, make([][]string, len(b.Kept)-len(r.kept))...)
+			for k, column := range b.Kept {
+				r.kept[k] = append(r.kept[k], column...)
+			}
+			return nil
+		})
+		if errors.Is(err, dataset.ErrRescan) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		if len(classes) != len(r.Rows) || r.report.Rows != int64(len(r.Rows)) {
+			t.Fatalf("%d rows, %d classes, and %d in the report", len(r.Rows), len(classes), r.report.Rows)
+		}
+		r.sort(classes)
+		return r, nil
+	}
+}
+
+func (r *result) sort(classes []int32) {
+	schema, order := r.report.Schema, r.report.Order
+	for _, feature := range schema.Features() {
+		r.Features = append(r.Features, feature.Name)
+	}
+	for i, row := range r.Rows {
+		r.Rows[i] = reorder(row, order.Features)
+		switch k := slices.Index(order.Classes, int(classes[i])); {
+		case classes[i] < 0:
+			r.Labels = append(r.Labels, "")
+		case k < 0:
+			r.Labels = append(r.Labels, "?")
+		default:
+			r.Labels = append(r.Labels, schema.Classes[k])
+		}
+	}
+}
+
+func reorder(row []float64, order []int) []float64 {
+	sorted := make([]float64, len(order))
+	for j, from := range order {
+		if from >= 0 && from < len(row) {
+			sorted[j] = row[from]
+		}
+	}
+	return sorted
+}
+
+func must(t testing.TB, s *dataset.Source, err error) *result {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := collect(t, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func fromText(text string, o dataset.Options) (*dataset.Source, error) {
+	o.Stdin = strings.NewReader(text)
+	return dataset.Open("-", o)
+}
+
+func read(t testing.TB, text string, o dataset.Options) *result {
+	t.Helper()
+	s, err := fromText(text, o)
+	return must(t, s, err)
+}
+
+// refused checks that text is refused with a message that holds each of the parts.
+func refused(t *testing.T, text string, o dataset.Options, parts ...string) {
+	t.Helper()
+	s, err := fromText(text, o)
+	if err == nil {
+		_, err = collect(t, s)
+	}
+	says(t, err, parts...)
+}
+
+func says(t *testing.T, message any, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(fmt.Sprint(message), part) {
+			t.Errorf("%q is not in: %v", part, message)
+		}
+	}
+}
+
+func equal[T any](t testing.TB, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateNaNs(), cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func write(t testing.TB, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "data")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func gzipped(text string) string {
+	var packed bytes.Buffer
+	w, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+	w.Write([]byte(text))
+	w.Close()
+	return packed.String()
+}
+
+// lines returns a header, if it is not empty, and n rows.
+func lines(header string, n int, row func(i int) string) string {
+	var text strings.Builder
+	if header != "" {
+		text.WriteString(header + "\n")
+	}
+	for i := range n {
+		text.WriteString(row(i) + "\n")
+	}
+	return text.String()
+}
+
+func ab(i int) string { return "ab"[i%2:][:1] }
