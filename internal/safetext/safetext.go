@@ -2,6 +2,7 @@
 package safetext
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -12,11 +13,27 @@ import (
 // text around it, with its escape sequence in Go.
 func Terminal(text string) string { return escape(text, "") }
 
+// JSON escapes, in JSON text, the control characters that the format allows to
+// stand bare but a terminal may obey.
+func JSON(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if r >= 0x7f && isUnsafe(r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func isUnsafe(r rune) bool {
+	return unicode.IsControl(r) || r >= 0x2028 && unicode.Is(unicode.Bidi_Control, r)
+}
+
 // escape escapes the unsafe characters that are not spared.
 func escape(text, spared string) string {
-	unsafe := func(r rune) bool {
-		return (unicode.IsControl(r) || r >= 0x2028 && unicode.Is(unicode.Bidi_Control, r)) && !strings.ContainsRune(spared, r)
-	}
+	unsafe := func(r rune) bool { return isUnsafe(r) && !strings.ContainsRune(spared, r) }
 	if utf8.ValidString(text) && !strings.ContainsFunc(text, unsafe) {
 		return text
 	}

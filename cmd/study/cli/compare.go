@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/experiment"
+	"github.com/discern/discern/internal/report"
+	"github.com/discern/discern/model"
+	"github.com/discern/discern/reduce"
+)
+
+var compareCommand = command{
+	name: "compare", args: "DATA", minArgs: 1, maxArgs: -1,
+	summary: "cross-validate reducers, dimensions and classifiers, and recommend one",
+	details: "With no list of candidates it searches: no reduction over a grid of shrink and pool, and each reducer at a ladder of " +
+		"dimensions. Given any list, it tries just the combinations of the lists.",
+	examples: []string{
+		"compare examples/data/wine.csv --save wine.model",
+		"compare examples/data/iris.csv --reducers fd,ld --dims 1-2 --folds loo --report iris.html",
+	},
+	setup: func(j *job) runner {
+		var o experiment.CompareOptions
+		var test, testLabels string
+		o.Progress = j.bar.stage("comparing")
+		candidateFlags(j, &o)
+		planFlags(j, &o.Plan)
+		j.inputFlag(&test, "test", "also score every candidate on the labelled rows in `FILE`")
+		j.inputFlag(&testLabels, "test-labels", "the test rows' labels are in a `FILE` of their own")
+		save := j.outputFlag("save", "write the recommended `MODEL`, fitted to all rows")
+		out, reading := j.displayFlags(), j.tableFlags()
+		j.flags.StringVar(&reading.Group, "group", "", "rows with the same value in column `COL` stay in one fold")
+		return func(ctx context.Context, paths []string) error {
+			if err := o.Check(); err != nil {
+				return usageError{err}
+			}
+			data, err := j.openTable(paths, reading)
+			if err != nil {
+				return err
+			}
+			if o.Test, err = openTest(j, test, testLabels, *reading); err != nil {
+				return err
+			}
+			result, err := experiment.Compare(ctx, data, o)
+			if err != nil {
+				return err
+			}
+			j.note(result.Notes...)
+			if *save != "" {
+				if err := j.saveModel(*save, result.Model); err != nil {
+					return err
+				}
+			}
+			var pictures []experiment.Picture
+			if out.wantsFigures() {
+				if pictures, err = result.Pictures(ctx); err != nil {
+					return err
+				}
+			}
+			command := fitCommandLine(j, paths, reading.Group, result.Best.Spec)
+			return out.show(struct {
+				*experiment.Comparison
+				Command string `json:"command"`
+			}{result, command}, report.Compare(result, command, pictures))
+		}
+	},
+}
+
+func candidateFlags(j *job, o *experiment.CompareOptions) {
+	list(j, &o.Reducers, "reducers", asText, "try these `NAMES` (none,fd,ld,chernoff,pca)")
+	list(j, &o.Dims, "dims", asRange, "try these dimensions, as a `LIST` such as 1,2,5-8")
+	list(j, &o.Classifiers, "classifiers", asText, "try these `NAMES` (linear,quadratic)")
+	list(j, &o.Shrinks, "shrink", asAmounts(experiment.ShrinkGrid()), "try this `LIST` of amounts from 0 to 1, auto or grid (auto)")
+	list(j, &o.Pools, "pool", asAmounts(experiment.PoolGrid()), "try this `LIST` of amounts from 0 to 1, auto or grid (auto)")
+	estimateFlags(j, &o.Unbiased, &o.Select)
+}
+
+func planFlags(j *job, p *experiment.Plan) {
+	one(j, &p.Folds, "folds", asFolds, "use this many folds, or leave one out: `N|loo` (10)")
+	one(j, &p.Repeats, "repeats", asPositive, "shuffle and cross-validate `N` times (1)")
+	one(j, &p.Split, "split", among(experiment.Shuffled, experiment.Blocks), "deal rows to folds as `shuffled|blocks` (shuffled)")
+	one(j, &p.Metric, "metric", among(experiment.ErrorRate, experiment.Balanced, experiment.LogLoss), "rank by `NAME`: error, balanced or logloss (error)")
+	j.flags.Uint64Var(&p.Seed, "seed", 0, "shuffle from seed `N` (0)")
+}
+
+func asFolds(text string) (int, error) {
+	if strings.EqualFold(text, "loo") {
+		return experiment.LeaveOneOut, nil
+	}
+	return asPositive(text)
+}
+
+// openTest opens the test file, if there is one, as the training table is read.
+func openTest(j *job, path, labels string, reading dataset.Options) (*dataset.Source, error) {
+	if path == "" {
+		if labels != "" {
+			return nil, usagef("--test-labels needs --test")
+		}
+		return nil, nil
+	}
+	if (labels == "") != (reading.Labels == "") {
+		reading.Label = "" // It names a column of the other kind of file.
+	}
+	reading.Labels, reading.Group = labels, ""
+	return j.openTable([]string{path}, &reading)
+}
+
+// fitCommandLine returns the command that fits the spec to the same data.
+func fitCommandLine(j *job, paths []string, group string, spec model.Spec) string {
+	words := append([]string{"study", "fit"}, paths...)
+	for _, f := range j.given(j.reading...) {
+		if isSwitch(f) {
+			words = append(words, "--"+f.Name+"="+f.Value.String())
+		} else {
+			words = append(words, "--"+f.Name, f.Value.String())
+		}
+	}
+	add := func(wanted bool, name string, value any) {
+		if wanted {
+			words = append(words, name, fmt.Sprint(value))
+		}
+	}
+	_, shrinks := spec.Shrink.Value()
+	_, pools := spec.Pool.Value()
+	add(group != "", "--ignore", csvItem(group))
+	add(spec.Reducer != reduce.None, "--reducer", spec.Reducer)
+	add(spec.Dim > 0, "--dim", spec.Dim)
+	add(true, "--classifier", spec.Classifier)
+	add(shrinks, "--shrink", spec.Shrink)
+	add(pools, "--pool", spec.Pool)
+	add(spec.Select > 0, "--select", spec.Select)
+	if spec.Unbiased {
+		words = append(words, "--unbiased")
+	}
+	for i, word := range words {
+		if !shellSafe.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ") + " -o model.json"
+}
+
+var shellSafe = regexp.MustCompile(`^[\pL\pN_./,:=+@%-]+$`)
+
+// csvItem quotes a name for a comma list.
+func csvItem(name string) string {
+	if strings.ContainsAny(name, `,"`) {
+		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	}
+	return name
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/model"
+)
+
+// An adjuster returns a model that decides as some flags ask.
+type adjuster func(context.Context, *model.Model) (*model.Model, error)
+
+// decisionFlags declares --priors, --costs and --reject.
+func (j *job) decisionFlags() adjuster {
+	var costs string
+	var reject float64
+	priors := j.flags.String("priors", "", "use these `PRIORS`, such as yes=0.2,no=0.8, or equal (the classes' shares)")
+	j.inputFlag(&costs, "costs", "predict the class of least expected cost; `FILE` is a table of true by predicted class")
+	one(j, &reject, "reject", asTail, "give no class to a row in the outer fraction `P` of every class, such as 0.001")
+	return func(ctx context.Context, m *model.Model) (*model.Model, error) {
+		if len(j.given("priors")) > 0 {
+			byName, err := m.ParsePriors(*priors)
+			if err == nil {
+				m, err = m.WithPriors(byName)
+			}
+			if err != nil {
+				return nil, usageError{err}
+			}
+		}
+		if costs != "" {
+			byName, err := m.ReadCosts(ctx, costs)
+			if err == nil {
+				m, err = m.WithCosts(byName)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		if len(j.given("reject")) > 0 {
+			return m.WithRejection(reject)
+		}
+		return m, nil
+	}
+}
+
+func asTail(text string) (float64, error) {
+	tail, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(tail >= 0 && tail < 1) {
+		return 0, fmt.Errorf("%s is not a fraction from 0 up to 1", phrase.Quote(text))
+	}
+	return tail, nil
+}
+
+// An applier opens the arguments MODEL DATA.
+type applier func(ctx context.Context, args []string) (*model.Model, *dataset.Source, error)
+
+// applyFlags declares the flags of a command that applies a model to a table.
+// adjust may be nil.
+func (j *job) applyFlags(adjust adjuster, keeps bool) applier {
+	var missing string
+	var keep []string
+	one(j, &missing, "missing", among("blank", "mean"), "for a missing value, give no answer or use the mean: `blank|mean` (blank)")
+	if keeps {
+		list(j, &keep, "keep", asText, "copy these `COLS` to the start of each row")
+	}
+	reading := j.tableFlags()
+	return func(ctx context.Context, args []string) (*model.Model, *dataset.Source, error) {
+		m, err := load(j, args[0], model.Load)
+		if err == nil && adjust != nil {
+			m, err = adjust(ctx, m)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		if missing == "mean" {
+			m = m.WithMeanFill()
+		}
+		reading.Keep, reading.Schema = keep, m.Schema()
+		data, err := j.openTable(args[1:], reading)
+		return m, data, err
+	}
+}

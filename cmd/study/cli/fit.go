@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/model"
+	"github.com/discern/discern/reduce"
+	"github.com/discern/discern/stats"
+)
+
+var fitCommand = command{
+	name: "fit", args: "DATA -o MODEL", minArgs: 1, maxArgs: -1,
+	summary: "fit a model and save it",
+	details: "DATA may also be moments files or a Gaussians file; or a model, to save it again with other priors, costs or rejection.",
+	examples: []string{
+		"fit examples/data/wine.csv -o wine.model",
+		"fit examples/data/wine.csv --reducer ld --dim 2 --classifier quadratic --priors equal -o ld.model",
+	},
+	setup: func(j *job) runner {
+		spec := specFlags(j, "none")
+		j.flags.StringVar(&spec.Classifier, "classifier", "", "classify with `NAME`; see study list (linear)")
+		output, decide, reading := j.outputFlag("o", "write the `MODEL` to this file"), j.decisionFlags(), j.tableFlags()
+		return func(ctx context.Context, paths []string) error {
+			if err := spec.Check(); err != nil {
+				return usageError{err}
+			}
+			if err := j.needsFile(*output, "-o MODEL"); err != nil {
+				return err
+			}
+			m, err := j.fit(ctx, paths, reading, *spec)
+			if err != nil {
+				return err
+			}
+			if m, err = decide(ctx, m); err != nil {
+				return err
+			}
+			return j.saveModel(*output, m)
+		}
+	},
+}
+
+// specFlags declares the flags that fit and describe share.
+func specFlags(j *job, usualReducer string) *model.Spec {
+	spec := new(model.Spec)
+	j.flags.StringVar(&spec.Reducer, "reducer", "", "reduce with `NAME`: none, fd, ld, chernoff or pca ("+usualReducer+")")
+	one(j, &spec.Dim, "dim", asPositive, "keep `N` axes (one fewer than the classes)")
+	one(j, &spec.Shrink, "shrink", stats.ParseAmount, "move covariances toward the identity by `AMOUNT`, from 0 to 1 (auto)")
+	one(j, &spec.Pool, "pool", stats.ParseAmount, "move class covariances toward the pooled one by `AMOUNT`, from 0 to 1 (auto)")
+	estimateFlags(j, &spec.Unbiased, &spec.Select)
+	return spec
+}
+
+func estimateFlags(j *job, unbiased *bool, selected *int) {
+	j.flags.BoolVar(unbiased, "unbiased", false, "divide covariances by n-1, as R's MASS does")
+	one(j, selected, "select", asPositive, "keep `N` columns, by forward selection on Wilks' lambda")
+}
+
+// loadFitted loads a model in the place of data, and refuses flags that would
+// need the data.
+func (j *job) loadFitted(path string) (*model.Model, error) {
+	if set := j.given("reducer", "dim", "classifier", "shrink", "pool", "unbiased", "select"); len(set) > 0 {
+		return nil, usagef("--%s needs data, but %s is a fitted model", set[0].Name, path)
+	}
+	return load(j, path, model.Load)
+}
+
+func (j *job) fit(ctx context.Context, paths []string, reading *dataset.Options, spec model.Spec) (*model.Model, error) {
+	k, err := j.kindOfAll(paths, tableKind, momentsKind, gaussiansKind, modelKind)
+	if err != nil {
+		return nil, err
+	}
+	if k == modelKind {
+		return j.loadFitted(paths[0])
+	}
+	summary, err := j.summarize(ctx, k, paths, reading)
+	if err != nil {
+		return nil, err
+	}
+	read := summary.Notes()
+	j.note(read...)
+	m, err := summary.Fit(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	j.note(m.Notes()[len(read):]...)
+	return m, nil
+}
+
+func (j *job) saveModel(path string, m *model.Model) error {
+	if err := j.write(path, m.Save); err != nil || path == "" {
+		return err
+	}
+	spec := m.Spec()
+	on := phrase.Count(len(m.Used()), "column")
+	if spec.Reducer != reduce.None {
+		on = phrase.Count(spec.Dim, spec.Reducer+" axis")
+	}
+	j.note(fmt.Sprintf("Saved %s: the %s classifier on %s.", path, spec.Classifier, on))
+	return nil
+}

@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/model"
+)
+
+// tableFlags declares the flags that say how to read a table.
+func (j *job) tableFlags() *dataset.Options {
+	var before []string
+	j.flags.VisitAll(func(f *flag.Flag) { before = append(before, f.Name) })
+
+	o := &dataset.Options{Stdin: j.stdin, Progress: j.bar.stage("reading")}
+	j.flags.StringVar(&o.Label, "label", "", "the label is in column `COL`: a name, or a number from 1")
+	j.inputFlag(&o.Labels, "labels", "the labels are in a `FILE` of their own")
+	list(j, &o.Features, "features", asText, "use only these `COLS`, whatever they look like")
+	list(j, &o.Ignore, "ignore", asText, "leave out these `COLS`")
+	list(j, &o.Categorical, "categorical", asText, "take these `COLS` as categories, though they hold numbers")
+	j.flags.StringVar(&o.Weight, "weight", "", "column `COL` holds each row's weight")
+	list(j, &o.NA, "na", asText, "further `VALUES` that mean missing")
+	j.flags.StringVar(&o.Separator, "separator", "", "fields end at `SEP`: a character, or tab or space")
+	one(j, &o.Header, "header", asHeader, "whether the first row names the columns: `yes|no`")
+	j.flags.IntVar(&o.Skip, "skip", 0, "pass over `N` lines at the top of each file")
+	j.flags.BoolVar(&o.MatchCase, "match-case", false, "keep apart labels that differ in letter case or a final period")
+
+	j.flags.VisitAll(func(f *flag.Flag) {
+		if !slices.Contains(before, f.Name) {
+			j.reading = append(j.reading, f.Name)
+		}
+	})
+	return o
+}
+
+func asHeader(text string) (dataset.Header, error) {
+	word, err := among("yes", "no", "auto")(text)
+	return map[string]dataset.Header{"yes": dataset.HeaderYes, "no": dataset.HeaderNo}[word], err
+}
+
+// inputFlag declares a flag that names a file to read.
+func (j *job) inputFlag(path *string, name, usage string) {
+	j.flags.StringVar(path, name, "", usage)
+	j.reads = append(j.reads, path)
+}
+
+// A kind is what a file holds.
+type kind string
+
+const (
+	tableKind     kind = "a table"
+	modelKind     kind = "a model"
+	momentsKind   kind = "moments"
+	gaussiansKind kind = "Gaussians"
+)
+
+var (
+	jsonObject = regexp.MustCompile(`^\s*\{\s*"`)
+	ownFormat  = regexp.MustCompile(`"format"\s*:\s*"discern-(model|moments)"`)
+)
+
+// kindOf looks at the start of a file. What it cannot look at without using it
+// up, or cannot open, it leaves to the table reader.
+func (j *job) kindOf(path string) kind {
+	head := make([]byte, 256)
+	if path == "-" {
+		head, _ = j.stdin.Peek(len(head))
+	} else if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if file, err := os.Open(path); err == nil {
+			n, _ := io.ReadFull(file, head)
+			head = head[:n]
+			file.Close()
+		}
+	}
+	switch format := ownFormat.FindSubmatch(head); {
+	case !jsonObject.Match(head):
+		return tableKind
+	case format == nil:
+		return gaussiansKind
+	case string(format[1]) == "model":
+		return modelKind
+	}
+	return momentsKind
+}
+
+// kindOfAll returns what the files hold, which must be one of the wanted kinds,
+// and the same for all.
+func (j *job) kindOfAll(paths []string, wanted ...kind) (kind, error) {
+	first := j.kindOf(paths[0])
+	if !slices.Contains(wanted, first) {
+		return "", fmt.Errorf("%s holds %s, where this command needs %s", paths[0], first, wanted[0])
+	}
+	for _, path := range paths[1:] {
+		if other := j.kindOf(path); other != first || first == modelKind || first == gaussiansKind {
+			return "", fmt.Errorf("%s holds %s and %s holds %s; they cannot be read as one", paths[0], first, path, other)
+		}
+	}
+	if set := j.given(j.reading...); first != tableKind && len(set) > 0 {
+		return "", usagef("--%s says how to read a table, but %s holds %s", set[0].Name, paths[0], first)
+	}
+	return first, nil
+}
+
+// openTable opens files that must hold a table.
+func (j *job) openTable(paths []string, o *dataset.Options) (*dataset.Source, error) {
+	if _, err := j.kindOfAll(paths, tableKind); err != nil {
+		return nil, err
+	}
+	return dataset.OpenAll(paths, *o)
+}
+
+// load reads a file, or standard input for "-".
+func load[T any](j *job, path string, read func(io.Reader) (T, error)) (value T, err error) {
+	var in io.Reader = j.stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return value, err
+		}
+		defer file.Close()
+		in = file
+	}
+	if value, err = read(in); err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return value, err
+}
+
+// summarize returns the summary of a table, of moments files or of Gaussians.
+func (j *job) summarize(ctx context.Context, k kind, paths []string, o *dataset.Options) (*model.Summary, error) {
+	switch k {
+	case gaussiansKind:
+		classes, err := load(j, paths[0], model.ReadGaussians)
+		if err != nil {
+			return nil, err
+		}
+		return model.Known(classes, nil), nil
+	case momentsKind:
+		return j.mergeMoments(paths)
+	}
+	data, err := dataset.OpenAll(paths, *o)
+	if err != nil {
+		return nil, err
+	}
+	return model.Summarize(ctx, data)
+}
+
+// mergeMoments holds only two summaries at a time, however many files there are.
+func (j *job) mergeMoments(paths []string) (*model.Summary, error) {
+	all, err := load(j, paths[0], model.LoadSummary)
+	for _, path := range paths[1:] {
+		if err != nil {
+			break
+		}
+		var next *model.Summary
+		if next, err = load(j, path, model.LoadSummary); err != nil {
+			break
+		}
+		if all, err = model.Merge(all, next); err != nil {
+			err = fmt.Errorf("merging %s: %w", path, err)
+		}
+	}
+	return all, err
+}

@@ -1,0 +1,15 @@
+//go:build unix
+
+package cli
+
+import (
+	"errors"
+	"os/signal"
+	"syscall"
+)
+
+// surviveClosedPipe makes a write to a closed pipe an error, not a death by
+// signal, which "go run" would report.
+func surviveClosedPipe() { signal.Ignore(syscall.SIGPIPE) }
+
+func isClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }

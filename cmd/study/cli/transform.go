@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"context"
+	"io"
+)
+
+var transformCommand = command{
+	name: "transform", args: "MODEL DATA", minArgs: 2, maxArgs: -1,
+	summary:  "write each row's coordinates on the model's axes, as CSV",
+	details:  "The label follows, if the data has one. A model with no reducer gives FD's axes.",
+	examples: []string{"transform wine.model examples/data/wine.csv -o axes.csv"},
+	setup: func(j *job) runner {
+		output, open := j.outputFlag("o", toFile), j.applyFlags(nil, true)
+		return func(ctx context.Context, args []string) error {
+			m, data, err := open(ctx, args)
+			if err != nil {
+				return err
+			}
+			return j.stream(*output, func(w io.Writer) ([]string, error) { return m.WriteAxes(ctx, w, data) })
+		}
+	},
+}
