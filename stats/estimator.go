@@ -67,18 +67,31 @@ func NewEstimator(m *Moments, options Options) (*Estimator, error) {
 	if columns == nil {
 		columns = sequence[int](m.columns)
 	}
-	m = m.Select(nil, columns)
-
-	scale := e.scaleSums
-	if m.Wide() && e.scarce(m.columns) {
-		scale = e.scaleRows
-	}
 	var err error
-	if e.scaled, err = scale(m, columns, e.divisors(m, weight)); err != nil {
+	if e.scaled, err = e.scale(m, columns, e.divisors(m, weight)); err != nil {
 		return nil, err
 	}
 	e.independent = sync.OnceValue(e.dropExplained)
 	return e, nil
+}
+
+// scale makes the first stage. Only the columns that vary can make data wide.
+func (e *Estimator) scale(m *Moments, columns []int, factors []float64) (*stage, error) {
+	wide := func(n int) bool { return m.Rows() < int64(n) && e.scarce(n) }
+	chosen := m.Select(nil, columns)
+	if !chosen.Wide() || !wide(len(columns)) {
+		return e.scaleSums(chosen, columns, factors)
+	}
+	fromRows, err := e.scaleRows(chosen, columns, factors)
+	if err != nil || wide(len(fromRows.columns)) {
+		return fromRows, err
+	}
+	s, err := e.scaleSums(m.Select(nil, fromRows.columns), fromRows.columns, factors)
+	if err != nil {
+		return nil, err
+	}
+	s.notes = append(fromRows.notes, s.notes...)
+	return s, nil
 }
 
 // Sizes returns each class's size nₖ = max(Σw, (Σw)²/Σw²): without weights,

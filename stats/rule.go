@@ -58,7 +58,7 @@ func (e *Estimator) Estimate(rule Rule) (*Estimate, error) {
 		return nil, fmt.Errorf("shrink is %v and pool is %v; each must be auto or from 0 to 1", rule.Shrink, rule.Pool)
 	}
 	s := e.scaled
-	if !e.scarce(len(s.columns)) && s.span == nil && rule.Shrink.value == 0 && !rule.Columnwise {
+	if !e.scarce(len(s.columns)) && rule.Shrink.value == 0 && !rule.Columnwise {
 		s = e.independent()
 	}
 	r := &ruling{Estimator: e, rule: rule, stage: s, n: len(s.columns)}

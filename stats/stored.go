@@ -3,6 +3,7 @@ package stats
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/discern/discern/matrix"
@@ -66,7 +67,7 @@ func (s Stored) tally(columns int) (*tally, error) {
 	n, t := int64(columns), new(tally)
 	switch {
 	case s.Count == 0:
-	case s.Count < 0 || s.Count > 1<<48 || !(s.Weight > 0 && s.SquaredWeights >= 0):
+	case s.Count < 0 || s.Count > 1<<48 || !(s.Weight > 0 && s.Weight <= math.MaxFloat64 && s.SquaredWeights >= 0):
 		return nil, errors.New("its count or weight is out of range")
 	case has(s.Rows, s.Count, n) && has(s.Weights, 1, s.Count):
 		if slices.Min(s.Weights.Row(0)) <= 0 {

@@ -30,7 +30,7 @@ func totalsOf(weights []float64) totals {
 }
 
 // size returns max(Σw, (Σw)²/Σw²), so that a weight of 2 counts as two rows
-// and equal weights that sum to 1 count as none at all.
+// and equal weights that sum to 1 count as no weights.
 func (t totals) size() float64 {
 	size := max(t.weight, min(float64(t.count), t.weight*(t.weight/t.squares)))
 	if whole := math.Round(size); math.Abs(size-whole) <= 1e-9*size {

@@ -1,0 +1,265 @@
+package stats_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/internal/synthetic"
+	"github.com/discern/discern/internal/testenv"
+	"github.com/discern/discern/internal/testmath"
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/stats"
+)
+
+// A table is labelled, weighted rows.
+type table struct {
+	rows   *matrix.Dense
+	class  []int32
+	weight []float64
+}
+
+func newTable(seed, columns int, sizes ...int) table {
+	random := synthetic.Seeded(seed)
+	rows, class := synthetic.Rows(random, synthetic.Classes(random, len(sizes), columns), sizes...)
+	return table{rows, class, slices.Repeat([]float64{1}, len(class))}
+}
+
+func (d table) weighted() table {
+	d.weight = synthetic.Weights(synthetic.Seeded(0), len(d.class))
+	return d
+}
+
+// with replaces a column by a function of the row and its class.
+func (d table) with(column int, value func(row []float64, class int32) float64) table {
+	d.rows = d.rows.Clone()
+	for i, k := range d.class {
+		d.rows.Set(i, column, value(d.rows.Row(i), k))
+	}
+	return d
+}
+
+func (d table) part(from, to int) table {
+	return table{d.rows.View(from, 0, to-from, d.rows.Cols()), d.class[from:to], d.weight[from:to]}
+}
+
+func (d table) moments() *stats.Moments { return testmath.Moments(d.rows, d.class, d.weight) }
+
+func (d table) ofClass(k int) (rows *matrix.Dense, weights []float64) {
+	var index []int
+	for i, class := range d.class {
+		if int(class) == k {
+			index, weights = append(index, i), append(weights, d.weight[i])
+		}
+	}
+	return d.rows.Select(index, nil), weights
+}
+
+func sum(values []float64) (total float64) {
+	for _, v := range values {
+		total += v
+	}
+	return total
+}
+
+// checkMoments compares m with the definitions.
+func checkMoments(t *testing.T, m *stats.Moments, d table) {
+	t.Helper()
+	if m.Rows() != int64(len(d.class)) || m.Columns() != d.rows.Cols() {
+		t.Fatalf("the moments have %d rows and %d columns, want %d and %d", m.Rows(), m.Columns(), len(d.class), d.rows.Cols())
+	}
+	for k, got := range testmath.Must(testmath.Scatters(m).Store()) {
+		rows, weights := d.ofClass(k)
+		mean, scatter := testmath.MeanAndScatter(rows, weights)
+		testmath.Near(t, "count and weights", []float64{float64(m.Count(k)), m.Weight(k), got.SquaredWeights},
+			[]float64{float64(len(weights)), sum(weights), matrix.Dot(weights, weights)}, 1e-13)
+		testmath.Near(t, "mean", got.Mean, mean, 1e-13)
+		testmath.Near(t, "scatter", got.Scatter, scatter, 1e-13)
+	}
+}
+
+// eachShape runs test on tables whose classes hold rows, sums, or both.
+func eachShape(t *testing.T, test func(t *testing.T, d table)) {
+	for name, d := range map[string]table{
+		"tall": newTable(1, 5, 1300, 512, 40, 1), "weighted": newTable(2, 4, 1100, 30).weighted(), "wide": newTable(3, 30, 9, 6, 2).weighted(),
+	} {
+		t.Run(name, func(t *testing.T) { test(t, d) })
+	}
+}
+
+func TestMomentsMatchTheDefinitions(t *testing.T) {
+	eachShape(t, func(t *testing.T, d table) {
+		kernel.Each(func(string) { checkMoments(t, d.moments(), d) })
+		m := d.moments()
+		m.Compact()
+		checkMoments(t, m, d)
+		checkMoments(t, testmath.Must(stats.Restore(m.Columns(), testmath.Must(m.Store()))), d)
+	})
+}
+
+func TestMergedShardsEqualOnePass(t *testing.T) {
+	eachShape(t, func(t *testing.T, d table) {
+		n := len(d.class)
+		for _, compact := range []bool{false, true} {
+			var all stats.Moments
+			for _, cut := range [][2]int{{0, 0}, {0, 2}, {2, n / 4}, {n / 4, n}} {
+				part := d.part(cut[0], cut[1])
+				shard := part.moments()
+				if compact {
+					shard.Compact()
+				}
+				before := fmt.Sprint(bitsOf(shard))
+				if err := all.Merge(shard); err != nil || before != fmt.Sprint(bitsOf(shard)) {
+					t.Fatalf("the merge failed (%v) or changed its argument", err)
+				}
+			}
+			checkMoments(t, &all, d)
+		}
+	})
+}
+
+func bitsOf(m *stats.Moments) (all []float64) {
+	for _, s := range testmath.Must(m.Store()) {
+		all = append(all, s.Weight, s.SquaredWeights)
+		for _, part := range []*matrix.Dense{s.Mean, s.Scatter, s.Rows, s.Weights} {
+			if part != nil {
+				all = append(all, slices.Concat(part.ToRows()...)...)
+			}
+		}
+	}
+	return all
+}
+
+func TestSameBitsForAnyChunksAndCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	tables := []table{newTable(1, 40, 2600, 1100, 7).weighted()}
+	if !testing.Short() { // Columns that outnumber a block's rows.
+		tables = append(tables, table{synthetic.Matrix(synthetic.Seeded(1), 1100, 530), make([]int32, 1100), nil}.weighted())
+	}
+	for _, d := range tables {
+		runtime.GOMAXPROCS(1)
+		want, n := bitsOf(d.moments()), len(d.class)
+		for i, chunk := range []int{1, 97, 513, n} {
+			runtime.GOMAXPROCS(1 + i)
+			var m stats.Moments
+			for from := 0; from < n; from += chunk {
+				part := d.part(from, min(from+chunk, n))
+				testmath.Must(0, m.Add(part.rows, part.class, part.weight))
+			}
+			if !slices.Equal(bitsOf(&m), want) {
+				t.Errorf("chunks of %d rows on %d cores changed the bits", chunk, 1+i)
+			}
+		}
+	}
+}
+
+func TestSelectAndWiden(t *testing.T) {
+	zero := func([]float64, int32) float64 { return 0 }
+	eachShape(t, func(t *testing.T, d table) {
+		picked := table{d.rows.Select(nil, []int{3, 0, 0, 1}), d.class, d.weight}.with(2, zero)
+		checkMoments(t, d.moments().Select(nil, []int{3, 0, -1, 1}), picked)
+
+		whole := d.moments()
+		swapped := whole.Select([]int{1, -1, 0}, nil)
+		if swapped.Count(1) != 0 || !slices.Equal(bitsOf(swapped.Select([]int{2, 0}, nil)), bitsOf(whole.Select([]int{0, 1}, nil))) {
+			t.Error("selecting classes changed them")
+		}
+
+		n, last := len(d.class), d.rows.Cols()-1
+		early, late := d.part(0, n*3/4), d.part(n*3/4, n)
+		m := testmath.Moments(early.rows.View(0, 0, len(early.class), last), early.class, early.weight)
+		testmath.Must(0, m.Add(late.rows, late.class, late.weight))
+		for i := range early.class {
+			d.rows.Set(i, last, 0)
+		}
+		checkMoments(t, m, d)
+	})
+}
+
+func TestWeights(t *testing.T) {
+	d := newTable(1, 3, 20, 30)
+	twice := d.moments()
+	testmath.Must(0, twice.Add(d.rows.View(0, 0, 10, 3), d.class[:10], nil))
+	doubled := table{d.rows, d.class, append(slices.Repeat([]float64{2}, 10), d.weight[10:]...)}
+	sameEstimate(t, testmath.Estimate(doubled.moments(), stats.Rule{}), testmath.Estimate(twice, stats.Rule{}), 1e-13)
+
+	for _, w := range []float64{1.0 / 50, 1e-200} {
+		light := table{d.rows, d.class, slices.Repeat([]float64{w}, 50)}
+		testmath.Near(t, "sizes", testmath.Must(stats.NewEstimator(light.moments(), stats.Options{})).Sizes(), []float64{20, 30}, 0)
+	}
+	uneven := testmath.Moments(d.rows.View(0, 0, 4, 3), []int32{0, 0, 1, 1}, []float64{0.1, 0.3, 2, 3.5})
+	testmath.Near(t, "sizes", testmath.Must(stats.NewEstimator(uneven, stats.Options{})).Sizes(), []float64{1.6, 5.5}, 1e-15)
+
+	d.class[0], d.weight[1] = -1, 0
+	checkMoments(t, d.moments(), d.part(2, 50))
+	for _, w := range []float64{-1, math.NaN(), math.Inf(1)} {
+		d.weight[4] = w
+		if err := new(stats.Moments).Add(d.rows, d.class, d.weight); err == nil || !strings.Contains(err.Error(), "row 5") {
+			t.Errorf("the weight %v gave %v", w, err)
+		}
+	}
+}
+
+func checkDeviation(t *testing.T, values []float64, mean, deviation, tolerance float64) {
+	t.Helper()
+	n := len(values)
+	s := testmath.Must(testmath.Moments(matrix.FromSlice(n, 1, values), make([]int32, n), nil).Store())[0]
+	testmath.Near(t, "mean", s.Mean.At(0, 0), mean, 1e-15)
+	testmath.Near(t, "deviation over its true value", math.Sqrt(s.Scatter.At(0, 0)/float64(n-1))/deviation, 1, tolerance)
+}
+
+func TestLargeOffset(t *testing.T) {
+	values := append(slices.Repeat([]float64{1e12 - 1, 1e12 + 1}, 1024), 1e12)
+	checkDeviation(t, values, 1e12, 1, 1e-13)
+}
+
+func TestNISTNumAcc(t *testing.T) {
+	// Rounding the last two sets' values to binary costs 4e-10 and 6e-9.
+	for i, tolerance := range []float64{1e-15, 1e-14, 4e-10, 6e-9} {
+		lines := strings.Split(string(testmath.Must(os.ReadFile(testenv.Path(t, fmt.Sprintf("data/nist/NumAcc%d.txt", i+1))))), "\n")
+		certified := func(line string) float64 {
+			return testmath.Must(strconv.ParseFloat(strings.Fields(line[strings.LastIndex(line, ":")+1:])[0], 64))
+		}
+		var values []float64
+		for _, field := range strings.Fields(strings.Join(lines[60:], " ")) {
+			values = append(values, testmath.Must(strconv.ParseFloat(field, 64)))
+		}
+		kernel.Each(func(string) { checkDeviation(t, values, certified(lines[40]), certified(lines[41]), tolerance) })
+	}
+}
+
+func TestRestoreRefusesDamage(t *testing.T) {
+	for name, damage := range map[string]func(tall, wide *stats.Stored){
+		"negative count":    func(s, _ *stats.Stored) { s.Count = -1 },
+		"no weight":         func(s, _ *stats.Stored) { s.Weight = 0 },
+		"infinite weight":   func(s, _ *stats.Stored) { s.Weight = math.Inf(1) },
+		"no scatter":        func(s, _ *stats.Stored) { s.Scatter = nil },
+		"short mean":        func(s, _ *stats.Stored) { s.Mean = matrix.New(1, 2) },
+		"NaN":               func(s, _ *stats.Stored) { s.Mean.Set(0, 0, math.NaN()) },
+		"negative variance": func(s, _ *stats.Stored) { s.Scatter.Set(1, 1, -1) },
+		"wrong count":       func(_, s *stats.Stored) { s.Count++ },
+		"weightless row":    func(_, s *stats.Stored) { s.Weights.Set(0, 0, 0) },
+	} {
+		tall, wide := testmath.Must(newTable(1, 6, 9, 9).moments().Store())[0], testmath.Must(newTable(1, 6, 2, 2).moments().Store())[0]
+		damage(&tall, &wide)
+		if _, err := stats.Restore(6, []stats.Stored{tall, wide}); err == nil {
+			t.Errorf("%s was accepted", name)
+		}
+	}
+}
+
+func TestCheckSize(t *testing.T) {
+	if err := errors.Join(stats.CheckSize(1e12, 1000), stats.CheckSize(100, 100_000)); err != nil {
+		t.Error(err)
+	}
+	if err := stats.CheckSize(1e5, 1e5); !errors.Is(err, stats.ErrTooLarge) {
+		t.Errorf("80 GB gave %v", err)
+	}
+}
