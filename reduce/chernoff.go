@@ -13,9 +13,10 @@ import (
 
 // Chernoff returns axes that minimise LogBound. The bound has local minima, so
 // the search descends from FD's axes and from LD's and keeps the better end:
-// its bound is never above theirs. The subspace is then given LD's axes and
-// values within it, which puts the best first. Unlike with FD and LD, the axes
-// for one dim are not the first of those for the next.
+// its bound is never above theirs. It then swings the last axis through a half
+// turn, and descends from any dip that might be deeper. The subspace is given
+// LD's axes and values within it, which puts the best first. Unlike with FD and
+// LD, the axes for one dim are not the first of those for the next.
 func (p *Problem) Chernoff(ctx context.Context, dim int) (*Projection, error) {
 	inside := p.inside()
 	dim, err := p.resolve("Chernoff", dim, inside.Dim())
@@ -29,19 +30,10 @@ func (p *Problem) Chernoff(ctx context.Context, dim int) (*Projection, error) {
 	if err != nil {
 		return nil, err
 	}
-	starts, err := p.starts(ctx, w, dim)
+	best, err := p.search(ctx, w, dim)
 	if err != nil {
 		return nil, err
 	}
-	bounds, stacked := make([]float64, len(starts)), stackCovariances(w.Classes)
-	err = parallel.Try(ctx, len(starts), func(i int) (err error) {
-		bounds[i], err = minimise(ctx, newBound(w.Classes, stacked, dim).evaluate, starts[i])
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	best := matrix.FromSlice(dim, inside.Dim(), starts[slices.Index(bounds, slices.Min(bounds))])
 	axes := matrix.Mul(best, w.whitener)
 	ordered, err := NewProblem(inside.Project(axes, nil)).solveLD(ctx, dim)
 	if err != nil {
@@ -50,10 +42,9 @@ func (p *Problem) Chernoff(ctx context.Context, dim int) (*Projection, error) {
 	return p.lifted(&solution{ordered.values, matrix.Mul(ordered.axes, axes)}), nil
 }
 
-// starts returns LD's axes, and FD's filled up with LD's, as orthonormal rows
-// in the whitened space.
-func (p *Problem) starts(ctx context.Context, w *whitened, dim int) ([][]float64, error) {
-	ld, err := p.solveLD(ctx, dim)
+// search returns the best axes that it finds, in the whitened space.
+func (p *Problem) search(ctx context.Context, w *whitened, dim int) (*matrix.Dense, error) {
+	ld, err := p.solveLD(ctx, dim+1)
 	if err != nil {
 		return nil, err
 	}
@@ -61,9 +52,52 @@ func (p *Problem) starts(ctx context.Context, w *whitened, dim int) ([][]float64
 	if err != nil {
 		return nil, err
 	}
+	stacked := stackCovariances(w.Classes)
+	lowest := func(starts ...[]float64) (*matrix.Dense, error) {
+		bounds := make([]float64, len(starts))
+		err := parallel.Try(ctx, len(starts), func(i int) (err error) {
+			bounds[i], err = minimise(ctx, newBound(w.Classes, stacked, dim).evaluate, starts[i])
+			return err
+		})
+		return matrix.FromSlice(dim, w.Dim(), starts[slices.Index(bounds, slices.Min(bounds))]), err
+	}
 	fromLD := matrix.Mul(ld.axes, w.root).ToRows()
 	fromFD := append(matrix.Mul(fd.axes, w.root).ToRows(), fromLD...)
-	return [][]float64{orthonormal(fromLD, dim), orthonormal(fromFD, dim)}, nil
+	best, err := lowest(orthonormal(fromLD, dim), orthonormal(fromFD, dim))
+	if err != nil {
+		return nil, err
+	}
+	basis := matrix.FromSlice(dim+1, w.Dim(), orthonormal(append(best.ToRows(), fromLD...), dim+1))
+	if rivals := dips(w.Classes, basis); len(rivals) > 0 {
+		return lowest(append(rivals, orthonormal(basis.ToRows(), dim))...)
+	}
+	return best, nil
+}
+
+// dips takes orthonormal rows: some axes, then one more. It turns the last axis
+// toward that row through a half turn, and returns the axes at each other local
+// minimum that, between its neighbours, might fall below the start.
+func dips(c *stats.Classes, basis *matrix.Dense) (starts [][]float64) {
+	const steps = 48
+	dim, reduced := basis.Rows()-1, c.Project(basis, nil)
+	turned := func(step int) []float64 {
+		x := slices.Concat(matrix.Identity(dim + 1).ToRows()[:dim]...)
+		x[len(x)-1], x[len(x)-2] = math.Sincos(math.Pi * float64(step) / steps)
+		return x
+	}
+	b, gradient := newBound(reduced, stackCovariances(reduced), dim), make([]float64, dim*(dim+1))
+	var values [steps + 1]float64
+	for step := range values {
+		values[step] = b.evaluate(turned(step), gradient)
+	}
+	for step := 1; step < steps; step++ {
+		before, value, after := values[step-1], values[step], values[step+1]
+		if value <= min(before, after) && 2*value-max(before, after) < values[0]-settled*(1+math.Abs(value)) {
+			axes := matrix.Mul(matrix.FromSlice(dim, dim+1, turned(step)), basis)
+			starts = append(starts, slices.Concat(axes.ToRows()...))
+		}
+	}
+	return starts
 }
 
 // orthonormal returns the first count independent rows, orthonormalised by

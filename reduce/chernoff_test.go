@@ -1,0 +1,97 @@
+package reduce
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/discern/discern/internal/synthetic"
+	"github.com/discern/discern/internal/testmath"
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/stats"
+)
+
+func TestLogBoundSumsThePairsBounds(t *testing.T) {
+	eachProblem(t, func(t *testing.T, c *stats.Classes) {
+		axes := synthetic.Matrix(synthetic.Seeded(1), min(3, c.Dim()), c.Dim())
+		reduced, p, sum := c.Project(axes, nil), c.Shares(), 0.0
+		for j := range p {
+			for i := range j {
+				a := p[i] / (p[i] + p[j])
+				k := testmath.Must(stats.Chernoff(testmath.Must(reduced.Gaussian(i)), testmath.Must(reduced.Gaussian(j)), a))
+				sum += math.Pow(p[i], 1-a) * math.Pow(p[j], a) * math.Exp(-k)
+			}
+		}
+		testmath.Near(t, "bound", testmath.Must(LogBound(c, axes)), math.Log(sum), 1e-11)
+		axes.Scale(1e60) // The determinants overflow.
+		testmath.Near(t, "bound on long axes", testmath.Must(LogBound(c, axes)), math.Log(sum), 1e-11)
+		if _, err := LogBound(c, matrix.New(1, c.Dim())); err == nil {
+			t.Error("an axis of zeros has a bound")
+		}
+	})
+}
+
+func TestGradientMatchesFiniteDifferences(t *testing.T) {
+	eachProblem(t, func(t *testing.T, c *stats.Classes) {
+		const step = 1e-5
+		dim := min(3, (c.Dim()+1)/2)
+		x := synthetic.Matrix(synthetic.Seeded(1), 1, dim*c.Dim()).Row(0)
+		got, want := make([]float64, len(x)), make([]float64, len(x))
+		f := newBound(c, stackCovariances(c), dim).evaluate
+		for i, at := range x {
+			x[i] = at + step
+			above := f(x, got)
+			x[i] = at - step
+			want[i], x[i] = (above-f(x, got))/(2*step), at
+		}
+		f(x, got)
+		testmath.Near(t, "gradient", got, want, 1e-8)
+	})
+}
+
+func TestChernoffEndsAtAMinimumBelowFDAndLD(t *testing.T) {
+	for seed := range 60 {
+		count, n := 2+seed%4, 4+seed%7
+		c := synthetic.Classes(synthetic.Seeded(seed), count, n)
+		dim := 1 + seed%3
+		axes := testmath.Must(Chernoff(c, dim)).Axes
+		gradient := make([]float64, dim*n)
+		got := newBound(c, stackCovariances(c), dim).evaluate(slices.Concat(axes.ToRows()...), gradient)
+		testmath.Near(t, "gradient", gradient, make([]float64, dim*n), 1e-3)
+		testmath.Near(t, "A·S_W·Aᵀ", matrix.Congruence(axes, c.Within()), matrix.Identity(dim), 1e-10)
+		for _, rival := range []*Projection{testmath.Must(FD(c, min(dim, count-1))), testmath.Must(LD(c, dim))} {
+			if want := testmath.Must(LogBound(c, rival.Axes)); got > want+1e-12 {
+				t.Errorf("seed %d: the bound is %v, above %v", seed, got, want)
+			}
+		}
+	}
+}
+
+func TestChernoffMatchesASearchOverAllAngles(t *testing.T) {
+	for seed := range 400 {
+		random := synthetic.Seeded(seed)
+		c := synthetic.Classes(random, 2+seed%5, 2)
+		f, gradient := newBound(c, stackCovariances(c), 1).evaluate, make([]float64, 2)
+		least := math.Inf(1)
+		for angle := 0.0; angle < math.Pi; angle += math.Pi / 720 {
+			least = min(least, f([]float64{math.Cos(angle), math.Sin(angle)}, gradient))
+		}
+		if got := f(testmath.Must(Chernoff(c, 1)).Axes.Row(0), gradient); got > least+1e-9 {
+			t.Errorf("seed %d: the bound is %v, but some angle gives %v", seed, got, least)
+		}
+	}
+}
+
+func TestMinimiseCrossesRosenbrocksValley(t *testing.T) {
+	x, calls := []float64{-1.2, 1}, 0
+	testmath.Must(minimise(t.Context(), func(x, gradient []float64) float64 {
+		calls++
+		a, b := 1-x[0], x[1]-x[0]*x[0]
+		gradient[0], gradient[1] = -2*a-400*x[0]*b, 200*b
+		return a*a + 100*b*b
+	}, x))
+	testmath.Near(t, "minimum", x, []float64{1, 1}, 1e-4)
+	if calls > 80 {
+		t.Errorf("took %d evaluations", calls)
+	}
+}
