@@ -121,7 +121,7 @@ func decodeGaussian(s State, classes, dim int) (Classifier, error) {
 		return nil, err
 	}
 	count, rows := classes, dim
-	if s[whitenerName(1)] == nil {
+	if s[whitenerName(1)] == nil && s[whitenerName(classes-1)] == nil {
 		count = 1
 	}
 	if first := s[whitenerName(0)]; first != nil && first.Rows() == 1 {
