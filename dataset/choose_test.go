@@ -93,6 +93,18 @@ func TestChoosingFeatures(t *testing.T) {
 	equal(t, []string{"x"}, read(t, tickets, dataset.Options{}).Features)
 }
 
+func TestNamesOfIDs(t *testing.T) {
+	for name, id := range map[string]bool{
+		"ID": true, "customer_id": true, "userID": true, "row.names": true, "Unnamed: 0": true, "Sample code number": true, "#": true, "S.No": true,
+		"acid": false, "ID2": false, "width": false, "number of rooms": false, "heat index": false,
+	} {
+		text := "x," + name + ",class\n1.5,1,a\n2.5,2,b\n3.5,3,a\n"
+		if left := len(read(t, text, dataset.Options{}).Features) == 1; left != id {
+			t.Errorf("%q: left out is %v", name, left)
+		}
+	}
+}
+
 func TestLabelSpellings(t *testing.T) {
 	classes := func(o dataset.Options, labels ...string) []string {
 		return read(t, lines("x,class", 2*len(labels), func(i int) string { return fmt.Sprint(i, ".5,", labels[i/2]) }), o).report.Schema.Classes

@@ -227,7 +227,7 @@ func TestSizeLimits(t *testing.T) {
 	}{
 		{endless("1"), "line 1: the line is longer than the limit of 32 MB"},
 		{io.MultiReader(strings.NewReader(clean+cleanRows+`1,"`), endless("a\n")), "line 14: the line is longer"},
-		{strings.NewReader(strings.Repeat(",", 1<<20) + "1\n"), "more columns than the limit"},
+		{strings.NewReader(strings.Repeat(",", 1<<19) + "1\n"), "more columns than the limit"},
 	} {
 		s, _ := dataset.Open("-", dataset.Options{Stdin: test.r})
 		_, err := s.Scan(t.Context(), discard)

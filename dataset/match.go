@@ -98,7 +98,7 @@ func (f *findings) matchPositions(s *Schema) (inputs []int, label int, err error
 		}
 		label, how = s.LabelPosition-1, ""
 	default:
-		return nil, 0, f.errorf("without names on both sides, columns are matched by position; there are %d, and the model takes %s",
+		return nil, 0, f.errorf("without names on both sides, columns are matched by position; there are %d, and the model takes %s, besides any that --label names",
 			f.Fields, s.acceptedWidths())
 	}
 	switch {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/discern/discern/internal/spelling"
 	"github.com/discern/discern/internal/table"
@@ -120,11 +121,20 @@ func locate(names, wanted []string) (places []int, spare []string) {
 	return places, spare
 }
 
-var nameWord = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+|\pL+|\d+|#`)
-
 // words returns the lower-case words of a name such as "PassengerId" or "row.names".
 func words(name string) string {
-	return strings.ToLower(strings.Join(nameWord.FindAllString(name, -1), " "))
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range name {
+		if unicode.IsLower(previous) && unicode.IsUpper(r) || unicode.IsDigit(previous) != unicode.IsDigit(r) {
+			spaced.WriteByte(' ')
+		}
+		if previous = r; !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '#' {
+			r = ' '
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	return strings.Join(strings.Fields(spaced.String()), " ")
 }
 
 // A namePattern recognizes names by their words. It looks closely only at

@@ -123,7 +123,7 @@ func (s *sample) shift(r record) int {
 	return 0
 }
 
-// knownHeader returns the first record that holds most of the expected names.
+// knownHeader returns the record that holds most of the expected names, or -1.
 func (s *sample) knownHeader(records []record, names []string) int {
 	if len(names) == 0 {
 		return -1
@@ -132,18 +132,23 @@ func (s *sample) knownHeader(records []record, names []string) int {
 	for _, name := range names {
 		known[spelling.Name(name)] = true
 	}
-	return slices.IndexFunc(records, func(r record) bool {
+	best, most := -1, 0
+	for i, r := range records {
 		found := map[string]bool{}
 		for _, w := range r.fields {
 			if name := spelling.Name(w.Text); name != "" && known[name] {
 				found[name] = true
 			}
 		}
+		needed := min(len(known), s.width)/2 + 1
 		if r.numbers > 0 { // numbers match by chance, so it takes nearly all
-			return s.mayName(r) && len(found) >= max(2, len(known)-1)
+			needed = max(2, len(known)-1)
 		}
-		return s.mayName(r) && 2*len(found) > min(len(known), s.width)
-	})
+		if len(found) >= needed && len(found) > most && s.mayName(r) {
+			best, most = i, len(found)
+		}
+	}
+	return best
 }
 
 func (r record) distinct() int {

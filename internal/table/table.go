@@ -17,7 +17,7 @@ import (
 
 // Limits on what is read.
 const (
-	MaxColumns = 1 << 20
+	MaxColumns = 1 << 19
 	MaxLine    = 32 << 20 // bytes in a line, or in a row with quoted line ends
 	MaxKept    = 32 << 20 // bytes of a stream that are kept to be read again
 )
