@@ -83,6 +83,9 @@ func TestChoosingFeatures(t *testing.T) {
 		read(t, text, dataset.Options{Features: []string{"when", "passengerid"}}).Features)
 	equal(t, []string{"mass", "grade=0", "grade=1", "grade=2"},
 		read(t, text, dataset.Options{Ignore: []string{"4-11"}, Categorical: []string{"grade"}}).Features)
+	equal(t, []string{"mass"}, read(t, text, dataset.Options{Features: []string{"3-4"}, Ignore: []string{"ID2"}}).Features)
+	refused(t, text, dataset.Options{Label: "class", Ignore: []string{"class"}}, "both --label and --ignore")
+	refused(t, text, dataset.Options{Categorical: []string{"12-14"}}, `--categorical "12-14" is not a column`)
 	refused(t, made(true, "id:serial", "class:text"), dataset.Options{}, "no column is left", "an id")
 
 	equal(t, []string{"column 2"}, read(t, made(false, "serial", "real", "text"), dataset.Options{}).Features)

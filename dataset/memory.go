@@ -2,6 +2,8 @@ package dataset
 
 import (
 	"context"
+	"math"
+	"slices"
 	"sync/atomic"
 
 	"github.com/discern/discern/internal/parallel"
@@ -159,7 +161,8 @@ func (m *memory) scanTidy(ctx context.Context, visit func(*Batch) error) (*Repor
 // applyTidy delivers views under a schema for as long as the rows need no
 // care, and returns how many that was.
 func (m *memory) applyTidy(ctx context.Context, a *assembler) (int, error) {
-	if !m.tidy || m.markers != nil || len(a.runs) != 1 || a.runs[0] != (run{0, 0, a.width}) || a.width != m.x.Cols() {
+	moved := slices.ContainsFunc(a.runs, func(r run) bool { return r.column != r.feature })
+	if !m.tidy || len(m.markers) > 0 || moved || a.categories != nil || a.width != m.x.Cols() {
 		return 0, nil
 	}
 	spellings := make([]*spelled, len(m.labels))
@@ -177,8 +180,27 @@ func (m *memory) applyTidy(ctx context.Context, a *assembler) (int, error) {
 		for len(classes) < b.Values.Rows() {
 			classes = append(classes, -1)
 		}
-		b.Class, b.Label = classes, labels
+		if b.Class, b.Label = classes, labels; a.blanks != nil {
+			b.Values = a.blanked(b.Values)
+		}
 		a.Read += int64(len(classes))
 		return a.visit(b)
 	})
+}
+
+// blanked returns a copy of x with NaN for the features that are not read.
+func (a *assembler) blanked(x *matrix.Dense) *matrix.Dense {
+	size := x.Rows() * x.Cols()
+	a.values = slices.Grow(a.values[:0], size)[:size]
+	y := matrix.FromSlice(x.Rows(), x.Cols(), a.values)
+	parallel.Ranges(x.Rows(), max(1, table.BlockCells/x.Cols()), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			row := y.Row(i)
+			copy(row, x.Row(i))
+			for _, feature := range a.blanks {
+				row[feature] = math.NaN()
+			}
+		}
+	})
+	return y
 }

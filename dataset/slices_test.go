@@ -83,8 +83,12 @@ func TestSlicesUnderASchema(t *testing.T) {
 		equal(t, []string{"b", "?"}, r.Labels)
 	}
 	s, _ := dataset.FromRows[int](cleanContents.Rows, nil, dataset.Columns{})
-	s, err := s.Under(read(t, clean, dataset.Options{}).report.Schema)
-	equal(t, make([]string, 6), must(t, s, err).Labels)
+	schema = read(t, clean, dataset.Options{}).report.Schema
+	schema.Inputs[1].Optional = true
+	s, err := s.Under(schema)
+	r := must(t, s, err)
+	equal(t, make([]string, 6), r.Labels)
+	equal(t, [][]float64{{5.1, nan, -1}, {4.9, nan, 0.25}}, r.Rows[:2])
 }
 
 func TestBadSlices(t *testing.T) {
