@@ -1,11 +1,233 @@
 package experiment
 
-import "context"
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
 
-// A Picture is a table as one reducer sees it, in its first two axes.
+	"github.com/discern/discern/classify"
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/model"
+	"github.com/discern/discern/reduce"
+	"github.com/discern/discern/stats"
+)
+
+// EllipseRadius is the Mahalanobis distance that holds 95% of a Gaussian in the
+// plane, √(-2 log 0.05). A Picture's frame has room for those ellipses.
+const EllipseRadius = 2.4477468306808166
+
+const (
+	pictureRows    = 2000 // about how many are sampled
+	rareRows       = 20   // how many of a rare class are, if classes are few
+	pictureClasses = 40   // the most that have regions
+	pictureCells   = 300  // along each axis of the regions
+)
+
+// A Picture is a table as one reducer sees it, in its first two axes. Where
+// there is only one, every second coordinate is 0.
 type Picture struct {
 	Reducer string
+	Omitted string // why there is no picture, if there is none
+	Dim     int    // 1 or 2
+
+	Classes []PictureClass // in the order of the Comparison's
+
+	// Low and High are the corners of a frame for the picture. Outside counts
+	// the points that lie too far out for it to hold.
+	Low, High [2]float64
+	Outside   int
+
+	// Regions holds the class that the quadratic classifier picks, in these
+	// axes, for each cell of a grid over the frame, lowest row first. It is nil
+	// for more than 40 classes.
+	Regions [][]int
 }
 
-// Pictures returns a picture for each of FD, LD and Chernoff.
-func (c *Comparison) Pictures(ctx context.Context) ([]Picture, error) { return nil, ctx.Err() }
+// A PictureClass is one class in a Picture's axes.
+type PictureClass struct {
+	Mean       [2]float64
+	Covariance [2][2]float64 // as the classifier has it, after any shrinking and pooling
+	Points     [][2]float64  // its sampled rows
+}
+
+// Pictures returns a picture for each of FD, LD and Chernoff, fitted to all
+// rows. It reads the data once more, for a sample of about 2,000 rows that
+// follows from the plan's seed and is the same in each picture. The classes
+// share the sample by their sizes, except that a rare one gets more.
+func (c *Comparison) Pictures(ctx context.Context) ([]Picture, error) {
+	pictures := []Picture{{Reducer: "fd"}, {Reducer: "ld"}, {Reducer: "chernoff"}}
+	models := make([]*model.Model, len(pictures))
+	for i := range pictures {
+		m, err := c.fitPicture(ctx, pictures[i].Reducer)
+		if err != nil {
+			pictures[i].Omitted = err.Error()
+			continue
+		}
+		models[i], pictures[i].Dim, pictures[i].Classes = m, m.Dim(), make([]PictureClass, len(c.Classes))
+	}
+	if err := c.sample(ctx, pictures, models); err != nil {
+		return nil, err
+	}
+	for i, m := range models {
+		if m != nil {
+			pictures[i].finish(m, c.Classes)
+		}
+	}
+	return pictures, nil
+}
+
+// fitPicture fits the quadratic classifier on two of a reducer's axes, or one.
+func (c *Comparison) fitPicture(ctx context.Context, reducer string) (*model.Model, error) {
+	spec := model.Spec{Reducer: reducer, Dim: 2, Classifier: "quadratic", Unbiased: c.Best.Unbiased, Select: c.Best.Select}
+	estimator, err := c.fitter.Estimator(spec)
+	if err != nil {
+		return nil, err
+	}
+	estimate, err := estimator.Estimate(stats.Rule{Traits: stats.Traits{Pooled: true}})
+	if err != nil {
+		return nil, err
+	}
+	if inside, _ := estimate.Classes.Span(); tooSlow(reducer, float64(inside.Len()), float64(inside.Dim()), 1) {
+		return nil, errors.New("it would be slow on a problem this large")
+	}
+	m, err := c.fitter.Fit(ctx, spec)
+	if spec.Dim = 1; errors.Is(err, reduce.ErrDimension) {
+		return c.fitter.Fit(ctx, spec)
+	}
+	return m, err
+}
+
+// sample adds the same random rows to each picture that has a model. Each row
+// is taken with the chance that fills its class's quota exactly.
+func (c *Comparison) sample(ctx context.Context, pictures []Picture, models []*model.Model) error {
+	left, wanted := make([]int64, len(c.Classes)), make([]int64, len(c.Classes))
+	floor := min(rareRows, int64(pictureRows/len(c.Classes)))
+	for k := range left {
+		left[k] = c.table.total.Count(k)
+		wanted[k] = max(floor, int64(math.Round(pictureRows*float64(left[k])/float64(c.Rows))))
+	}
+	random := rand.New(rand.NewPCG(c.Plan.Seed, 0))
+	return c.table.scan(ctx, func(b *dataset.Batch) error {
+		var taken []int
+		for i, k := range b.Class {
+			if k < 0 || left[k] == 0 || b.WeightOf(i) == 0 {
+				continue
+			}
+			if random.Int64N(left[k]) < wanted[k] {
+				taken = append(taken, i)
+				wanted[k]--
+			}
+			left[k]--
+		}
+		if taken == nil {
+			return nil
+		}
+		rows := b.Values.Select(taken, nil)
+		for j, m := range models {
+			if m == nil {
+				continue
+			}
+			reduced, err := m.Transform(rows)
+			if err != nil {
+				return err
+			}
+			for at, i := range taken {
+				class := &pictures[j].Classes[b.Class[i]]
+				class.Points = append(class.Points, planar(reduced.Row(at)))
+			}
+		}
+		return nil
+	})
+}
+
+func planar(coordinates []float64) (point [2]float64) {
+	copy(point[:], coordinates)
+	return point
+}
+
+// finish adds what follows from the model and the points. A class that the
+// model lacks, since none of its rows had weight, is left undefined.
+func (p *Picture) finish(m *model.Model, classes []string) {
+	for k := range p.Classes {
+		p.Classes[k].Mean = [2]float64{math.NaN(), math.NaN()}
+	}
+	form, places := m.Classifier().(classify.Gaussian).Form(), []int{}
+	for k, name := range m.Classes() {
+		places = append(places, slices.Index(classes, name))
+		class := &p.Classes[places[k]]
+		class.Mean, class.Covariance = planar(form.Means.Row(k)), planarCovariance(form.Whitener(k))
+	}
+	p.frame()
+	if len(classes) <= pictureClasses {
+		p.decide(m, places)
+	}
+}
+
+// planarCovariance returns (UUᵀ)⁻¹ for an upper triangular U of size 1 or 2.
+func planarCovariance(u *matrix.Dense) [2][2]float64 {
+	a := 1 / u.At(0, 0)
+	if u.Cols() == 1 {
+		return [2][2]float64{{a * a, 0}}
+	}
+	c := 1 / u.At(1, 1)
+	b := -a * c * u.At(0, 1)
+	return [2][2]float64{{a * a, a * b}, {a * b, b*b + c*c}}
+}
+
+// frame holds every ellipse, and every point that would not stretch it by more
+// than half on one side.
+func (p *Picture) frame() {
+	var points [][2]float64
+	for _, class := range p.Classes {
+		points = append(points, class.Points...)
+	}
+	inside := slices.Clone(points)
+	for axis := range p.Dim {
+		low, high := math.Inf(1), math.Inf(-1)
+		for _, class := range p.Classes {
+			if reach := EllipseRadius * math.Sqrt(class.Covariance[axis][axis]); reach > 0 {
+				low, high = min(low, class.Mean[axis]-reach), max(high, class.Mean[axis]+reach)
+			}
+		}
+		slack := (high - low) / 2
+		inside = slices.DeleteFunc(inside, func(point [2]float64) bool { return !(point[axis] >= low-slack && point[axis] <= high+slack) })
+		for _, point := range inside {
+			low, high = min(low, point[axis]), max(high, point[axis])
+		}
+		air := 0.04 * (high - low)
+		p.Low[axis], p.High[axis] = low-air, high+air
+	}
+	for _, point := range points {
+		if !(point[0] >= p.Low[0] && point[0] <= p.High[0] && point[1] >= p.Low[1] && point[1] <= p.High[1]) {
+			p.Outside++
+		}
+	}
+}
+
+// decide fills the regions. places gives the position of each of the model's
+// classes among the picture's.
+func (p *Picture) decide(m *model.Model, places []int) {
+	middle := func(axis, cell int) float64 {
+		return p.Low[axis] + (float64(cell)+0.5)/pictureCells*(p.High[axis]-p.Low[axis])
+	}
+	cells, scores, logPriors := matrix.New(pictureCells, p.Dim), matrix.New(pictureCells, len(places)), m.Priors()
+	for k, prior := range logPriors {
+		logPriors[k] = math.Log(prior)
+	}
+	for y := 0; y == 0 || y < pictureCells && p.Dim == 2; y++ {
+		for x := range pictureCells {
+			copy(cells.Row(x), []float64{middle(0, x), middle(1, y)})
+		}
+		m.Classifier().Score(scores, cells)
+		owners := make([]int, pictureCells)
+		for x := range owners {
+			row := scores.Row(x)
+			matrix.Axpy(1, logPriors, row)
+			owners[x] = places[max(0, slices.Index(row, slices.Max(row)))]
+		}
+		p.Regions = append(p.Regions, owners)
+	}
+}

@@ -25,26 +25,37 @@ const (
 func Compare(c *experiment.Comparison, fitCommand string, pictures []experiment.Picture) *Document {
 	d := &Document{title: "Comparison of methods", notes: c.Notes, records: func() [][]string { return compareRecords(c) }}
 	d.recommend(c)
+	howToFit := func() {
+		if fitCommand != "" {
+			d.say(sentence, "To fit the recommendation:")
+			d.say(command, "%s", fitCommand)
+		}
+	}
+	d.only(onPage, howToFit)
 
-	d.say(heading, "Ranking")
+	d.section("Ranking")
 	d.show(fmt.Sprintf("Ranked by %s (* recommended)", metricName(c.Plan.Metric)), rankingTable(c))
 	if len(c.Results) > wholeRanking {
 		d.say(aside, "Shown: the best of %s; --format csv has all.", counted(len(c.Results), "candidate"))
 	}
 	if len(c.ByDim) > 1 {
-		d.say(heading, "How many dimensions")
+		d.section("How many dimensions")
 		t := resultTable(c)
 		for _, r := range c.ByDim {
 			addResult(t, c, "", r)
 		}
 		d.show("The best for each dimension", t.compact("auto"))
 	}
+	d.drawLossByDim(c)
+	d.only(onPage, func() {
+		d.drawPictures(c, pictures)
+		if c.Confusion != nil {
+			d.section("What the recommendation confuses")
+			d.showConfusion("The recommendation's confusion matrix, on held-out rows.", c.Classes, c.Confusion)
+		}
+	})
 	d.showFailures(c.Failures)
-	if fitCommand != "" {
-		d.say(heading, "Next")
-		d.say(sentence, "To fit the recommendation:")
-		d.say(command, "%s", fitCommand)
-	}
+	d.only(onScreen, howToFit)
 	return d
 }
 
@@ -194,7 +205,7 @@ func (d *Document) showFailures(failures []experiment.Failure) {
 		}
 		t.add(name, reason)
 	}
-	d.say(heading, "Failures")
+	d.section("Failures")
 	d.show(counted(len(failures), "candidate")+" could not be scored", t)
 	d.sayCut(len(t.Rows), len(reasons), "reasons")
 }

@@ -26,17 +26,20 @@ func Describe(r *experiment.Description) *Document {
 	d := &Document{title: "Discriminant analysis", notes: r.Notes, records: func() [][]string { return describeRecords(r) }}
 	d.summarise(r)
 	columns := leadingColumns(r)
-	d.say(heading, "Classes")
+	d.section("Classes")
 	d.showClasses(r, columns)
 	if len(r.Axes) > 0 {
-		d.say(heading, "Axes")
+		d.section("Axes")
 		d.showAxes(r)
-		d.say(heading, "Columns")
+		d.drawShares(r)
+		d.section("Columns")
+		d.drawLoadings(r, columns)
 		d.showCoefficients(r, columns)
 	}
 	if len(r.Pairs) > 0 {
-		d.say(heading, "Distances between classes")
+		d.section("Distances between classes")
 		d.showPairs(r)
+		d.drawDistances(r)
 	}
 	return d
 }

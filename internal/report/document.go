@@ -11,8 +11,10 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
+	"github.com/discern/discern/internal/report/plot"
 	"github.com/discern/discern/internal/safetext"
 )
 
@@ -29,29 +31,69 @@ type Document struct {
 type kind string
 
 const (
-	lead      kind = "lead" // the answer
-	sentence  kind = "sentence"
-	warning   kind = "warning"
-	aside     kind = "aside"   // small print, on the block before it
-	command   kind = "command" // never wrapped
-	heading   kind = "heading" // on the page only
-	tabulated kind = "table"
+	lead        kind = "lead" // the answer
+	sentence    kind = "sentence"
+	warning     kind = "warning"
+	aside       kind = "aside"   // small print, on the block before it
+	command     kind = "command" // never wrapped
+	heading     kind = "heading"
+	tabulated   kind = "table"
+	illustrated kind = "figure"
+)
+
+// A medium is where a Document is shown.
+type medium int
+
+const (
+	anywhere medium = iota
+	onScreen
+	onPage
 )
 
 // A block is one piece of a Document. Its fields are exported for the page's
 // template.
 type block struct {
-	Kind  kind
-	Text  string // or the caption
-	Table *table
+	Kind   kind
+	Text   string // or the caption
+	Table  *table
+	Figure func() plot.Figure
+
+	name string // of a figure's file
+	only medium
+}
+
+func (d *Document) add(b block) { d.blocks = append(d.blocks, b) }
+
+func (d *Document) blocksFor(m medium) []block {
+	return slices.DeleteFunc(slices.Clone(d.blocks), func(b block) bool { return b.only != anywhere && b.only != m })
+}
+
+// only keeps the blocks that add adds out of every other medium.
+func (d *Document) only(m medium, add func()) {
+	before := d.blocks
+	d.blocks = nil
+	add()
+	added := d.blocksFor(m)
+	for i := range added {
+		added[i].only = m
+	}
+	d.blocks = append(before, added...)
+}
+
+// section starts a part of the page. A terminal has only the captions.
+func (d *Document) section(title string) { d.add(block{Kind: heading, Text: title, only: onPage}) }
+
+// draw adds a figure, which is drawn only when it is asked for.
+func (d *Document) draw(name, caption string, figure func() plot.Figure) {
+	d.add(block{Kind: illustrated, Text: caption, Figure: figure, name: name, only: onPage})
 }
 
 func (d *Document) say(k kind, format string, args ...any) {
-	d.blocks = append(d.blocks, block{Kind: k, Text: fmt.Sprintf(format, args...)})
+	d.add(block{Kind: k, Text: fmt.Sprintf(format, args...)})
 }
 
 func (d *Document) show(caption string, t *table) {
-	d.blocks = append(d.blocks, block{Kind: tabulated, Text: caption, Table: t})
+	d.add(block{Kind: tabulated, Text: caption, Table: t})
 }
 
 // sayCut owns up to a table that shows fewer things than there are.

@@ -24,10 +24,10 @@ func Evaluate(e *experiment.Evaluation) *Document {
 	if !math.IsNaN(float64(e.BalancedError)) {
 		d.say(sentence, "The balanced error is %s, and the log loss %s.", percent(e.BalancedError), digits(e.LogLoss, 4))
 	}
-	d.say(heading, "Confusion")
-	d.showConfusion(e.Classes, e.Confusion)
+	d.section("Confusion")
+	d.showConfusion("The confusion matrix.", e.Classes, e.Confusion)
 
-	d.say(heading, "Each class")
+	d.section("Each class")
 	caption, classes := "Each class against the rest", e.PerClass
 	if len(classes) > maxClasses {
 		caption, classes = "The classes with the lowest recall", slices.Clone(classes)
@@ -41,10 +41,12 @@ func Evaluate(e *experiment.Evaluation) *Document {
 	}
 	d.show(caption, t.compact())
 	d.sayCut(len(classes), len(e.PerClass), "classes")
+	d.drawROC(e)
 	return d
 }
 
-func (d *Document) showConfusion(classes []string, confusion [][]float64) {
+// showConfusion shows a table on a terminal, and a figure on the page.
+func (d *Document) showConfusion(caption string, classes []string, confusion [][]float64) {
 	if len(classes) > maxClasses {
 		d.showMistakes(classes, confusion)
 		return
@@ -54,7 +56,8 @@ func (d *Document) showConfusion(classes []string, confusion [][]float64) {
 	if !t.fits(2) && slices.ContainsFunc(classes, func(class string) bool { return glyph.Width(class) > 3 }) {
 		t = confusionTable(classes, confusion, true)
 	}
-	d.show("Confusion matrix", t)
+	d.only(onScreen, func() { d.show("Confusion matrix", t) })
+	d.drawConfusion(caption, classes, confusion)
 }
 
 func confusionTable(classes []string, confusion [][]float64, numbered bool) *table {

@@ -17,8 +17,15 @@ func Paper(r *experiment.PaperResult) *Document {
 	d := &Document{title: "Rueda and Herrera's experiment", records: func() [][]string { return paperRecords(r) }}
 	d.say(lead, "%s, reduced to %s and tested on %s (seed %d).",
 		counted(len(r.Rows), "Gaussian problem"), counted(r.Dim, "axis"), counted(r.Samples, "sample"), r.Seed)
+	// The eye lands on the top of a page, and on the bottom of a terminal.
+	conclude := func() {
+		for _, conclusion := range r.Conclusions {
+			d.say(sentence, "%s", conclusion)
+		}
+	}
+	d.only(onPage, conclude)
 
-	d.say(heading, "Errors and distances")
+	d.section("Errors and distances")
 	caption := "Errors"
 	if _, ok := r.Rows[0].Figures[experiment.DistanceKey(r.Reducers[0])]; ok {
 		caption = "Errors (Table 1), and the Chernoff distance k that each reducer keeps (Table 2)"
@@ -30,17 +37,15 @@ func Paper(r *experiment.PaperResult) *Document {
 	if r.Published != nil {
 		d.say(aside, "paper: the means of its one run. Its Table 2 appears to show 2k/(p₁p₂), not k.")
 	}
+	d.drawErrorsBySize(r)
 
 	if len(r.Spearman) > 0 {
-		d.say(heading, "What predicts the gap")
+		d.section("What predicts the gap")
 		d.show("Spearman's ρ for the gap between "+contrast(r), spearmanTable(r))
+		d.drawSpearman(r)
+		d.drawGaps(r)
 	}
-	if len(r.Conclusions) > 0 {
-		d.say(heading, "Conclusions")
-	}
-	for _, conclusion := range r.Conclusions {
-		d.say(sentence, "%s", conclusion)
-	}
+	d.only(onScreen, conclude)
 	return d
 }
 

@@ -16,10 +16,7 @@ const screenWidth = 100
 func (d *Document) WriteText(w io.Writer) error {
 	var out strings.Builder
 	var last kind
-	for _, b := range d.blocks {
-		if b.Kind == heading {
-			continue
-		}
+	for _, b := range d.blocksFor(onScreen) {
 		continues := b.Kind == aside || b.Kind == command || b.Kind == sentence && (last == sentence || last == lead)
 		if last != "" && !continues {
 			out.WriteString("\n")

@@ -1,0 +1,158 @@
+package plot
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// Line joins the points.
+func (p *Panel) Line(s Style, points []Point) {
+	p.add(points, func(f *frame) { f.path(polyline(f.placeAll(points)), s.stroke(lineWidth)) })
+}
+
+// Rule draws a straight line right across the panel, through a point and in a
+// direction. The axes make room for the point, but not along the line.
+func (p *Panel) Rule(s Style, through, direction Point) {
+	covered := through
+	for i := range covered {
+		if direction[1-i] == 0 {
+			covered[i] = math.NaN()
+		}
+	}
+	p.add([]Point{covered}, func(f *frame) {
+		at := f.place(through)
+		step := Point{direction[0] * f.x.length / (f.x.high - f.x.low), -direction[1] * f.y.length / (f.y.high - f.y.low)}
+		for i := range at {
+			if direction[1-i] == 0 {
+				at[i] = 0
+			}
+		}
+		reach := (f.x.length + f.y.length) / math.Hypot(step[0], step[1])
+		f.within(0, 0, f.x.length, f.y.length, func() {
+			f.path(polyline([]Point{{at[0] - reach*step[0], at[1] - reach*step[1]}, {at[0] + reach*step[0], at[1] + reach*step[1]}}), s.stroke(1.4))
+		})
+	})
+}
+
+// Arrow draws an arrow between two points.
+func (p *Panel) Arrow(s Style, from, to Point) {
+	p.add([]Point{from, to}, func(f *frame) {
+		tail, tip := f.place(from), f.place(to)
+		angle := math.Atan2(tip[1]-tail[1], tip[0]-tail[0]) * 180 / math.Pi
+		back, side := turned(Point{-9, 4}, angle), turned(Point{-9, -4}, angle)
+		f.path(polyline([]Point{tail, tip})+polyline([]Point{{tip[0] + back[0], tip[1] + back[1]}, tip, {tip[0] + side[0], tip[1] + side[1]}}), s.stroke(lineWidth))
+	})
+}
+
+// Markers marks each of a few points.
+func (p *Panel) Markers(s Style, points ...Point) {
+	p.add(points, func(f *frame) { f.markers(s, points, markerSize, s.solid()) })
+}
+
+func (f *frame) markers(s Style, points []Point, size float64, attributes string) {
+	var data strings.Builder
+	for _, point := range points {
+		data.WriteString(s.marker(f.place(point), size))
+	}
+	f.path(data.String(), attributes)
+}
+
+// Scatter marks many points of each series, smaller as there are more. The
+// series take turns, so that none is buried under the others.
+func (p *Panel) Scatter(style func(series int) Style, series ...[]Point) {
+	const turns = 8
+	all := slices.Concat(series...)
+	size, opacity := 3.0, 0.85
+	if len(all) > 400 {
+		size, opacity = 2, 0.65
+	}
+	p.add(all, func(f *frame) {
+		for turn := range turns {
+			for i, points := range series {
+				share := points[turn*len(points)/turns : (turn+1)*len(points)/turns]
+				f.markers(style(i), share, size, style(i).fill(opacity))
+			}
+		}
+	})
+}
+
+// Band shades the area between two lines.
+func (p *Panel) Band(s Style, low, high []Point) {
+	outline := slices.Clone(high)
+	slices.Reverse(outline)
+	outline = append(outline, low...)
+	p.add(outline, func(f *frame) { f.path(polyline(f.placeAll(outline)), s.tint()) })
+}
+
+// Whiskers draws an upright bar from each low point to its high one.
+func (p *Panel) Whiskers(s Style, low, high []Point) {
+	p.add(slices.Concat(low, high), func(f *frame) {
+		for i := range low {
+			a, b := f.place(low[i]), f.place(high[i])
+			f.path(polyline([]Point{a, b})+polyline([]Point{a})+"m-3 0h6"+polyline([]Point{b})+"m-3 0h6", s.stroke(1)+` opacity=".7"`)
+		}
+	})
+}
+
+// Ellipse draws the points that lie at a Mahalanobis distance from the centre.
+func (p *Panel) Ellipse(s Style, centre Point, covariance [2][2]float64, distance float64) {
+	const steps = 72
+	// The columns of the covariance's Cholesky factor are conjugate radii.
+	a := math.Sqrt(covariance[0][0])
+	b := covariance[1][0] / a
+	c := math.Sqrt(max(0, covariance[1][1]-b*b))
+	var outline []Point
+	for _, z := range regular(steps, distance, 0) {
+		outline = append(outline, Point{centre[0] + a*z[0], centre[1] + b*z[0] + c*z[1]})
+	}
+	p.add(outline, func(f *frame) { f.path(polyline(f.placeAll(append(outline, outline[0]))), s.stroke(1.3)) })
+}
+
+// Histogram counts values into equal bins across the X axis, which must be
+// fixed, and returns the height of the tallest.
+func (p *Panel) Histogram(s Style, values []float64, bins int) float64 {
+	counts, width := make([]float64, bins), (p.X.high-p.X.low)/float64(bins)
+	for _, value := range values {
+		if value >= p.X.low && value <= p.X.high {
+			counts[min(bins-1, int((value-p.X.low)/width))]++
+		}
+	}
+	var outline []Point
+	before := 0.0
+	for i, count := range append(counts, 0) {
+		if x := p.X.low + float64(i)*width; count != before {
+			outline = append(outline, Point{x, before}, Point{x, count})
+		}
+		before = count
+	}
+	p.add(outline, func(f *frame) {
+		data := polyline(f.placeAll(outline))
+		f.path(data, s.fill(0.35))
+		f.path(data, s.stroke(1.2))
+	})
+	return slices.Max(counts)
+}
+
+// Label writes a few characters at a point, or just beside it if another label
+// is in the way.
+func (p *Panel) Label(at Point, text string) {
+	p.add([]Point{at}, func(f *frame) {
+		width, centre := textWidth(text)+3, f.place(at)
+		if !finite(centre[0]) || !finite(centre[1]) {
+			return
+		}
+		spot := centre
+		for _, shift := range []Point{{0, 0}, {0, -0.5}, {0, 0.5}, {0.5, 0}, {-0.5, 0}, {0, -1}, {0, 1}, {1, 0}, {-1, 0}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}} {
+			spot = Point{centre[0] + shift[0]*width, centre[1] + shift[1]*fontSize}
+			if !slices.ContainsFunc(f.labels, func(other Point) bool {
+				return math.Abs(other[0]-spot[0]) < width && math.Abs(other[1]-spot[1]) < fontSize-1
+			}) {
+				break
+			}
+		}
+		f.labels = append(f.labels, spot)
+		f.text(spot[0], spot[1], text, centred+bold+` stroke="#fff" stroke-width="3" stroke-linejoin="round"`)
+		f.text(spot[0], spot[1], text, centred+bold)
+	})
+}
