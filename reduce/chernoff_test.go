@@ -95,3 +95,12 @@ func TestMinimiseCrossesRosenbrocksValley(t *testing.T) {
 		t.Errorf("took %d evaluations", calls)
 	}
 }
+
+// H must undo the last step's turn, and have its curvature in directions that no
+// step has tried.
+func TestDescendFollowsTheHistory(t *testing.T) {
+	history := []step{{moved: []float64{1, 2, 0}, turned: []float64{3, 1, 0}, curvature: 5}}
+	direction := make([]float64, 3)
+	descend(direction, []float64{3, 1, 8}, history)
+	testmath.Near(t, "direction", direction, []float64{-1, -2, -4}, 1e-15)
+}

@@ -76,7 +76,8 @@ func TestExactErrorMatchesQuadrature(t *testing.T) {
 	for name, line := range map[string]*stats.Classes{
 		"first narrower": onLine(0.3, 1, 0.5, -1, 3), "second narrower": onLine(0.6, 0, 4, 1, 1),
 		"one root": onLine(0.3, 1, 2, -1, 2), "one root, mirrored": onLine(0.3, -1, 2, 1, 2),
-		"nearly one root": onLine(0.3, 1, 2, -1, 2+1e-15), "equal means": onLine(0.5, 0, 1, 0, 4),
+		"nearly one root": onLine(0.3, 1, 2, -1, 2+1e-15), "nearly one root, mirrored": onLine(0.3, -1, 2, 1, 2+1e-15),
+		"equal means":      onLine(0.5, 0, 1, 0, 4),
 		"always the first": onLine(0.9, 0, 2, 0.1, 1), "always the second": onLine(0.1, 0, 1, 0.1, 2),
 		"alike, first commoner": onLine(0.7, 0, 1, 0, 1), "alike, second commoner": onLine(0.2, 0, 1, 0, 1),
 	} {

@@ -163,6 +163,24 @@ func constant([]float64, int32) float64       { return 0.1 }
 func explained(x []float64, _ int32) float64  { return 2*x[0] - x[1] + 5 }
 func separating(_ []float64, k int32) float64 { return float64(k) }
 
+// tightened shrinks the second class nearly to a point.
+func tightened(d table) table {
+	for j := range d.rows.Cols() {
+		d = d.with(j, func(x []float64, k int32) float64 { return x[j] / (1 + 99*float64(k)) })
+	}
+	return d
+}
+
+// heavy gives the listed classes' rows the weight 9.
+func heavy(d table, classes ...int32) table {
+	for i, k := range d.class {
+		if slices.Contains(classes, k) {
+			d.weight[i] = 9
+		}
+	}
+	return d
+}
+
 func TestRuleMatchesItsLiteralForm(t *testing.T) {
 	plenty, mostlyConstant := newTable(1, 5, 60, 45, 80), newTable(5, 40, 15, 16)
 	for j := 4; j < 40; j++ {
@@ -176,24 +194,27 @@ func TestRuleMatchesItsLiteralForm(t *testing.T) {
 		table
 		note string // a part of the default rule's notes
 	}{
-		"textbook":             {plenty, ""},
-		"weighted":             {plenty.weighted(), ""},
-		"tiny column":          {plenty.with(1, func(x []float64, _ int32) float64 { return x[1] * 1e-30 }), ""},
-		"nearly explained":     {plenty.with(3, func(x []float64, _ int32) float64 { return x[0] + 1e-2*x[3] }), ""},
-		"constant column":      {plenty.with(1, constant), `1 constant column: "2"`},
-		"explained column":     {plenty.with(3, explained), `1 column that earlier columns explain: "4"`},
-		"separating column":    {plenty.with(2, separating), `no class varies in "3"`},
-		"separating mix":       {plenty.with(2, func(x []float64, k int32) float64 { return x[0] + float64(k) }), "a combination"},
-		"flat in one class":    {plenty.with(2, func(x []float64, k int32) float64 { return x[2] * float64(k) }), `1 class ("1")`},
-		"class of 2n rows":     {newTable(2, 5, 60, 10), ""},
-		"class of 2n - 1 rows": {newTable(2, 5, 60, 9), `1 class ("2")`},
-		"class of two rows":    {newTable(2, 3, 60, 2, 30), `1 class ("2")`},
-		"N - K = 2n":           {newTable(3, 8, 9, 9), "Pooled"},
-		"N - K = 2n - 1":       {newTable(3, 8, 9, 8).with(3, explained), "Shrank"},
-		"wide":                 {newTable(4, 30, 8, 5, 7).with(3, constant), "Shrank"},
-		"wide and weighted":    {newTable(4, 25, 8, 12).weighted().with(0, separating), "Shrank"},
-		"wide and heavy":       {table{newTable(4, 25, 8, 12).rows, newTable(4, 25, 8, 12).class, slices.Repeat([]float64{9}, 20)}, "explain"},
-		"wide with constants":  {mostlyConstant.with(3, explained), "explain"},
+		"textbook":              {plenty, ""},
+		"weighted":              {plenty.weighted(), ""},
+		"tiny column":           {plenty.with(1, func(x []float64, _ int32) float64 { return x[1] * 1e-30 }), ""},
+		"nearly explained":      {plenty.with(3, func(x []float64, _ int32) float64 { return x[0] + 1e-2*x[3] }), ""},
+		"constant column":       {plenty.with(1, constant), `1 constant column: "2"`},
+		"constant to rounding":  {plenty.with(1, func(x []float64, _ int32) float64 { return 1 + math.Copysign(0x1p-51, x[0]) }), `1 constant column: "2"`},
+		"one tight class":       {tightened(newTable(2, 5, 60, 9)), "Pooled"},
+		"wide, one tight class": {heavy(tightened(newTable(2, 30, 24, 3)), 1), "Pooled"},
+		"explained column":      {plenty.with(3, explained), `1 column that earlier columns explain: "4"`},
+		"separating column":     {plenty.with(2, separating), `no class varies in "3"`},
+		"separating mix":        {plenty.with(2, func(x []float64, k int32) float64 { return x[0] + float64(k) }), "a combination"},
+		"flat in one class":     {plenty.with(2, func(x []float64, k int32) float64 { return x[2] * float64(k) }), `1 class ("1")`},
+		"class of 2n rows":      {newTable(2, 5, 60, 10), ""},
+		"class of 2n - 1 rows":  {newTable(2, 5, 60, 9), `1 class ("2")`},
+		"class of two rows":     {newTable(2, 3, 60, 2, 30), `1 class ("2")`},
+		"N - K = 2n":            {newTable(3, 8, 9, 9), "Pooled"},
+		"N - K = 2n - 1":        {newTable(3, 8, 9, 8).with(3, explained), "Shrank"},
+		"wide":                  {newTable(4, 30, 8, 5, 7).with(3, constant), "Shrank"},
+		"wide and weighted":     {newTable(4, 25, 8, 12).weighted().with(0, separating), "Shrank"},
+		"wide and heavy":        {heavy(newTable(4, 25, 8, 12), 0, 1), "explain"},
+		"wide with constants":   {mostlyConstant.with(3, explained), "explain"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, unbiased := range []bool{false, true} {
