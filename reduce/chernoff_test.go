@@ -49,6 +49,14 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	})
 }
 
+// seeds returns the rare seeds, then the first count ordinary ones.
+func seeds(count int, rare ...int) []int {
+	for seed := range count {
+		rare = append(rare, seed)
+	}
+	return rare
+}
+
 func TestChernoffEndsAtAMinimumBelowFDAndLD(t *testing.T) {
 	for seed := range 60 {
 		count, n := 2+seed%4, 4+seed%7
@@ -68,7 +76,8 @@ func TestChernoffEndsAtAMinimumBelowFDAndLD(t *testing.T) {
 }
 
 func TestChernoffMatchesASearchOverAllAngles(t *testing.T) {
-	for seed := range 400 {
+	// In the two rare problems, the deepest dip falls between the angles tried.
+	for _, seed := range seeds(300, 2207, 3649) {
 		random := synthetic.Seeded(seed)
 		c := synthetic.Classes(random, 2+seed%5, 2)
 		f, gradient := newBound(c, stackCovariances(c), 1).evaluate, make([]float64, 2)

@@ -98,8 +98,8 @@ func TestFDSolvesItsEigenproblem(t *testing.T) {
 
 func TestFDKeepsSmallValuesBesideAHugeOne(t *testing.T) {
 	// The columns of means are orthogonal contrasts, of variance 1e14, 4 and 1.
-	c := withMeans([]float64{1e7, 2, 1}, []float64{1e7, -2, -1}, []float64{-1e7, 2, -1}, []float64{-1e7, -2, 1})
-	turn, _ := matrix.QR(synthetic.Matrix(synthetic.Seeded(1), 3, 3))
+	c := withMeans([]float64{1e7, 2, 1, 0, 0}, []float64{1e7, -2, -1, 0, 0}, []float64{-1e7, 2, -1, 0, 0}, []float64{-1e7, -2, 1, 0, 0})
+	turn, _ := matrix.QR(synthetic.Matrix(synthetic.Seeded(1), 5, 5))
 	testmath.Near(t, "small values", testmath.Must(FD(c.Project(turn, nil), 3)).Values[1:], []float64{4, 1}, 1e-7)
 }
 
@@ -127,6 +127,21 @@ func TestLDMatchesTheLiteralFormula(t *testing.T) {
 		}
 		checkCriterion(t, c, CriterionLD, want)
 	})
+}
+
+// After pooling, S_W is no longer the mean of the class covariances.
+func TestLDWhitensByTheCovariancesItIsGiven(t *testing.T) {
+	for _, sizes := range [][]int{{60, 6}, {60, 6, 20}} {
+		random := synthetic.Seeded(1)
+		rows, class := synthetic.Rows(random, synthetic.Classes(random, len(sizes), 4), sizes...)
+		c := testmath.Estimate(testmath.Moments(rows, class, nil), stats.Rule{}).Classes
+		var covariances []*matrix.Dense
+		for k := range sizes {
+			covariances = append(covariances, c.Covariance(k))
+		}
+		own := testmath.Must(stats.NewClasses(c.Shares(), c.Means().ToRows(), covariances))
+		checkSolution(t, c, testmath.Must(LD(c, 3)), 3, literalLD(own), own.Within())
+	}
 }
 
 func TestEqualCovariancesMakeLDIntoFD(t *testing.T) {

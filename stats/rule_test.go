@@ -161,6 +161,7 @@ func (l *literal) check(t *testing.T, e *stats.Estimate) {
 
 func constant([]float64, int32) float64       { return 0.1 }
 func explained(x []float64, _ int32) float64  { return 2*x[0] - x[1] + 5 }
+func gulf(x []float64, k int32) float64       { return x[0] + 500*float64(k) }
 func separating(_ []float64, k int32) float64 { return float64(k) }
 
 // tightened shrinks the second class nearly to a point.
@@ -194,27 +195,29 @@ func TestRuleMatchesItsLiteralForm(t *testing.T) {
 		table
 		note string // a part of the default rule's notes
 	}{
-		"textbook":              {plenty, ""},
-		"weighted":              {plenty.weighted(), ""},
-		"tiny column":           {plenty.with(1, func(x []float64, _ int32) float64 { return x[1] * 1e-30 }), ""},
-		"nearly explained":      {plenty.with(3, func(x []float64, _ int32) float64 { return x[0] + 1e-2*x[3] }), ""},
-		"constant column":       {plenty.with(1, constant), `1 constant column: "2"`},
-		"constant to rounding":  {plenty.with(1, func(x []float64, _ int32) float64 { return 1 + math.Copysign(0x1p-51, x[0]) }), `1 constant column: "2"`},
-		"one tight class":       {tightened(newTable(2, 5, 60, 9)), "Pooled"},
-		"wide, one tight class": {heavy(tightened(newTable(2, 30, 24, 3)), 1), "Pooled"},
-		"explained column":      {plenty.with(3, explained), `1 column that earlier columns explain: "4"`},
-		"separating column":     {plenty.with(2, separating), `no class varies in "3"`},
-		"separating mix":        {plenty.with(2, func(x []float64, k int32) float64 { return x[0] + float64(k) }), "a combination"},
-		"flat in one class":     {plenty.with(2, func(x []float64, k int32) float64 { return x[2] * float64(k) }), `1 class ("1")`},
-		"class of 2n rows":      {newTable(2, 5, 60, 10), ""},
-		"class of 2n - 1 rows":  {newTable(2, 5, 60, 9), `1 class ("2")`},
-		"class of two rows":     {newTable(2, 3, 60, 2, 30), `1 class ("2")`},
-		"N - K = 2n":            {newTable(3, 8, 9, 9), "Pooled"},
-		"N - K = 2n - 1":        {newTable(3, 8, 9, 8).with(3, explained), "Shrank"},
-		"wide":                  {newTable(4, 30, 8, 5, 7).with(3, constant), "Shrank"},
-		"wide and weighted":     {newTable(4, 25, 8, 12).weighted().with(0, separating), "Shrank"},
-		"wide and heavy":        {heavy(newTable(4, 25, 8, 12), 0, 1), "explain"},
-		"wide with constants":   {mostlyConstant.with(3, explained), "explain"},
+		"textbook":                {plenty, ""},
+		"weighted":                {plenty.weighted(), ""},
+		"tiny column":             {plenty.with(1, func(x []float64, _ int32) float64 { return x[1] * 1e-30 }), ""},
+		"nearly explained":        {plenty.with(3, func(x []float64, _ int32) float64 { return x[0] + 1e-2*x[3] }), ""},
+		"constant column":         {plenty.with(1, constant), `1 constant column: "2"`},
+		"constant to rounding":    {plenty.with(1, func(x []float64, _ int32) float64 { return 1 + math.Copysign(0x1p-51, x[0]) }), `1 constant column: "2"`},
+		"one tight class":         {tightened(newTable(2, 5, 60, 9)), "Pooled"},
+		"wide, one tight class":   {heavy(tightened(newTable(2, 30, 24, 3)), 1), "Pooled"},
+		"explained column":        {plenty.with(3, explained), `1 column that earlier columns explain: "4"`},
+		"explained beside a gulf": {plenty.with(0, gulf).with(3, func(x []float64, _ int32) float64 { return x[0] + 3e-3*x[3] }), `explain: "4"`},
+		"tight class of two rows": {tightened(newTable(2, 3, 60, 2)), "Pooled"},
+		"separating column":       {plenty.with(2, separating), `no class varies in "3"`},
+		"separating mix":          {plenty.with(2, func(x []float64, k int32) float64 { return x[0] + float64(k) }), "a combination"},
+		"flat in one class":       {plenty.with(2, func(x []float64, k int32) float64 { return x[2] * float64(k) }), `1 class ("1")`},
+		"class of 2n rows":        {newTable(2, 5, 60, 10), ""},
+		"class of 2n - 1 rows":    {newTable(2, 5, 60, 9), `1 class ("2")`},
+		"class of two rows":       {newTable(2, 3, 60, 2, 30), `1 class ("2")`},
+		"N - K = 2n":              {newTable(3, 8, 9, 9), "Pooled"},
+		"N - K = 2n - 1":          {newTable(3, 8, 9, 8).with(3, explained), "Shrank"},
+		"wide":                    {newTable(4, 30, 8, 5, 7).with(3, constant), "Shrank"},
+		"wide and weighted":       {newTable(4, 25, 8, 12).weighted().with(0, separating), "Shrank"},
+		"wide and heavy":          {heavy(newTable(4, 25, 8, 12), 0, 1), "explain"},
+		"wide with constants":     {mostlyConstant.with(3, explained), "explain"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, unbiased := range []bool{false, true} {
@@ -255,7 +258,10 @@ func TestRuleIgnoresUnits(t *testing.T) {
 }
 
 func TestSpanHoldsAllThatDiffers(t *testing.T) {
-	m := newTable(1, 30, 6, 7, 5).moments()
+	d := newTable(1, 30, 6, 7, 5)
+	d.rows.View(0, 0, 1, 30).CopyFrom(testmath.Mix(0.003, d.rows.View(0, 0, 1, 30), 0.997, d.rows.View(1, 0, 1, 30)))
+	d.class[0] = d.class[1] // Nearly a copy, which still adds a dimension.
+	m := d.moments()
 	rule := stats.Rule{Pool: stats.Fixed(0.4)}
 	wide, ordinary := testmath.Estimate(m, rule).Classes, testmath.Estimate(testmath.Scatters(m), rule).Classes
 	inside, lift := wide.Span()
@@ -263,9 +269,9 @@ func TestSpanHoldsAllThatDiffers(t *testing.T) {
 		t.Fatalf("Wide gives %v and %v, and the span has %d dimensions", wide.Wide(), ordinary.Wide(), inside.Dim())
 	}
 	basis := lift(matrix.Identity(17))
-	testmath.Near(t, "the basis's Gram matrix", matrix.MulT(basis, basis), matrix.Identity(17), 1e-10)
-	testmath.Near(t, "means", matrix.Mul(inside.Means(), basis), ordinary.Means(), 1e-10)
-	testmath.Near(t, "covariance", inside.Covariance(1), matrix.Congruence(basis, ordinary.Covariance(1)), 1e-10)
+	testmath.Near(t, "the basis's Gram matrix", matrix.MulT(basis, basis), matrix.Identity(17), 1e-8)
+	testmath.Near(t, "means", matrix.Mul(inside.Means(), basis), ordinary.Means(), 1e-8)
+	testmath.Near(t, "covariance", inside.Covariance(1), matrix.Congruence(basis, ordinary.Covariance(1)), 1e-8)
 	testmath.Near(t, "loadings", wide.Loadings(basis), ordinary.Loadings(basis), 1e-10)
 }
 
