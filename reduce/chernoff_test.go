@@ -58,7 +58,8 @@ func seeds(count int, rare ...int) []int {
 }
 
 func TestChernoffEndsAtAMinimumBelowFDAndLD(t *testing.T) {
-	for seed := range 60 {
+	// In the rare problems, descent from LD alone ends above FD.
+	for _, seed := range seeds(60, 1413, 1981) {
 		count, n := 2+seed%4, 4+seed%7
 		c := synthetic.Classes(synthetic.Seeded(seed), count, n)
 		dim := 1 + seed%3
