@@ -2,6 +2,7 @@ package reduce
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/discern/discern/eigen"
 	"github.com/discern/discern/internal/phrase"
@@ -49,12 +50,7 @@ func solveFisher(c *stats.Classes) (*solution, error) {
 		_, rows = matrix.QR(rows)
 	}
 	most := min(c.Len()-1, c.Dim())
-	values, rows, err := orthogonalise(rows, eigen.Sym)
-	if err == nil && values[most-1] < 1e-6*values[0] {
-		// A huge eigenvalue has blurred the small ones. The rows are now graded,
-		// and Jacobi resolves a graded matrix to full relative accuracy.
-		values, rows, err = orthogonalise(rows, eigen.Jacobi)
-	}
+	values, rows, err := orthogonalise(rows, most)
 	if err != nil {
 		return nil, err
 	}
@@ -67,14 +63,25 @@ func solveFisher(c *stats.Classes) (*solution, error) {
 	return &solution{values[:rank], columns.Transpose()}, nil
 }
 
-// orthogonalise rotates rows into orthogonal ones, longest first, and returns
-// their squared lengths too.
-func orthogonalise(rows *matrix.Dense, solve func(*matrix.Dense) (*eigen.Decomposition, error)) ([]float64, *matrix.Dense, error) {
-	d, err := solve(matrix.MulT(rows, rows))
+// orthogonalise rotates rows of at most the given rank into orthogonal ones,
+// longest first, and returns their squared lengths too.
+func orthogonalise(rows *matrix.Dense, rank int) ([]float64, *matrix.Dense, error) {
+	d, err := eigen.Sym(matrix.MulT(rows, rows))
 	if err != nil {
 		return nil, nil, err
 	}
-	return d.Values, matrix.Mul(d.Vectors, rows), nil
+	rows = matrix.Mul(d.Vectors, rows)
+	// A huge eigenvalue blurs the small ones, so their rows go round again alone.
+	if sharp := slices.IndexFunc(d.Values[:rank], func(v float64) bool { return v < 1e-6*d.Values[0] }); sharp > 0 {
+		blurred := rows.View(sharp, 0, rows.Rows()-sharp, rows.Cols())
+		values, rest, err := orthogonalise(blurred, rank-sharp)
+		if err != nil {
+			return nil, nil, err
+		}
+		copy(d.Values[sharp:], values)
+		blurred.CopyFrom(rest)
+	}
+	return d.Values, rows, nil
 }
 
 // CriterionFD returns J_FD(A) = tr{(A·S_W·Aᵀ)⁻¹·A·S_B·Aᵀ}. At FD's axes it is

@@ -99,8 +99,12 @@ func TestFDSolvesItsEigenproblem(t *testing.T) {
 func TestFDKeepsSmallValuesBesideAHugeOne(t *testing.T) {
 	// The columns of means are orthogonal contrasts, of variance 1e14, 4 and 1.
 	c := withMeans([]float64{1e7, 2, 1, 0, 0}, []float64{1e7, -2, -1, 0, 0}, []float64{-1e7, 2, -1, 0, 0}, []float64{-1e7, -2, 1, 0, 0})
-	turn, _ := matrix.QR(synthetic.Matrix(synthetic.Seeded(1), 5, 5))
-	testmath.Near(t, "small values", testmath.Must(FD(c.Project(turn, nil), 3)).Values[1:], []float64{4, 1}, 1e-7)
+	for seed := range 50 {
+		turn, _ := matrix.QR(synthetic.Matrix(synthetic.Seeded(seed), 5, 5))
+		fd := testmath.Must(FD(c.Project(turn, nil), 3))
+		testmath.Near(t, "small values", fd.Values[1:], []float64{4, 1}, 1e-7)
+		testmath.Near(t, "A·S_W·Aᵀ", matrix.MulT(fd.Axes, fd.Axes), matrix.Identity(3), 1e-7)
+	}
 }
 
 // literalLD returns Loog and Duin's matrix, carried back from the whitened space.
