@@ -43,7 +43,7 @@ func trainNearestMean(_ context.Context, t *Training) (Classifier, error) {
 }
 
 func sharedDiagonal(c *stats.Classes, offsets []float64) (Classifier, error) {
-	whitener, _ := inverseRoots(c.WithinVariances())
+	whitener := inverseRoots(c.WithinVariances())
 	if !whitener.Finite() {
 		return nil, fmt.Errorf("a column does not vary within any class, so the covariance is %w; leave --shrink at auto, or raise it", stats.ErrSingular)
 	}
@@ -54,12 +54,21 @@ func trainDiagonalQuadratic(_ context.Context, t *Training) (Classifier, error) 
 	c := t.Classes
 	form := Form{Means: c.Means()}
 	for k := range c.Len() {
-		whitener, logDet := inverseRoots(c.Variances(k))
+		whitener := inverseRoots(c.Variances(k))
 		if !whitener.Finite() {
 			return nil, fmt.Errorf("a column does not vary in class %s, so its covariance is %w; leave --pool and --shrink at auto, or raise them",
 				phrase.Quote(c.Name(k)), stats.ErrSingular)
 		}
-		form.Offsets, form.Whiteners = append(form.Offsets, logDet), append(form.Whiteners, whitener)
+		form.Offsets, form.Whiteners = append(form.Offsets, sumOfLogs(whitener.Row(0))), append(form.Whiteners, whitener)
 	}
 	return form.classifier(), nil
+}
+
+// inverseRoots returns the diagonal whitener for the variances.
+func inverseRoots(variances []float64) *matrix.Dense {
+	whitener := matrix.New(1, len(variances))
+	for j, variance := range variances {
+		whitener.Set(0, j, 1/math.Sqrt(variance))
+	}
+	return whitener
 }

@@ -143,13 +143,10 @@ func decodeGaussian(s State, classes, dim int) (Classifier, error) {
 	return form.classifier(), nil
 }
 
-// inverseRoots returns the diagonal whitener for the variances, with its log
-// determinant.
-func inverseRoots(variances []float64) (whitener *matrix.Dense, logDet float64) {
-	whitener = matrix.New(1, len(variances))
-	for j, variance := range variances {
-		whitener.Set(0, j, 1/math.Sqrt(variance))
-		logDet -= math.Log(variance) / 2
+// sumOfLogs returns the log determinant of a whitener, given its diagonal.
+func sumOfLogs(diagonal []float64) (sum float64) {
+	for _, value := range diagonal {
+		sum += math.Log(value)
 	}
-	return whitener, logDet
+	return sum
 }

@@ -17,12 +17,11 @@ func init() {
 }
 
 func trainLinear(_ context.Context, t *Training) (Classifier, error) {
-	factor, err := t.Classes.WithinFactor()
+	whitener, err := t.Classes.WithinWhitener()
 	if err != nil {
 		return nil, err
 	}
-	whiteners := []*matrix.Dense{factor.Whitener().Transpose()}
-	return Form{t.Classes.Means(), make([]float64, t.Classes.Len()), whiteners}.classifier(), nil
+	return Form{t.Classes.Means(), make([]float64, t.Classes.Len()), []*matrix.Dense{whitener}}.classifier(), nil
 }
 
 // linear scores a Shared form by one product: the term in y·y is the same for

@@ -22,11 +22,11 @@ func trainQuadratic(ctx context.Context, t *Training) (Classifier, error) {
 	each := 1 + (1<<20)/(1+min(c.Dim(), 1000)*c.Dim()*8)
 	err := parallel.Try(ctx, (c.Len()+each-1)/each, func(task int) error {
 		for k := task * each; k < min((task+1)*each, c.Len()); k++ {
-			factor, err := c.Factor(k)
+			whitener, err := c.Whitener(k)
 			if err != nil {
 				return err
 			}
-			form.Offsets[k], form.Whiteners[k] = -factor.LogDet()/2, factor.Whitener().Transpose()
+			form.Offsets[k], form.Whiteners[k] = sumOfLogs(whitener.Diag()), whitener
 		}
 		return nil
 	})

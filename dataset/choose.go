@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/table"
 )
 
@@ -203,15 +203,15 @@ func (f *findings) noLabel(candidates []int) error {
 			return &stray
 		}
 		return f.errorf("no column looks like a label; name one with --label, or give a file of labels with --labels (the columns are %s)",
-			spelling.QuoteList(f.names()))
+			phrase.List(f.names()))
 	}
 	titles := make([]string, len(candidates))
 	for i, j := range candidates {
 		if c := &f.Columns[j]; c.Unnamed {
 			titles[i] = c.Name
 		} else {
-			titles[i] = spelling.Quote(c.Name)
+			titles[i] = phrase.Quote(c.Name)
 		}
 	}
-	return f.errorf("%s could each be the label; choose one with --label", spelling.List(titles))
+	return f.errorf("%s could each be the label; choose one with --label", phrase.Join(titles))
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/table"
 )
 
@@ -211,17 +211,17 @@ func align(first, later *table.Layout) ([]int, error) {
 		return nil, nil
 	case first.Header && later.Header:
 	case len(first.Names) != len(later.Names):
-		return nil, differs(spelling.Count(len(later.Names), "column") + " against " + spelling.Count(len(first.Names), "column"))
+		return nil, differs(phrase.Count(len(later.Names), "column") + " against " + phrase.Count(len(first.Names), "column"))
 	default:
 		return nil, nil
 	}
 	wanted, names := uniqueNames(first.Names), uniqueNames(later.Names)
 	order, spare := locate(wanted, names)
 	if j := slices.Index(order, -1); j >= 0 {
-		return nil, differs("it adds " + spelling.Quote(names[j]))
+		return nil, differs("it adds " + phrase.Quote(names[j]))
 	}
 	if len(spare) > 0 {
-		return nil, differs("it lacks " + spelling.QuoteList(spare))
+		return nil, differs("it lacks " + phrase.List(spare))
 	}
 	if slices.IsSorted(order) {
 		return nil, nil

@@ -3,7 +3,7 @@ package dataset
 import (
 	"slices"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/table"
 )
 
@@ -185,5 +185,5 @@ func (c *column) title() string {
 	if c.Unnamed {
 		return c.Name
 	}
-	return "column " + spelling.Quote(c.Name)
+	return "column " + phrase.Quote(c.Name)
 }

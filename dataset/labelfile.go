@@ -5,7 +5,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/table"
 )
 
@@ -109,7 +109,7 @@ func (l *labelFile) finish() error {
 }
 
 func (l *labelFile) mismatch(format string) error {
-	err := table.Errorf(l.reader.File, 0, format, spelling.Count(l.taken, "label"))
+	err := table.Errorf(l.reader.File, 0, format, phrase.Count(l.taken, "label"))
 	if l.reader.Header {
 		err.Problem += `; its first line was taken as a header: if that is a label, put a line "label" above it`
 	} else {

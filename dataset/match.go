@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/table"
 )
 
@@ -36,7 +36,7 @@ func (f *findings) match(s *Schema) (inputs []int, err error) {
 	}
 	if lacking != nil {
 		return nil, f.errorf("the model needs %s that the data lacks: %s; the data has %s",
-			spelling.Count(len(lacking), "column"), spelling.QuoteList(lacking), spelling.QuoteList(f.names()[:f.Fields]))
+			phrase.Count(len(lacking), "column"), phrase.List(lacking), phrase.List(f.names()[:f.Fields]))
 	}
 	if label >= 0 && f.asked(roleLabel) < 0 && f.Columns[label].Asked == undecided {
 		f.Columns[label].Asked = roleLabel
@@ -53,7 +53,7 @@ func (f *findings) match(s *Schema) (inputs []int, err error) {
 func (f *findings) adoptNames(s *Schema, inputs []int) error {
 	label := f.asked(roleLabel)
 	if label < 0 {
-		return f.errorf("there is no label column %s; name the label with --label", spelling.Quote(s.Label))
+		return f.errorf("there is no label column %s; name the label with --label", phrase.Quote(s.Label))
 	}
 	names, columns := append(s.names(), s.Label), append(slices.Clip(inputs), label)
 	for j := range f.Columns {
@@ -119,5 +119,5 @@ func (s *Schema) acceptedWidths() string {
 	if len(s.Inputs) < s.unlabelledFields() {
 		widths = append(widths, fmt.Sprintf("%d with its inputs alone", len(s.Inputs)))
 	}
-	return spelling.List(widths)
+	return phrase.Join(widths)
 }

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/suggest"
 	"github.com/discern/discern/internal/table"
 )
 
@@ -73,8 +75,11 @@ func (x *index) column(flag, given string) (int, error) {
 	if n, err := strconv.Atoi(strings.TrimSpace(given)); err == nil && 1 <= n && n <= len(x.names) {
 		return n - 1, nil
 	}
+	if hint := suggest.Hint(given, x.names); hint != "" {
+		return 0, table.Errorf(x.file, 0, "%s %s is not a column%s", flag, phrase.Quote(given), hint)
+	}
 	return 0, table.Errorf(x.file, 0, "%s %s is not a column; give a number from 1 to %d or one of the names %s",
-		flag, spelling.Quote(given), len(x.names), spelling.QuoteList(x.names))
+		flag, phrase.Quote(given), len(x.names), phrase.List(x.names))
 }
 
 // columns returns the columns that a flag lists.

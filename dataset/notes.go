@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/internal/decimal"
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 )
 
 // Notes says in sentences what was read, and then what was left out, merged or assumed.
@@ -18,7 +18,7 @@ func (r *Report) Notes() []string {
 	case f.Read == 0:
 		return []string{"Read no rows" + f.from() + "."}
 	case r.applied:
-		return slices.Concat([]string{fmt.Sprintf("Read %s%s.", spelling.Count(f.Read, "row"), f.from())}, f.appliedNotes(), f.remarks)
+		return slices.Concat([]string{fmt.Sprintf("Read %s%s.", phrase.Count(f.Read, "row"), f.from())}, f.appliedNotes(), f.remarks)
 	}
 	return slices.Concat([]string{r.summary()}, f.columnNotes(), f.rowNotes(), f.levelNotes(), f.remarks)
 }
@@ -35,19 +35,19 @@ func (f *findings) from() string {
 
 func (r *Report) summary() string {
 	f, s := r.found, r.Schema
-	features := spelling.Count(len(s.Inputs), "feature")
+	features := phrase.Count(len(s.Inputs), "feature")
 	if text := f.namesOf(func(c *column) bool { return c.Use == roleCategory }); text != nil {
-		features += " (" + spelling.QuoteList(text) + " as categories)"
+		features += " (" + phrase.List(text) + " as categories)"
 	}
 	label := "the label is " + f.Columns[f.used(roleLabel)].title()
 	if s.LabelPosition == 0 {
 		label = "the labels came separately"
 	}
-	classes := spelling.Count(len(s.Classes), "class")
+	classes := phrase.Count(len(s.Classes), "class")
 	if len(s.Classes) > 0 {
-		classes += ": " + spelling.QuoteList(s.Classes)
+		classes += ": " + phrase.List(s.Classes)
 	}
-	return fmt.Sprintf("Read %s%s with %s; %s, with %s.", spelling.Count(f.Read, "row"), f.from(), features, label, classes)
+	return fmt.Sprintf("Read %s%s with %s; %s, with %s.", phrase.Count(f.Read, "row"), f.from(), features, label, classes)
 }
 
 // reasons says why a column with each use is left out.
@@ -60,9 +60,9 @@ func (f *findings) columnNotes() (notes []string) {
 		switch names := f.namesOf(func(c *column) bool { return c.Use == use }); {
 		case names == nil:
 		case f.InMemory:
-			notes = append(notes, fmt.Sprintf("Left out %s: %s.", spelling.QuoteList(names), reasons[use]))
+			notes = append(notes, fmt.Sprintf("Left out %s: %s.", phrase.List(names), reasons[use]))
 		default:
-			notes = append(notes, fmt.Sprintf("Left out %s: %s (--features keeps a column).", spelling.QuoteList(names), reasons[use]))
+			notes = append(notes, fmt.Sprintf("Left out %s: %s (--features keeps a column).", phrase.List(names), reasons[use]))
 		}
 	}
 	return notes
@@ -70,14 +70,14 @@ func (f *findings) columnNotes() (notes []string) {
 
 func (f *findings) rowNotes() (notes []string) {
 	if f.Unlabelled > 0 {
-		notes = append(notes, fmt.Sprintf("Left out %s with no label.", spelling.Count(f.Unlabelled, "row")))
+		notes = append(notes, fmt.Sprintf("Left out %s with no label.", phrase.Count(f.Unlabelled, "row")))
 	}
 	if f.Weightless > 0 {
-		notes = append(notes, fmt.Sprintf("Left out %s of weight 0.", spelling.Count(f.Weightless, "row")))
+		notes = append(notes, fmt.Sprintf("Left out %s of weight 0.", phrase.Count(f.Weightless, "row")))
 	}
 	if f.Incomplete > 0 {
 		notes = append(notes, fmt.Sprintf("Left out %s with missing values (%s), which leaves %d.",
-			spelling.Count(f.Incomplete, "row"), f.losses(), f.delivered()))
+			phrase.Count(f.Incomplete, "row"), f.losses(), f.delivered()))
 	}
 	return notes
 }
@@ -93,7 +93,7 @@ func (f *findings) levelNotes() (notes []string) {
 		var merged []string
 		for _, l := range levels {
 			if _, number := decimal.Parse(l.name, '.'); l.others != nil && !number {
-				merged = append(merged, spelling.QuoteList(l.others)+" as "+spelling.Quote(l.name))
+				merged = append(merged, phrase.List(l.others)+" as "+phrase.Quote(l.name))
 			}
 		}
 		if merged == nil {
@@ -103,18 +103,18 @@ func (f *findings) levelNotes() (notes []string) {
 		if f.InMemory || f.MatchCase {
 			remedy = ""
 		}
-		notes = append(notes, fmt.Sprintf("In %s, read %s%s.", c.title(), spelling.List(merged), remedy))
+		notes = append(notes, fmt.Sprintf("In %s, read %s%s.", c.title(), phrase.Join(merged), remedy))
 	}
 	return notes
 }
 
 func (f *findings) appliedNotes() (notes []string) {
 	if f.Incomplete > 0 {
-		notes = append(notes, fmt.Sprintf("Values are missing in %s (%s).", spelling.Count(f.Incomplete, "row"), f.losses()))
+		notes = append(notes, fmt.Sprintf("Values are missing in %s (%s).", phrase.Count(f.Incomplete, "row"), f.losses()))
 	}
 	for j := range f.Columns {
 		c := &f.Columns[j]
-		switch names := spelling.QuoteList(slices.SortedFunc(maps.Keys(c.Levels), compareLevels)); {
+		switch names := phrase.List(slices.SortedFunc(maps.Keys(c.Levels), compareLevels)); {
 		case len(c.Levels) == 0:
 		case c.Asked == roleLabel:
 			notes = append(notes, fmt.Sprintf("In %s, the model has no class %s.", c.title(), names))

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/table"
 )
 
@@ -101,5 +101,5 @@ func parseSeparator(text string) (byte, error) {
 	if len(text) == 1 && text[0] < utf8.RuneSelf && !strings.ContainsAny(text, "\x00\r\n\"0123456789.+-eE") {
 		return text[0], nil
 	}
-	return 0, fmt.Errorf("--separator %s is not tab, space, or one ASCII character that is no part of a number or a quote", spelling.Quote(text))
+	return 0, fmt.Errorf("--separator %s is not tab, space, or one ASCII character that is no part of a number or a quote", phrase.Quote(text))
 }

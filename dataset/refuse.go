@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 )
 
 var totals = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
@@ -22,19 +22,19 @@ func (f *findings) checkRows() error {
 	})
 	switch rows := f.delivered(); {
 	case total >= 0 && !f.InMemory:
-		name := spelling.Quote(classes[total].name)
+		name := phrase.Quote(classes[total].name)
 		return f.errorf("the one row labelled %s seems to sum up the others; delete it, or leave it out with --na %s", name, name)
 	case f.Incomplete > rows:
 		return f.errorf("%d of %d rows have missing values (%s); %s", f.Incomplete, f.Incomplete+rows, f.losses(), remedy)
 	case len(lost) > 0:
-		return f.errorf("every row of class %s has missing values (%s); %s", spelling.QuoteList(lost), f.losses(), remedy)
+		return f.errorf("every row of class %s has missing values (%s); %s", phrase.List(lost), f.losses(), remedy)
 	case f.Unlabelled == f.Read:
 		return f.errorf("no row has a label in %s; name another column with --label", label.title())
 	case rows == 0:
 		return f.errorf("every labelled row has weight 0; see --weight")
 	case len(classes) == 1:
 		return f.errorf("every row has the label %s in %s, and it takes at least two classes; is another column the --label?",
-			spelling.Quote(classes[0].name), label.title())
+			phrase.Quote(classes[0].name), label.title())
 	default:
 		return f.checkVariety(label, float64(len(classes)), rows)
 	}
@@ -70,7 +70,7 @@ func (f *findings) losses() string {
 			counts = append(counts, fmt.Sprintf("%d in %s", c.Lost, c.title()))
 		}
 	}
-	return spelling.List(counts)
+	return phrase.Join(counts)
 }
 
 // reconsider chooses again from all the rows. It returns the findings with the
@@ -94,16 +94,16 @@ func (f *findings) reconsider(strict bool) (revised *findings, difference string
 		case now.Use.isInput():
 			add = append(add, was.Name)
 		case was.Use.isInput() && (strict || was.Lost > 0):
-			drop = append(drop, spelling.Quote(was.Name)+" ("+reasons[now.Use]+")")
+			drop = append(drop, phrase.Quote(was.Name)+" ("+reasons[now.Use]+")")
 		}
 	}
 	switch {
 	case drop != nil:
-		difference = spelling.List(drop) + " would be left out; settle that with --ignore or --features"
+		difference = phrase.Join(drop) + " would be left out; settle that with --ignore or --features"
 	case add != nil:
-		difference = spelling.QuoteList(add) + " would be used after all; settle that with --features, --categorical or --ignore"
+		difference = phrase.List(add) + " would be used after all; settle that with --features, --categorical or --ignore"
 	case retype != nil:
-		difference = spelling.QuoteList(retype) + " would hold another kind of value; settle that with --categorical, --na or --ignore"
+		difference = phrase.List(retype) + " would hold another kind of value; settle that with --categorical, --na or --ignore"
 	}
 	return &g, difference, nil
 }

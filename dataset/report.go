@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/table"
 )
 
@@ -143,10 +143,10 @@ func (f *findings) validate() error {
 		counted := c.Use == roleLabel || c.Use == roleCategory
 		if !within(f.Read, c.Missing, c.Words, c.Missing+c.Words, c.Lost) || !within(c.Words, c.Examined) || !within(c.Examined, c.Dates, c.Dressed) ||
 			counted && rows != f.delivered() || !c.Sample.valid(f.Read) {
-			return fmt.Errorf("the counts of %s do not add up", spelling.Quote(c.Name))
+			return fmt.Errorf("the counts of %s do not add up", phrase.Quote(c.Name))
 		}
 		if !slices.Contains(askable, c.Asked) || !slices.Contains(uses, c.Use) || !slices.Contains(types, c.Type) || c.Use == undecided && f.Read > 0 {
-			return fmt.Errorf("%s has an unknown use", spelling.Quote(c.Name))
+			return fmt.Errorf("%s has an unknown use", phrase.Quote(c.Name))
 		}
 		if c.Use == roleLabel {
 			labels++

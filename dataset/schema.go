@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/table"
 )
 
@@ -95,7 +95,7 @@ func (s *Schema) Encode(dst []float64, record []string) error {
 		panic(fmt.Sprintf("dataset: Encode has room for %d features, and the schema has %d", len(dst), s.width()))
 	}
 	if len(record) != len(s.Inputs) {
-		return &Error{Problem: fmt.Sprintf("the record has %s for %s", spelling.Count(len(record), "field"), spelling.Count(len(s.Inputs), "input"))}
+		return &Error{Problem: fmt.Sprintf("the record has %s for %s", phrase.Count(len(record), "field"), phrase.Count(len(s.Inputs), "input"))}
 	}
 	markers := table.NewMarkers(s.NA)
 	for i, in := range s.Inputs {
@@ -107,7 +107,7 @@ func (s *Schema) Encode(dst []float64, record []string) error {
 		case in.Categories == nil:
 			w := markers.Read(record[i], '.')
 			if w.Kind != table.Number && w.Kind != table.Missing {
-				return &Error{Column: "column " + spelling.Quote(in.Name), Problem: notNumber(w)}
+				return &Error{Column: "column " + phrase.Quote(in.Name), Problem: notNumber(w)}
 			}
 			features[0] = w.Value
 		default:
@@ -161,7 +161,7 @@ func (s *Schema) validate() error {
 			err = errors.New("its list of categories is empty")
 		}
 		if err != nil {
-			return fmt.Errorf("input %s: %w", spelling.Quote(in.Name), err)
+			return fmt.Errorf("input %s: %w", phrase.Quote(in.Name), err)
 		}
 		taken[in.Position], names[in.Name] = true, true
 	}
@@ -176,7 +176,7 @@ func checkLevels(names []string, limit int, matchCase bool) error {
 	for _, name := range names {
 		key := levelKey(name, matchCase)
 		if keys[key] {
-			return fmt.Errorf("%s is there twice", spelling.Quote(name))
+			return fmt.Errorf("%s is there twice", phrase.Quote(name))
 		}
 		keys[key] = true
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/table"
 )
 
@@ -88,7 +88,7 @@ func (a *assembler) checkWeights(b *table.Block) error {
 		case w.Kind == table.Number:
 			return b.Errorf(i, a.Columns[a.weight].title(), "the weight %v is negative", w.Value)
 		default:
-			return b.Errorf(i, a.Columns[a.weight].title(), "the weight %s is not a finite number", spelling.Quote(w.Text))
+			return b.Errorf(i, a.Columns[a.weight].title(), "the weight %s is not a finite number", phrase.Quote(w.Text))
 		}
 	}
 	return nil
@@ -123,9 +123,9 @@ func (a *assembler) notNumber(w table.Word) string {
 
 func notNumber(w table.Word) string {
 	if w.Kind == table.Infinite {
-		return spelling.Quote(w.Text) + " is infinite"
+		return phrase.Quote(w.Text) + " is infinite"
 	}
-	return spelling.Quote(w.Text) + " is not a number"
+	return phrase.Quote(w.Text) + " is not a number"
 }
 
 func (a *assembler) codeCategories(b *table.Block, c *coder) error {
@@ -206,14 +206,14 @@ func (a *assembler) checkLastLabel(b *table.Block) error {
 	}
 	if longer {
 		return b.Errorf(b.Rows-1, a.Columns[a.label.column].title(),
-			"the file seems to be cut short in the label %s; if that is a class, end the line", spelling.Quote(w.Text))
+			"the file seems to be cut short in the label %s; if that is a class, end the line", phrase.Quote(w.Text))
 	}
 	return nil
 }
 
 func pastLimit(s *spelled, limit int, what string) string {
 	if len(s.name) > maxLevelBytes {
-		return fmt.Sprintf("%s is longer than the limit of %d bytes", spelling.Quote(s.name), maxLevelBytes)
+		return fmt.Sprintf("%s is longer than the limit of %d bytes", phrase.Quote(s.name), maxLevelBytes)
 	}
 	return fmt.Sprintf("there are more %s than the limit of %d", what, limit)
 }

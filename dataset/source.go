@@ -125,3 +125,7 @@ func (s *Source) Grouped() bool {
 	m, ok := s.origin.(*memory)
 	return s.options.Group != "" || ok && m.groups != nil
 }
+
+// Streamed reports whether the rows come through a pipe, so that only a small
+// table can be scanned twice.
+func (s *Source) Streamed() bool { return s.origin.streamed() }

@@ -34,11 +34,11 @@ type Pair struct {
 
 // closestPairs describes the pairs of c, which may be the span of more columns.
 func closestPairs(ctx context.Context, c *stats.Classes, columns int) ([]Pair, error) {
-	factor, err := c.WithinFactor()
+	whitener, err := c.WithinWhitener()
 	if err != nil {
 		return nil, err
 	}
-	means := matrix.MulT(c.Means(), factor.Whitener())
+	means := matrix.Mul(c.Means(), whitener)
 	var pairs []Pair
 	for i := range c.Len() {
 		for j := i + 1; j < c.Len(); j++ {

@@ -69,7 +69,8 @@ type Model struct {
 	sizes  []float64
 	shares []float64
 	wide   bool // fitted on fewer rows than columns
-	notes  []string
+	read   []string // notes on the table; they name files and values, so Save leaves them out
+	notes  []string // notes on the fit
 
 	// The classifier sees ((row[columns] - centre)∘scale)·projection.
 	columns       []int
@@ -110,8 +111,9 @@ func (m *Model) Sizes() []float64 { return slices.Clone(m.sizes) }
 // Shares returns each class's share of the training rows' weight.
 func (m *Model) Shares() []float64 { return slices.Clone(m.shares) }
 
-// Notes returns what was read, and what fitting did on the user's behalf.
-func (m *Model) Notes() []string { return slices.Clone(m.notes) }
+// Notes returns what was read, and what fitting did on the user's behalf. A
+// loaded model has only the latter.
+func (m *Model) Notes() []string { return slices.Concat(m.read, m.notes) }
 
 // Classifier returns the classifier, which works on reduced rows.
 func (m *Model) Classifier() classify.Classifier { return m.classifier }

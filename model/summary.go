@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/gather"
@@ -98,7 +97,7 @@ func (s *Summary) Fit(ctx context.Context, spec Spec) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.notes = slices.Concat(s.Notes(), m.notes)
+	m.read = s.Notes()
 	return m, nil
 }
 

@@ -22,7 +22,7 @@ type Classes struct {
 	spread spread
 	raw    spread // before shrinking and pooling
 
-	// A covariance with a Cholesky pivot at or under its floor is singular.
+	// A covariance that leaves a column at most its floor of variance is singular.
 	// The floors are zero unless the user has turned a safeguard off.
 	withinFloor, classFloor float64
 
@@ -57,7 +57,7 @@ func NewClasses(shares []float64, means [][]float64, covariances []*matrix.Dense
 	c.spread = newDense(count, func(k int) *matrix.Dense { return own[k] })
 	c.raw = c.spread
 	for k := range count {
-		if _, err := c.spread.(dense)[k].factor(); err != nil {
+		if c.lazy(k).factor() == nil {
 			return nil, fmt.Errorf("class %d: its covariance is %w or indefinite", k+1, ErrSingular)
 		}
 	}
@@ -120,21 +120,32 @@ func (c *Classes) WithinVariances() []float64 { return c.spread.variances(c.Len(
 
 // Factor returns the Cholesky factor of Covariance(k), or an ErrSingular.
 func (c *Classes) Factor(k int) (*matrix.Cholesky, error) {
-	m := c.lazy(k)
-	if m.singular(c.classFloor) {
-		return nil, fmt.Errorf("the covariance of class %s is %w; leave --pool and --shrink at auto, or raise them",
-			phrase.Quote(c.Name(k)), ErrSingular)
-	}
-	return m.factor()
+	return derived(c, k, (*lazyMatrix).factor)
 }
 
 // WithinFactor returns the Cholesky factor of Within, or an ErrSingular.
-func (c *Classes) WithinFactor() (*matrix.Cholesky, error) {
-	m := c.lazy(c.Len())
-	if m.singular(c.withinFloor) {
+func (c *Classes) WithinFactor() (*matrix.Cholesky, error) { return c.Factor(c.Len()) }
+
+// Whitener returns the upper triangular U for which UUᵀ is the inverse of
+// Covariance(k), so that rows times U have covariance I; or an ErrSingular.
+func (c *Classes) Whitener(k int) (*matrix.Dense, error) {
+	return derived(c, k, (*lazyMatrix).whitener)
+}
+
+// WithinWhitener is Whitener for Within.
+func (c *Classes) WithinWhitener() (*matrix.Dense, error) { return c.Whitener(c.Len()) }
+
+// derived returns something of covariance k that exists if it is not singular.
+func derived[T any](c *Classes, k int, of func(*lazyMatrix) *T) (*T, error) {
+	switch m := c.lazy(k); {
+	case k == c.Len() && m.singular(c.withinFloor):
 		return nil, errSingularWithin
+	case k < c.Len() && m.singular(c.classFloor):
+		return nil, fmt.Errorf("the covariance of class %s is %w; leave --pool and --shrink at auto, or raise them",
+			phrase.Quote(c.Name(k)), ErrSingular)
+	default:
+		return of(m), nil
 	}
-	return m.factor()
 }
 
 var errSingularWithin = fmt.Errorf("the pooled covariance is %w; leave --shrink at auto, or raise it", ErrSingular)
@@ -143,7 +154,7 @@ func (c *Classes) lazy(k int) *lazyMatrix {
 	if d, ok := c.spread.(dense); ok {
 		return d[k]
 	}
-	return newLazyMatrix(func() *matrix.Dense { return c.spread.covariance(k) })
+	return &lazyMatrix{compute: func() *matrix.Dense { return c.spread.covariance(k) }}
 }
 
 // Name returns the name of class k, or its number from 1 if it has none.

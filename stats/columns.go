@@ -37,7 +37,7 @@ func (e *Estimator) dropExplained() *stage {
 	variances := columnSquares(1, b).Row(0)
 	matrix.Axpy(1, s.variances, variances)
 	// What is left over all rows is at least what is left within classes.
-	if !raw.pooled().singular(negligible * slices.Max(variances)) {
+	if !raw.pooled().hasPivot(negligible * slices.Max(variances)) {
 		return s
 	}
 	total := gram(1, b, matrix.Transposed)

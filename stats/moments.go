@@ -146,20 +146,32 @@ func (m *Moments) Compact() {
 	})
 }
 
-// CheckSize returns an ErrTooLarge if a table of this shape could not be
-// summarised, however its rows fall into classes.
-func CheckSize(rows int64, columns int) error {
-	return checkBytes(8*float64(min(rows, int64(columns)))*float64(columns), rows, columns)
+// Bytes returns about how much memory the moments take.
+func (m *Moments) Bytes() float64 {
+	_, bytes := sizeOf(m.Len(), m.Count, m.columns)
+	return bytes
+}
+
+// CheckSize returns an ErrTooLarge if classes with these numbers of rows would
+// not fit in one Moments.
+func CheckSize(counts []int64, columns int) error {
+	rows, need := sizeOf(len(counts), func(k int) int64 { return counts[k] }, columns)
+	return checkBytes(need, rows, columns)
 }
 
 // checkRoom refuses more rows if the moments would pass maxBytes with them.
 func (m *Moments) checkRoom(columns int, more func(k int) int64) error {
-	var rows, held int64
-	for k, t := range m.classes {
-		rows += t.count + more(k)
-		held += min(t.count+more(k), int64(columns))
+	rows, need := sizeOf(m.Len(), func(k int) int64 { return m.Count(k) + more(k) }, columns)
+	return checkBytes(need, rows, columns)
+}
+
+// sizeOf adds up the classes' rows, and the memory of their rows or scatter.
+func sizeOf(classes int, count func(k int) int64, columns int) (rows int64, bytes float64) {
+	for k := range classes {
+		rows += count(k)
+		bytes += 8 * float64(min(count(k), int64(columns))) * float64(columns)
 	}
-	return checkBytes(8*float64(held)*float64(columns), rows, columns)
+	return rows, bytes
 }
 
 func checkBytes(need float64, rows int64, columns int) error {

@@ -256,10 +256,10 @@ func TestRestoreRefusesDamage(t *testing.T) {
 }
 
 func TestCheckSize(t *testing.T) {
-	if err := errors.Join(stats.CheckSize(1e12, 1000), stats.CheckSize(100, 100_000)); err != nil {
+	if err := errors.Join(stats.CheckSize([]int64{1e12}, 1000), stats.CheckSize([]int64{100}, 100_000)); err != nil {
 		t.Error(err)
 	}
-	if err := stats.CheckSize(1e5, 1e5); !errors.Is(err, stats.ErrTooLarge) {
+	if err := stats.CheckSize([]int64{1e5}, 1e5); !errors.Is(err, stats.ErrTooLarge) {
 		t.Errorf("80 GB gave %v", err)
 	}
 }

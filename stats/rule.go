@@ -9,7 +9,8 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
-// negligible is the variance, in scaled columns, that counts as none.
+// negligible is the variance, in scaled columns, that counts as none. A
+// covariance is singular if the other columns leave some column no more.
 const negligible = 1e-8
 
 // Traits tell the rule what a method depends on. The zero value suits a method
@@ -114,7 +115,8 @@ func (r *ruling) shrink() {
 		r.note("Shrank the covariances by %.3g, since %.6g rows are few for %s.", r.out.Shrink, r.total, phrase.Count(r.n, "column"))
 	case r.singular(r.raw.pooled()):
 		r.out.Shrink = negligible
-		if len(separators) == 0 && !r.rule.Columnwise {
+		// Step 3 has left no small pivot over all rows, so this one is between classes.
+		if len(separators) == 0 && !r.rule.Columnwise && r.raw.pooled().hasPivot(negligible) {
 			r.note("Some classes separate perfectly: no class varies in a combination of the columns. Check that it does not give the label away.")
 		}
 	}
@@ -140,8 +142,8 @@ func (r *ruling) pool() error {
 	if len(causes) == 0 {
 		return nil
 	}
-	factor, err := r.shrunk.pooled().factor()
-	if err != nil || r.out.Shrink == 0 && r.singular(r.raw.pooled()) {
+	factor := r.shrunk.pooled().factor()
+	if factor == nil || r.out.Shrink == 0 && r.singular(r.raw.pooled()) {
 		return errSingularWithin
 	}
 	whitener := factor.Whitener()

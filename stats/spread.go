@@ -17,39 +17,14 @@ type spread interface {
 	project(axes *matrix.Dense) dense
 }
 
-// dense is a spread of whole matrices. Each is computed, and factored, when it
-// is first needed, so a method that uses only S_W never pays for the rest.
+// dense is a spread of whole matrices. Each is computed when it is first needed,
+// so a method that uses only S_W never pays for the rest.
 type dense []*lazyMatrix
-
-type lazyMatrix struct {
-	get    func() *matrix.Dense
-	factor func() (*matrix.Cholesky, error)
-}
-
-func newLazyMatrix(compute func() *matrix.Dense) *lazyMatrix {
-	get := sync.OnceValue(compute)
-	return &lazyMatrix{get, sync.OnceValues(func() (*matrix.Cholesky, error) { return matrix.Factor(get()) })}
-}
-
-// singular reports whether a Cholesky pivot is at most floor.
-func (m *lazyMatrix) singular(floor float64) bool {
-	factor, err := m.factor()
-	if err != nil {
-		return true
-	}
-	l := factor.L()
-	for j := range l.Rows() {
-		if square(l.At(j, j)) <= floor {
-			return true
-		}
-	}
-	return false
-}
 
 func newDense(classes int, compute func(k int) *matrix.Dense) dense {
 	d := make(dense, classes+1)
 	for k := range d {
-		d[k] = newLazyMatrix(func() *matrix.Dense { return compute(k) })
+		d[k] = &lazyMatrix{compute: func() *matrix.Dense { return compute(k) }}
 	}
 	return d
 }
@@ -81,7 +56,7 @@ func (d dense) pooledBy(alphas []float64) dense {
 		case alpha == 1:
 			out[k] = d.pooled()
 		case alpha > 0:
-			out[k] = newLazyMatrix(func() *matrix.Dense { return blend(d[k].get(), d.pooled().get(), alpha) })
+			out[k] = &lazyMatrix{compute: func() *matrix.Dense { return blend(d[k].get(), d.pooled().get(), alpha) }}
 		}
 	}
 	return out

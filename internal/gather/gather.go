@@ -2,8 +2,10 @@
 package gather
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/discern/discern/dataset"
@@ -17,8 +19,15 @@ type Splitter func(b *dataset.Batch, part []int32) error
 // the report's schema. newSplitter is called whenever the reading starts, or
 // starts again; it may be nil if there is one part.
 func Moments(ctx context.Context, data *dataset.Source, parts int, newSplitter func() Splitter) (*dataset.Report, []*stats.Moments, error) {
+	cautious := !data.Streamed()
 	for {
-		cells, report, err := scan(ctx, data, parts, newSplitter)
+		cells, report, err := scan(ctx, data, parts, newSplitter, cautious)
+		if errors.Is(err, errLarge) {
+			if err = checkSize(ctx, data); err == nil {
+				cautious = false
+				continue
+			}
+		}
 		if errors.Is(err, dataset.ErrRescan) {
 			continue
 		} else if err != nil {
@@ -36,29 +45,59 @@ func Moments(ctx context.Context, data *dataset.Source, parts int, newSplitter f
 	}
 }
 
-// scan returns moments with one class for each pair of a class and a part.
-func scan(ctx context.Context, data *dataset.Source, parts int, newSplitter func() Splitter) (*stats.Moments, *dataset.Report, error) {
+// scan returns moments with one class for each pair of a class and a part. If
+// cautious, it gives up with errLarge when they pass largeBytes.
+func scan(ctx context.Context, data *dataset.Source, parts int, newSplitter func() Splitter, cautious bool) (*stats.Moments, *dataset.Report, error) {
 	var (
 		cells stats.Moments
 		split Splitter
-		cell  []int32
+		room  []int32
 	)
 	if newSplitter != nil {
 		split = newSplitter()
 	}
-	add := func(b *dataset.Batch, class []int32) error { return cells.Add(b.Values, class, b.Weight) }
 	report, err := data.Scan(ctx, func(b *dataset.Batch) error {
-		if split == nil {
-			return add(b, b.Class)
+		if cautious && cells.Bytes() > largeBytes {
+			return errLarge
 		}
-		cell = slices.Grow(cell[:0], len(b.Class))[:len(b.Class)]
-		if err := split(b, cell); err != nil {
+		if split == nil {
+			return cells.Add(b.Values, b.Class, b.Weight)
+		}
+		room = slices.Grow(room[:0], len(b.Class))[:len(b.Class)]
+		if err := split(b, room); err != nil {
 			return err
 		}
 		for i, k := range b.Class {
-			cell[i] += k * int32(parts)
+			room[i] += k * int32(parts)
 		}
-		return add(b, cell)
+		return cells.Add(b.Values, room, b.Weight)
 	})
 	return &cells, report, err
+}
+
+// largeBytes is the size of moments past which the table is measured before any
+// more memory is taken.
+const largeBytes = 200e6
+
+var errLarge = errors.New("the moments are large")
+
+// checkSize counts the table's rows, keeping none, and refuses a table that is
+// too large. Once that is certain it counts on only so far, to answer quickly.
+func checkSize(ctx context.Context, data *dataset.Source) error {
+	const patience = 4e9 // values
+	var counts []int64
+	var verdict error
+	values := 0.0
+	_, err := data.Scan(ctx, func(b *dataset.Batch) error {
+		for _, k := range b.Class {
+			counts = append(counts, make([]int64, max(0, int(k)+1-len(counts)))...)
+			counts[k]++
+		}
+		values += float64(len(b.Class)) * float64(b.Values.Cols())
+		if verdict = stats.CheckSize(counts, b.Values.Cols()); verdict != nil && values > patience {
+			return fmt.Errorf("%w (and there are more rows than those)", verdict)
+		}
+		return nil
+	})
+	return cmp.Or(err, verdict)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Count returns "1 row" or "2 rows" for the noun "row".
@@ -21,31 +22,36 @@ func Count[N int | int64](n N, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// Quote returns a user's text in quotes, shortened, with control characters
-// escaped.
+// Quote returns text as a Go string literal, shortened if it is long, so that
+// it cannot drive a terminal or flood a message.
 func Quote(text string) string {
-	const most = 60
-	count := 0
-	for i := range text {
-		if count++; count > most {
-			return strconv.Quote(text[:i] + "…")
-		}
+	const longest = 48
+	if utf8.RuneCountInString(text) <= longest {
+		return strconv.Quote(text)
 	}
-	return strconv.Quote(text)
+	return fmt.Sprintf("%.*q...", longest, text)
 }
 
-// List quotes the first few names and counts the rest.
-func List(names []string) string {
-	const most = 6
-	var quoted []string
-	for _, name := range names[:min(len(names), most)] {
-		quoted = append(quoted, Quote(name))
+// Join joins the first few items as a sentence would, and counts the rest.
+func Join(items []string) string {
+	const longest = 12
+	switch n := len(items); {
+	case n < 2:
+		return strings.Join(items, "")
+	case n > longest:
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:longest-2], ", "), n-longest+2)
+	default:
+		return strings.Join(items[:n-1], ", ") + " and " + items[n-1]
 	}
-	list := strings.Join(quoted, ", ")
-	if len(names) > most {
-		list += fmt.Sprintf(" and %d more", len(names)-most)
+}
+
+// List is [Join] of the quoted texts.
+func List(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = Quote(text)
 	}
-	return list
+	return Join(quoted)
 }
 
 // Bytes returns a size in megabytes or gigabytes.

@@ -1,11 +1,8 @@
-// Package spelling says when two pieces of users' text mean the same, and
-// writes such text into messages.
+// Package spelling says when two pieces of users' text mean the same.
 package spelling
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -80,48 +77,4 @@ func decompose(runes []rune, r rune) []rune {
 		runes = append(runes, parts[1])
 	}
 	return runes
-}
-
-// Quote returns text as a Go string literal, shortened if it is long, so that
-// it cannot drive a terminal or flood a message.
-func Quote(text string) string {
-	const longest = 48
-	if utf8.RuneCountInString(text) <= longest {
-		return strconv.Quote(text)
-	}
-	return fmt.Sprintf("%.*q...", longest, text)
-}
-
-// List joins the first few items as a sentence would, and counts the rest.
-func List(items []string) string {
-	const longest = 12
-	switch n := len(items); {
-	case n < 2:
-		return strings.Join(items, "")
-	case n > longest:
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:longest-2], ", "), n-longest+2)
-	default:
-		return strings.Join(items[:n-1], ", ") + " and " + items[n-1]
-	}
-}
-
-// QuoteList is [List] of the quoted texts.
-func QuoteList(texts []string) string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = Quote(text)
-	}
-	return List(quoted)
-}
-
-// Count returns n with the noun, in the plural unless n is 1.
-func Count[N int | int64](n N, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "s"):
-		noun += "es"
-	default:
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

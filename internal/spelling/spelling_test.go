@@ -1,7 +1,6 @@
 package spelling
 
 import (
-	"strings"
 	"testing"
 )
 
@@ -33,16 +32,10 @@ func TestFold(t *testing.T) {
 	}
 }
 
-func TestMessages(t *testing.T) {
+func TestName(t *testing.T) {
 	for _, test := range [][2]string{
 		{Name(" Sepal.Length"), "sepal length"},
 		{Name("sepal__length"), "sepal length"},
-		{Quote("\x1b[2J"), `"\x1b[2J"`},
-		{Quote(strings.Repeat("é", 50)), `"` + strings.Repeat("é", 48) + `"...`},
-		{List(nil), ""},
-		{QuoteList([]string{"a", "b", "c"}), `"a", "b" and "c"`},
-		{List(strings.Split("abcdefghijklm", "")), "a, b, c, d, e, f, g, h, i, j and 3 more"},
-		{Count(1, "class") + Count(2, "class") + Count(0, "row"), "1 class2 classes0 rows"},
 	} {
 		if test[0] != test[1] {
 			t.Errorf("got %s, want %s", test[0], test[1])

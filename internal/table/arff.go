@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 )
 
 // arff is Weka's format: declarations of attributes, and then rows that are
@@ -110,7 +110,7 @@ func (f *arff) declare(line []byte) error {
 	case "{":
 		values := tokens[3:]
 		if len(values) < 2 || !values[len(values)-1].is('}') {
-			return fmt.Errorf("the values of %s are not a list in braces", spelling.Quote(a.name))
+			return fmt.Errorf("the values of %s are not a list in braces", phrase.Quote(a.name))
 		}
 		a.declared, a.values = Nominal, map[string]bool{}
 		a.omitted = token{text: bytes.Clone(values[0].text), quoted: true}
@@ -118,7 +118,7 @@ func (f *arff) declare(line []byte) error {
 			a.values[string(value.text)] = true
 		}
 	default:
-		return fmt.Errorf("the type %s is not read; use numeric, nominal, string or date attributes", spelling.Quote(kind))
+		return fmt.Errorf("the type %s is not read; use numeric, nominal, string or date attributes", phrase.Quote(kind))
 	}
 	f.attributes = append(f.attributes, a)
 	return nil
@@ -167,7 +167,7 @@ func (f *arff) parseRow(b *Block, row []float64, tokens []token) (err error) {
 		return f.parseSparse(b, row, tokens[1:])
 	}
 	if len(tokens) != width {
-		return fmt.Errorf("%s where the header declares %d", spelling.Count(len(tokens), "value"), width)
+		return fmt.Errorf("%s where the header declares %d", phrase.Count(len(tokens), "value"), width)
 	}
 	for j := 0; j < width && err == nil; j++ {
 		row[j], err = f.cell(b, j, tokens[j])
@@ -201,7 +201,7 @@ func (f *arff) cell(b *Block, column int, t token) (float64, error) {
 	case a.declared != Nominal || b.mode(column) == Skip:
 		return b.textCell(column, t.text), nil
 	case !a.values[string(t.text)]:
-		return 0, fmt.Errorf("%s is not among the declared values of %s", spelling.Quote(string(t.text)), spelling.Quote(a.name))
+		return 0, fmt.Errorf("%s is not among the declared values of %s", phrase.Quote(string(t.text)), phrase.Quote(a.name))
 	}
 	w := b.markers.Read(string(t.text), '.')
 	if w.Kind == Missing && w.Text != "" && !b.markers.has(w.Text) {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/discern/discern/internal/decimal"
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 )
 
 // delimited is the format of text whose fields have a separator between them.
@@ -95,7 +95,7 @@ func (d dialect) record(b *Block, row []float64, text []byte) (n, fields, used i
 
 // ragged describes a row of the wrong length.
 func (f *delimited) ragged(fields int, first, unended bool) string {
-	problem := fmt.Sprintf("%s where the table has %d", spelling.Count(fields, "field"), f.width)
+	problem := fmt.Sprintf("%s where the table has %d", phrase.Count(fields, "field"), f.width)
 	switch {
 	case first:
 		return problem + "; if the table starts further down, use --skip, and if it has another separator, --separator"

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/discern/discern/internal/decimal"
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 )
 
 // libsvm is the format of lines "label index:value index:value ...", whose
@@ -145,7 +145,7 @@ func (f *libsvm) parse(b *Block) error {
 		clear(row)
 		row[0] = b.textCell(0, label)
 		if bytes.IndexByte(label, ',') >= 0 {
-			return b.Errorf(b.Rows-1, "", "%s is several labels; a row has one class", spelling.Quote(string(label)))
+			return b.Errorf(b.Rows-1, "", "%s is several labels; a row has one class", phrase.Quote(string(label)))
 		}
 		if problem := f.parsePairs(b, row, pairs); problem != "" {
 			return b.Errorf(b.Rows-1, "", "%s", problem)
@@ -172,7 +172,7 @@ func (f *libsvm) parsePairs(b *Block, row []float64, pairs []byte) (problem stri
 			problem = "has index 0, though the first rows count from 1; put a row with index 0 first"
 		}
 		if problem != "" {
-			return spelling.Quote(string(pair)) + " " + problem
+			return phrase.Quote(string(pair)) + " " + problem
 		}
 		previous = index
 	}

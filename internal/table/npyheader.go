@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 )
 
 const (
@@ -46,7 +46,7 @@ func readNPYHeader(file string, r io.Reader) (h npyHeader, err error) {
 	}
 	item := npyItem.FindStringSubmatch(descr[1])
 	if item == nil {
-		return h, Errorf(file, 0, "arrays of objects, records or the type %s are not read; save array.astype(float), or astype(str) for labels", spelling.Quote(descr[1]))
+		return h, Errorf(file, 0, "arrays of objects, records or the type %s are not read; save array.astype(float), or astype(str) for labels", phrase.Quote(descr[1]))
 	}
 	h = npyHeader{start: start, kind: item[2][0], bigEndian: item[1] == ">"}
 	if h.size, _ = strconv.Atoi(item[2][1:]); h.kind == 'U' {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/discern/discern/internal/spelling"
+	"github.com/discern/discern/internal/phrase"
 )
 
 // A record is a line of the sample, split by one dialect.
@@ -71,7 +71,7 @@ func openDelimited(layout *Layout, text *lines, start []byte, o Options) (format
 		f.firstLine = text.line + int64(bytes.Count(start[:rows[0].start], newline))
 	}
 	if above > 0 {
-		layout.Remarks = append(layout.Remarks, fmt.Sprintf("Passed over %s above the table in %s.", spelling.Count(above, "line"), layout.File))
+		layout.Remarks = append(layout.Remarks, fmt.Sprintf("Passed over %s above the table in %s.", phrase.Count(above, "line"), layout.File))
 	}
 	if header >= 0 && s.records[header].numbers > 0 && !o.Header {
 		layout.Remarks = append(layout.Remarks, fmt.Sprintf("Took the first row of %s as column names, though it holds numbers; --header no reads it as data.", layout.File))
