@@ -15,13 +15,10 @@ import (
 	"github.com/discern/discern/stats"
 )
 
-// EllipseRadius is the Mahalanobis distance that holds 95% of a Gaussian in the
-// plane, √(-2 log 0.05). A Picture's frame has room for those ellipses.
-const EllipseRadius = 2.4477468306808166
-
 const (
 	pictureRows    = 2000 // about how many are sampled
-	rareRows       = 20   // how many of a rare class are, if classes are few
+	rareRows       = 20   // how many of a rare class are, at least
+	fewClasses     = 8    // the most that have large ellipses
 	pictureClasses = 40   // the most that have regions
 	pictureCells   = 300  // along each axis of the regions
 )
@@ -34,6 +31,11 @@ type Picture struct {
 	Dim     int    // 1 or 2
 
 	Classes []PictureClass // in the order of the Comparison's
+
+	// Each class's ellipse lies at the Mahalanobis distance Radius from its mean,
+	// and so holds the share Coverage of its Gaussian: 95%, or half if classes
+	// are so many that larger ellipses would tangle.
+	Coverage, Radius float64
 
 	// Low and High are the corners of a frame for the picture. Outside counts
 	// the points that lie too far out for it to hold.
@@ -160,11 +162,17 @@ func (p *Picture) finish(m *model.Model, classes []string) {
 		class := &p.Classes[places[k]]
 		class.Mean, class.Covariance = planar(form.Means.Row(k)), planarCovariance(form.Whitener(k))
 	}
+	if p.Coverage = 0.95; len(classes) > fewClasses {
+		p.Coverage = 0.5
+	}
+	p.Radius = ellipseRadius(p.Coverage)
 	p.frame()
 	if len(classes) <= pictureClasses {
 		p.decide(m, places)
 	}
 }
+
+func ellipseRadius(coverage float64) float64 { return math.Sqrt(-2 * math.Log(1-coverage)) }
 
 // planarCovariance returns (UUᵀ)⁻¹ for an upper triangular U of size 1 or 2.
 func planarCovariance(u *matrix.Dense) [2][2]float64 {
@@ -177,7 +185,7 @@ func planarCovariance(u *matrix.Dense) [2][2]float64 {
 	return [2][2]float64{{a * a, a * b}, {a * b, b*b + c*c}}
 }
 
-// frame holds every ellipse, and every point that would not stretch it by more
+// frame holds 95% of every class's Gaussian, and every point that would not stretch it by more
 // than half on one side.
 func (p *Picture) frame() {
 	var points [][2]float64
@@ -188,7 +196,7 @@ func (p *Picture) frame() {
 	for axis := range p.Dim {
 		low, high := math.Inf(1), math.Inf(-1)
 		for _, class := range p.Classes {
-			if reach := EllipseRadius * math.Sqrt(class.Covariance[axis][axis]); reach > 0 {
+			if reach := ellipseRadius(0.95) * math.Sqrt(class.Covariance[axis][axis]); reach > 0 {
 				low, high = min(low, class.Mean[axis]-reach), max(high, class.Mean[axis]+reach)
 			}
 		}

@@ -25,7 +25,7 @@ func (d *Document) drawLossByDim(c *experiment.Comparison) {
 	if most == 0 {
 		return
 	}
-	reducers = slices.Compact(slices.Sorted(slices.Values(reducers)))
+	reducers = slices.DeleteFunc(reducerOrder(slices.Sorted(slices.Values(reducers))), func(name string) bool { return !slices.Contains(reducers, name) })
 	classifiers = slices.Compact(slices.Sorted(slices.Values(classifiers)))
 	metric := metricName(c.Plan.Metric)
 	caption := fmt.Sprintf("Cross-validated %s against the number of axes, with one standard error. Each point is the best of its settings.", metric)
@@ -137,7 +137,7 @@ func pictureCaption(c *experiment.Comparison, pictures []experiment.Picture) str
 	} else {
 		sentences = append(sentences, "Tints show what the quadratic classifier would decide in these axes.")
 		if slices.ContainsFunc(pictures, func(p experiment.Picture) bool { return p.Dim == 2 }) {
-			sentences = append(sentences, "Each ellipse holds 95% of its class's Gaussian.")
+			sentences = append(sentences, "Each ellipse holds "+fixed(100*pictures[0].Coverage, 0)+"% of its class's Gaussian.")
 		}
 	}
 	if outside > 0 {
@@ -167,7 +167,7 @@ func picturePanel(picture experiment.Picture, tags []string) *plot.Panel {
 		return p
 	}
 	for k, class := range picture.Classes {
-		p.Ellipse(plot.Series(k), class.Mean, class.Covariance, experiment.EllipseRadius)
+		p.Ellipse(plot.Series(k), class.Mean, class.Covariance, picture.Radius)
 	}
 	for k, tag := range tags {
 		p.Label(picture.Classes[k].Mean, tag)

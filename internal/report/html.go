@@ -4,6 +4,7 @@ import (
 	_ "embed" // the page's template
 	"html/template"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/discern/discern/internal/report/plot"
@@ -42,6 +43,8 @@ type inlinePart struct {
 var page = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"visible": safetext.Terminal,
+		"words":   func(text string) []string { return strings.SplitAfter(safetext.Terminal(text), " ") },
+		"isFlag":  func(word string) bool { return strings.HasPrefix(word, "--") },
 		"swatch":  func(key plot.Key) template.HTML { return template.HTML(key.Swatch()) },
 		"inline": func(part plot.Part, description string) inlinePart {
 			svg, width := plot.Inline(part, description)

@@ -13,15 +13,20 @@ import (
 // maxProblems is the most problems that a scatter plot shows.
 const maxProblems = 1000
 
-// reducerStyle gives the built-in reducers the same styles in every figure.
-func reducerStyle(reducer string, all []string) plot.Style {
+// reducerOrder returns the built-in reducers, and then any others among all.
+func reducerOrder(all []string) []string {
 	order := []string{"fd", "ld", "chernoff", "pca"}
 	for _, name := range all {
 		if !slices.Contains(order, name) {
 			order = append(order, name)
 		}
 	}
-	return plot.Series(slices.Index(order, reducer))
+	return order
+}
+
+// reducerStyle gives each built-in reducer the same style in every figure.
+func reducerStyle(reducer string, all []string) plot.Style {
+	return plot.Series(slices.Index(reducerOrder(all), reducer))
 }
 
 func (d *Document) drawErrorsBySize(r *experiment.PaperResult) {

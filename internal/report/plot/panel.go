@@ -1,12 +1,15 @@
 package plot
 
+import "math"
+
 // The sizes of a Panel.
 const (
-	panelHeight = 320
-	narrowWidth = 340
-	broadWidth  = 430
-	axisHeight  = 42 // below the frame
-	tick        = 4
+	panelHeight  = 320
+	narrowWidth  = 340
+	broadWidth   = 430
+	axisHeight   = 42 // below the frame
+	levelSpacing = 38 // between the Y axis's ticks
+	tick         = 4
 )
 
 // A Panel is a frame with two axes. Its marks are drawn in the order in which
@@ -48,16 +51,21 @@ func (p *Panel) add(covers []Point, mark func(*frame)) {
 }
 
 func (p *Panel) draw(c *canvas) (width, height float64) {
-	const left, right = 58, 16
+	const right = 16
 	width, height, top := broadWidth, panelHeight, 10.0
 	if p.Narrow {
 		width = narrowWidth
 	}
 	if p.Title != "" {
 		top = titleHeight
+	}
+	f := &frame{canvas: c, y: p.Y.along(height - top - axisHeight)}
+	_, labels := f.y.ticks(levelSpacing)
+	left := max(52, math.Ceil(widest(labels))+26)
+	f.x = p.X.along(width - left - right)
+	if p.Title != "" {
 		c.text(left, 11, p.Title, titled)
 	}
-	f := &frame{canvas: c, x: p.X.along(width - left - right), y: p.Y.along(height - top - axisHeight)}
 	if p.TrueAngles {
 		unit := max((f.x.high-f.x.low)/f.x.length, (f.y.high-f.y.low)/f.y.length)
 		for _, s := range []*scale{&f.x, &f.y} {
@@ -104,17 +112,13 @@ func (f *frame) drawXAxis(grid bool) {
 }
 
 func (f *frame) drawYAxis(grid bool) {
-	values, labels := f.y.ticks(38)
-	attributes := ending + quiet
-	if widest(labels) > 36 {
-		attributes += small
-	}
+	values, labels := f.y.ticks(levelSpacing)
 	for i, value := range values {
 		y := f.y.length - f.y.place(value)
 		if grid {
 			f.rule(Point{0, y}, Point{f.x.length, y}, faint)
 		}
 		f.rule(Point{-tick, y}, Point{0, y}, muted)
-		f.text(-tick-3, y, labels[i], attributes)
+		f.text(-tick-3, y, labels[i], ending+quiet)
 	}
 }
