@@ -107,7 +107,7 @@ func (c *Comparison) fitPicture(ctx context.Context, reducer string) (*model.Mod
 func (c *Comparison) sample(ctx context.Context, pictures []Picture, models []*model.Model) error {
 	left, wanted := make([]int64, len(c.Classes)), make([]int64, len(c.Classes))
 	floor := min(rareRows, int64(pictureRows/len(c.Classes)))
-	for k := range left {
+	for k := range c.table.total.Len() {
 		left[k] = c.table.total.Count(k)
 		wanted[k] = max(floor, int64(math.Round(pictureRows*float64(left[k])/float64(c.Rows))))
 	}

@@ -45,18 +45,25 @@ func (d *Document) drawROC(e *experiment.Evaluation) {
 	if !slices.ContainsFunc(classes, func(c experiment.ClassResult) bool { return c.ROC != nil }) {
 		return
 	}
-	d.draw("roc", caption+" The diagonal is chance.", func() plot.Figure {
-		p := &plot.Panel{X: (&plot.Axis{Label: "false positive rate"}).Fix(0, 1), Y: (&plot.Axis{Label: "true positive rate"}).Fix(0, 1)}
-		p.Rule(plot.Guide().Dashed(), plot.Point{0, 0}, plot.Point{1, 1})
-		f := alone(p)
-		for i, c := range classes {
-			if c.ROC == nil {
-				continue
+	d.draw("roc", caption+" The diagonal is chance.", func() (f plot.Figure) {
+		x, y := (&plot.Axis{Label: "false positive rate"}).Fix(0, 1), (&plot.Axis{Label: "true positive rate"}).Fix(0, 1)
+		// No panel has two curves of one colour.
+		panels := (len(classes) + manyClasses - 1) / manyClasses
+		k := len(e.PerClass) - len(classes)
+		for some := range slices.Chunk(classes, (len(classes)+panels-1)/panels) {
+			p := &plot.Panel{X: x, Y: y, Narrow: panels > 2}
+			if panels > 1 {
+				p.Title = glyph.Label(some[0].Class, tickWidth*2/3) + " to " + glyph.Label(some[len(some)-1].Class, tickWidth*2/3)
 			}
-			style := plot.Series(len(e.PerClass) - len(classes) + i)
-			p.Line(style, c.ROC)
-			p.Markers(style, staggered(c.ROC, (float64(i)+0.5)/float64(len(classes)))...)
-			f.Legend = append(f.Legend, plot.Key{Name: fmt.Sprintf("%s (%s)", label(c.Class), fixed(c.AUC, 3)), Style: style, Marker: true, Line: true})
+			p.Rule(plot.Guide().Dashed(), plot.Point{0, 0}, plot.Point{1, 1})
+			for i, c := range some {
+				if style := plot.Series(k + i); c.ROC != nil {
+					p.Line(style, c.ROC)
+					p.Markers(style, staggered(c.ROC, (float64(i)+0.5)/float64(len(some)))...)
+					f.Legend = append(f.Legend, plot.Key{Name: label(c.Class) + ": area " + fixed(c.AUC, 3), Style: style, Marker: true, Line: true})
+				}
+			}
+			f.Parts, k = append(f.Parts, p), k+len(some)
 		}
 		return f
 	})

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -84,6 +85,7 @@ func (d *Document) drawPictures(c *experiment.Comparison, pictures []experiment.
 	if len(drawn) > 0 {
 		d.draw("projections", pictureCaption(c, drawn), func() (f plot.Figure) {
 			tags, names := classTags(c.Classes)
+			f.LegendTitle = glyph.Label(cmp.Or(c.Model.Schema().Label, "class"), tickWidth)
 			for _, picture := range drawn {
 				f.Parts = append(f.Parts, picturePanel(picture, tags))
 			}
@@ -131,7 +133,8 @@ func pictureCaption(c *experiment.Comparison, pictures []experiment.Picture) str
 	if int64(rows) < c.Rows {
 		sentences[0] = fmt.Sprintf("A random sample of %s of the %s", count(rows), counted(c.Rows, "row"))
 	}
-	sentences[0] += " in each reducer's first axes, which were fitted to all rows. A unit is one standard deviation within classes."
+	sentences[0] += " in each reducer's first axes. The axes were fitted to these rows, so new ones may overlap more. " +
+		"A unit is one standard deviation within classes."
 	if pictures[0].Regions == nil {
 		sentences = append(sentences, "With "+counted(len(c.Classes), "class")+", colours and shapes repeat.")
 	} else {
@@ -140,8 +143,11 @@ func pictureCaption(c *experiment.Comparison, pictures []experiment.Picture) str
 			sentences = append(sentences, "Each ellipse holds "+fixed(100*pictures[0].Coverage, 0)+"% of its class's Gaussian.")
 		}
 	}
+	if slices.ContainsFunc(pictures, func(p experiment.Picture) bool { return p.Dim == 1 }) {
+		sentences = append(sentences, "The marker over a histogram is its mean.")
+	}
 	if outside > 0 {
-		sentences = append(sentences, "Far rows fall outside a frame: at most "+count(outside)+".")
+		sentences = append(sentences, "Each frame leaves out at most "+counted(outside, "far row")+".")
 	}
 	return strings.Join(sentences, " ")
 }

@@ -14,8 +14,9 @@ type Part interface {
 
 // A Figure is some parts, side by side, with one legend.
 type Figure struct {
-	Parts  []Part
-	Legend []Key
+	Parts       []Part
+	Legend      []Key
+	LegendTitle string // what the keys are, if that needs saying
 }
 
 // A Key is one entry of a legend.
@@ -61,7 +62,8 @@ func (f Figure) drawLegend(c *canvas, width, top float64) float64 {
 		widths[i] = swatchWidth + 4 + textWidth(key.Name) + gap
 		total, widest = total+widths[i], max(widest, widths[i])
 	}
-	inRow, room := len(widths), width-2*border+gap
+	title := textWidth(f.LegendTitle)
+	inRow, room := len(widths), width-2*border+gap-title
 	if total > room {
 		rows := math.Ceil(float64(inRow) / max(1, math.Floor(room/widest)))
 		inRow = int(math.Ceil(float64(inRow) / rows))
@@ -70,10 +72,13 @@ func (f Figure) drawLegend(c *canvas, width, top float64) float64 {
 			widths[i] = widest
 		}
 	}
-	x, y := 0.0, top-swatchHeight
+	x, y, left := 0.0, top-swatchHeight, (width-total+gap+title)/2
+	if f.LegendTitle != "" {
+		c.text(left-6, top+swatchHeight/2, f.LegendTitle, ending+quiet)
+	}
 	for i, key := range f.Legend {
 		if i%inRow == 0 {
-			x, y = (width-total+gap)/2, y+swatchHeight
+			x, y = left, y+swatchHeight
 		}
 		c.at(x, y, func() {
 			key.draw(c)

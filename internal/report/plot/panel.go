@@ -76,10 +76,11 @@ func (p *Panel) draw(c *canvas) (width, height float64) {
 	c.at(left, top, func() {
 		f.drawXAxis(!p.NoGrid)
 		f.drawYAxis(!p.NoGrid)
+		c.rect(0, 0, f.x.length, f.y.length, ` fill="none" stroke="#9aa3ad"`)
 		// Markers may overhang the frame a little, unless areas fill it.
 		overhang := markerSize + 1.0
 		if p.NoGrid {
-			overhang = 0
+			overhang = -0.5
 		}
 		c.within(-overhang, -overhang, f.x.length+2*overhang, f.y.length+2*overhang, func() {
 			c.at(overhang, overhang, func() {
@@ -88,7 +89,6 @@ func (p *Panel) draw(c *canvas) (width, height float64) {
 				}
 			})
 		})
-		c.rect(0, 0, f.x.length, f.y.length, ` fill="none" stroke="#9aa3ad"`)
 	})
 	c.slanted(9, top+f.y.length/2, 90, p.Y.Label, centred)
 	return width, height
@@ -96,8 +96,8 @@ func (p *Panel) draw(c *canvas) (width, height float64) {
 
 func (f *frame) drawXAxis(grid bool) {
 	height := f.y.length
-	values, labels := f.x.ticks(48)
-	if widest(labels) > 38 {
+	values, labels := f.x.ticks(40)
+	if widest(labels) > 26 {
 		values, labels = f.x.ticks(widest(labels) + 20)
 	}
 	for i, value := range values {

@@ -70,18 +70,10 @@ func smoothed(loop []corner, size Point) (points []Point) {
 		c := loop[(i+reach*len(loop))%len(loop)]
 		return Point{float64(c[0]), float64(c[1])}
 	}
-	edges := func(i int) (count int) {
-		for j, x := range at(i) {
-			if x == 0 || x == size[j] {
-				count++
-			}
-		}
-		return count
-	}
 	for i := range loop {
-		if edges(i) > 0 {
-			if edges(i) == 2 || edges(i-1) == 0 || edges(i+1) == 0 {
-				points = append(points, at(i))
+		if p := at(i); p[0] == 0 || p[0] == size[0] || p[1] == 0 || p[1] == size[1] {
+			if before, after := at(i-1), at(i+1); before[0] != after[0] && before[1] != after[1] { // The loop turns.
+				points = append(points, p)
 			}
 			continue
 		}
