@@ -101,15 +101,17 @@ func (d *Document) drawLoadings(r *experiment.Description, columns []int) {
 		caption += fmt.Sprintf(" These are the %d largest of %s.", len(columns), count(len(r.Columns)))
 	}
 	d.draw("loadings", caption, func() (f plot.Figure) {
-		scale := (&plot.Axis{Label: "loading"}).Fix(-1, 1)
+		scale, reach := &plot.Axis{Label: "loading"}, 0.0
 		for i, axis := range first(r.Axes, maxDetailed) {
 			bars := &plot.Bars{Title: fmt.Sprintf("%s (%s)", axisName(i), percent(axis.Share)), Axis: scale}
 			for _, j := range columns {
 				bars.Names, bars.Values = append(bars.Names, r.Columns[j]), append(bars.Values, axis.Loadings[j])
+				reach = max(reach, min(1, 1.5*math.Abs(axis.Loadings[j])))
 			}
 			bars.Names = tickLabels(bars.Names)
 			f.Parts = append(f.Parts, bars)
 		}
+		scale.Fix(-reach, reach)
 		return f
 	})
 }

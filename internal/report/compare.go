@@ -70,6 +70,9 @@ func (d *Document) recommend(c *experiment.Comparison) {
 	if c.Best.TestError != nil {
 		d.say(sentence, "On the test data its error is %s.", percent(*c.Best.TestError))
 	}
+	if c.Blocks != nil && !c.Dependent {
+		d.say(sentence, "On contiguous blocks of each class, in place of shuffled folds, its %s is %s.", metricName(metric), lossWithError(metric, *c.Blocks))
+	}
 	if c.Simplest.Spec != c.Best.Spec {
 		d.say(sentence, "The simplest within one standard error is %s, at %s.", methodName(c.Simplest), loss(metric, c.Simplest.Loss))
 	} else if len(c.Results) > 1 {

@@ -37,7 +37,7 @@ func Describe(r *experiment.Description) *Document {
 		d.showCoefficients(r, columns)
 	}
 	if len(r.Pairs) > 0 {
-		d.section("Distances between classes")
+		d.section("Pairs of classes")
 		d.showPairs(r)
 		d.drawDistances(r)
 	}
@@ -61,7 +61,7 @@ func (d *Document) summarise(r *experiment.Description) {
 		d.say(sentence, "%s", r.Advice)
 	}
 	if m := r.BoxM; m != nil {
-		d.say(sentence, "Box's M for equal covariances is %s: χ² %s on %s degrees of freedom, p %s.",
+		d.say(sentence, "Box's M for equal covariances is %s: χ² %s on %s degrees of freedom (p-value %s).",
 			digits(m.Statistic, 5), digits(m.ChiSquare, 5), weight(m.DF), pValue(m.P))
 	}
 	if c := r.Channel; c != nil {
@@ -69,7 +69,7 @@ func (d *Document) summarise(r *experiment.Description) {
 		if !math.IsNaN(float64(c.Capacity)) {
 			capacity = "is " + fixed(c.Capacity, 3) + " nats"
 		}
-		d.say(sentence, "As a decoder, FD recovers %s of the label's %s bits; the channel's capacity %s.", fixed(c.Bits, 3), fixed(c.Entropy, 3), capacity)
+		d.say(sentence, "As a decoder, FD recovers %s of the label's %s bits; the small-noise capacity %s.", fixed(c.Bits, 3), fixed(c.Entropy, 3), capacity)
 	}
 }
 
@@ -101,7 +101,7 @@ func (d *Document) showClasses(r *experiment.Description, columns []int) {
 	for _, c := range classes {
 		t.add(label(c.Name), weight(c.Size), fixed(c.Prior, 4))
 	}
-	d.show("Classes", t.compact())
+	d.show("Class sizes and priors", t.compact())
 	d.sayCut(len(classes), len(r.Classes), "classes")
 
 	classes = first(classes, maxMeans)
@@ -110,11 +110,11 @@ func (d *Document) showClasses(r *experiment.Description, columns []int) {
 		t.numbers("", glyph.Label(c.Name, maxMeanHeading))
 	}
 	for _, j := range columns {
-		cells := []string{label(r.Columns[j])}
+		var means []float64
 		for _, c := range classes {
-			cells = append(cells, digits(c.Mean[j], 4))
+			means = append(means, c.Mean[j])
 		}
-		t.add(cells...)
+		t.add(append([]string{label(r.Columns[j])}, alike(means)...)...)
 	}
 	d.show("Class means", t)
 	d.sayCut(len(classes), len(r.Classes), "classes")
@@ -166,7 +166,7 @@ func (d *Document) showPairs(r *experiment.Description) {
 	t := new(table).words("first", "second").numbers("", "Mahalanobis", "Chernoff", "error bound", "δ", "h_max")
 	for _, p := range first(r.Pairs, maxPairs) {
 		t.add(glyph.Label(p.First, nameWidth), glyph.Label(p.Second, nameWidth),
-			brief(p.Mahalanobis), brief(p.Chernoff), percent(p.Bound), brief(p.Delta), brief(p.HMax))
+			brief(p.Mahalanobis), brief(p.Chernoff), percent(max(p.Bound, math.SmallestNonzeroFloat64)), brief(p.Delta), brief(p.HMax))
 	}
 	d.show("Distances between classes, hardest pair first", t)
 	if all := len(r.Classes) * (len(r.Classes) - 1) / 2; len(r.Pairs) < all {

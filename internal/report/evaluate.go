@@ -69,7 +69,11 @@ func confusionTable(classes []string, confusion [][]float64, numbered bool) *tab
 			cells[0] = glyph.Label(head+" "+class, labelWidth)
 		}
 		for _, rows := range confusion[i] {
-			cells = append(cells, weight(rows))
+			if rows == 0 && len(classes) > manyClasses {
+				cells = append(cells, "·") // so that the mistakes stand out
+			} else {
+				cells = append(cells, weight(rows))
+			}
 		}
 		t.numbers("predicted", head).add(cells...)
 	}

@@ -49,6 +49,25 @@ func digits[F ~float64](x F, n int) string {
 	return fixed(x, max(0, n-1-exponent))
 }
 
+// alike writes numbers in one unit with the same decimals: as many as give the
+// largest four digits.
+func alike(values []float64) (texts []string) {
+	largest := 0.0
+	for _, x := range values {
+		largest = max(largest, math.Abs(x))
+	}
+	model := digits(largest, 4)
+	_, decimals, _ := strings.Cut(model, ".")
+	for _, x := range values {
+		if strings.Contains(model, "e") {
+			texts = append(texts, digits(x, 4))
+		} else {
+			texts = append(texts, fixed(x, len(decimals)))
+		}
+	}
+	return texts
+}
+
 // brief writes a number of modest size in about five characters.
 func brief[F ~float64](x F) string {
 	if math.Abs(float64(x)) < 1 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/discern/discern/experiment"
 	"github.com/discern/discern/internal/report/plot"
@@ -75,8 +76,7 @@ func errorsBySize(r *experiment.PaperResult, key string) (mean, low, high []plot
 
 func leftToRight(a, b plot.Point) int { return cmp.Compare(a[0], b[0]) }
 
-// drawGaps draws each measure's gap against δ and against h_max. Users name
-// classifiers, so the files are numbered.
+// drawGaps draws each measure's gap against δ and against h_max.
 func (d *Document) drawGaps(r *experiment.PaperResult) {
 	var others []experiment.PaperRow
 	shown := "this run's problems"
@@ -86,7 +86,11 @@ func (d *Document) drawGaps(r *experiment.PaperResult) {
 	}
 	for i, measure := range measures(r) {
 		caption := fmt.Sprintf("The gap between %s in %s, against δ and against h_max, for %s.", contrast(r), measureName(measure), shown)
-		d.draw(fmt.Sprintf("gap-%d", i+1), caption, func() (f plot.Figure) {
+		name := "gap-" + measure
+		if strings.Trim(measure, "abcdefghijklmnopqrstuvwxyz-") != "" { // Not every name can be a file's.
+			name = fmt.Sprintf("gap-%d", i+1)
+		}
+		d.draw(name, caption, func() (f plot.Figure) {
 			y := &plot.Axis{Label: "gap in " + measureName(measure), Zero: true}
 			for j, guide := range []string{"δ", "h_max"} {
 				points := func(problems []experiment.PaperRow) (points []plot.Point) {

@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/discern/discern/internal/report/glyph"
 	"github.com/discern/discern/internal/safetext"
@@ -37,7 +38,7 @@ func (d *Document) WriteText(w io.Writer) error {
 
 // Wrap breaks each line of text that fills more than width columns, at spaces.
 // The pieces keep the line's indentation. A word that is too long for any line,
-// such as a path, is left whole.
+// such as a path, is left whole, unless it is in a script that has no spaces.
 func Wrap(text string, width int) string {
 	var lines []string
 	for line := range strings.SplitSeq(text, "\n") {
@@ -49,6 +50,9 @@ func Wrap(text string, width int) string {
 				break
 			}
 			end := strings.LastIndexByte(words[:len(head)+1], ' ')
+			if next, _ := utf8.DecodeRuneInString(rest); end < 0 && head != "" && glyph.Width(string(next)) == 2 {
+				end = len(head)
+			}
 			if end < 0 {
 				end = strings.IndexByte(words, ' ')
 			}

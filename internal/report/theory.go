@@ -27,7 +27,7 @@ func Theory(r *experiment.TheoryResult) *Document {
 		d.say(lead, "%d of %s failed.", failed, counted(len(r.Checks), "check"))
 	}
 	d.section("Checks")
-	d.show("Each claim on random problems, with its two sides computed by different routes", t)
+	d.show("Each claim, with its two sides computed by different routes", t)
 	if r.Channel != nil {
 		d.section("Fisher's discriminant as a channel")
 		d.drawChannel(r.Channel)

@@ -90,7 +90,8 @@ func (p *Panel) Whiskers(s Style, low, high []Point) {
 	p.add(slices.Concat(low, high), func(f *frame) {
 		for i := range low {
 			a, b := f.place(low[i]), f.place(high[i])
-			f.path(polyline([]Point{a, b})+polyline([]Point{a})+"m-3 0h6"+polyline([]Point{b})+"m-3 0h6", s.stroke(1)+` opacity=".7"`)
+			bar := []Point{{a[0] - 3, a[1]}, {a[0] + 3, a[1]}, a, b, {b[0] - 3, b[1]}, {b[0] + 3, b[1]}}
+			f.path(polyline(bar), s.stroke(1)+` opacity=".7"`)
 		}
 	})
 }

@@ -1,0 +1,39 @@
+package report_test
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/discern/discern/internal/report"
+)
+
+func ExampleList() {
+	d := report.List([][2]string{{"fd", "Fisher's discriminant"}}, [][2]string{{"linear", "one covariance, shared"}})
+	d.WriteText(os.Stdout)
+	fmt.Println()
+	d.WriteCSV(os.Stdout)
+	// Output:
+	// Reducers
+	// name  summary
+	// ───────────────────────────
+	// fd    Fisher's discriminant
+	//
+	// Classifiers
+	// name    summary
+	// ──────────────────────────────
+	// linear  one covariance, shared
+	//
+	// kind,name,summary
+	// reducer,fd,Fisher's discriminant
+	// classifier,linear,"one covariance, shared"
+}
+
+func ExampleWrap() {
+	fmt.Println(report.Wrap("Note:\n  Dropped 1 constant column from measurements/2024/spring.csv at once.", 24))
+	// Output:
+	// Note:
+	//   Dropped 1 constant
+	//   column from
+	//   measurements/2024/spring.csv
+	//   at once.
+}
