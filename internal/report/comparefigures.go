@@ -29,7 +29,8 @@ func (d *Document) drawLossByDim(c *experiment.Comparison) {
 	reducers = slices.DeleteFunc(reducerOrder(slices.Sorted(slices.Values(reducers))), func(name string) bool { return !slices.Contains(reducers, name) })
 	classifiers = slices.Compact(slices.Sorted(slices.Values(classifiers)))
 	metric := metricName(c.Plan.Metric)
-	caption := fmt.Sprintf("Cross-validated %s against the number of axes, with one standard error. Each point is the best of its settings.", metric)
+	caption := fmt.Sprintf("Cross-validated %s against the number of axes, with one standard error. "+
+		"Each point is the best of its settings, set a little aside so that none hides another.", metric)
 	d.draw("error-by-dimension", caption, func() (f plot.Figure) {
 		x := &plot.Axis{Label: "axes", Whole: true}
 		if most > 25 {
@@ -42,12 +43,14 @@ func (d *Document) drawLossByDim(c *experiment.Comparison) {
 			if losses, _, _ := lossByDim(c, reduce.None, classifier); losses != nil {
 				p.Rule(unreduced, losses[0], level)
 			}
-			for _, reducer := range reducers {
+			for i, reducer := range reducers {
 				style := reducerStyle(reducer, reducers)
 				losses, low, high := lossByDim(c, reducer, classifier)
-				p.Whiskers(style, low, high)
-				p.Line(style, losses)
-				p.Markers(style, losses...)
+				p.Aside(16*((float64(i)+0.5)/float64(len(reducers))-0.5), func() {
+					p.Whiskers(style, low, high)
+					p.Line(style, losses)
+					p.Markers(style, losses...)
+				})
 			}
 			f.Parts = append(f.Parts, p)
 		}

@@ -50,6 +50,16 @@ func (p *Panel) add(covers []Point, mark func(*frame)) {
 	p.marks = append(p.marks, mark)
 }
 
+// Aside moves the marks that add adds a few pixels to the right, so that series
+// that coincide all show.
+func (p *Panel) Aside(shift float64, add func()) {
+	start := len(p.marks)
+	add()
+	for i, mark := range p.marks[start:] {
+		p.marks[start+i] = func(f *frame) { f.at(shift, 0, func() { mark(f) }) }
+	}
+}
+
 func (p *Panel) draw(c *canvas) (width, height float64) {
 	const right = 16
 	width, height, top := broadWidth, panelHeight, 10.0
