@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"sync"
 
 	"github.com/discern/discern/matrix"
 )
@@ -70,11 +69,12 @@ func (g *gaussian) Score(scores, rows *matrix.Dense) {
 
 func (g *gaussian) Distances(distances, rows *matrix.Dense) {
 	f, count, d := &g.form, rows.Rows(), rows.Cols()
-	room := borrow(count * (2*d + 1))
-	defer rooms.Put(room)
-	centred := matrix.FromSlice(count, d, (*room)[:count*d])
-	whitened := matrix.FromSlice(count, d, (*room)[count*d:2*count*d])
-	squares := (*room)[2*count*d:]
+	room, loan := matrix.Borrow(2*count, d)
+	defer loan.Release()
+	centred, whitened := room.View(0, 0, count, d), room.View(count, 0, count, d)
+	line, more := matrix.Borrow(1, count)
+	defer more.Release()
+	squares := line.Row(0)
 	for k := range f.Offsets {
 		if u := f.Whitener(k); f.Diagonal() {
 			matrix.Standardize(whitened, rows, nil, f.Means.Row(k), u.Row(0))
@@ -87,18 +87,6 @@ func (g *gaussian) Distances(distances, rows *matrix.Dense) {
 			distances.Set(i, k, square)
 		}
 	}
-}
-
-var rooms = sync.Pool{New: func() any { return new([]float64) }}
-
-// borrow returns scratch space, to be put back in rooms.
-func borrow(size int) *[]float64 {
-	room := rooms.Get().(*[]float64)
-	if cap(*room) < size {
-		*room = make([]float64, size)
-	}
-	*room = (*room)[:size]
-	return room
 }
 
 func (g *gaussian) Encode() State {

@@ -1,7 +1,9 @@
 package classify
 
 import (
+	"cmp"
 	"context"
+	"math"
 
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
@@ -17,21 +19,17 @@ func init() {
 
 func trainQuadratic(ctx context.Context, t *Training) (Classifier, error) {
 	c := t.Classes
-	form := Form{c.Means(), make([]float64, c.Len()), make([]*matrix.Dense, c.Len())}
-	// One task takes enough classes to be worth a goroutine.
-	each := 1 + (1<<20)/(1+min(c.Dim(), 1000)*c.Dim()*8)
-	err := parallel.Try(ctx, (c.Len()+each-1)/each, func(task int) error {
-		for k := task * each; k < min((task+1)*each, c.Len()); k++ {
-			whitener, err := c.Whitener(k)
-			if err != nil {
-				return err
-			}
-			form.Offsets[k], form.Whiteners[k] = sumOfLogs(whitener.Diag()), whitener
+	form, errs := Form{c.Means(), make([]float64, c.Len()), make([]*matrix.Dense, c.Len())}, make([]error, c.Len())
+	parallel.IfWorth(c.Len(), float64(c.Len())*math.Pow(float64(c.Dim()), 3), func(k int) {
+		if errs[k] = ctx.Err(); errs[k] == nil {
+			form.Whiteners[k], errs[k] = c.Whitener(k)
 		}
-		return nil
 	})
-	if err != nil {
+	if err := cmp.Or(errs...); err != nil {
 		return nil, err
+	}
+	for k, whitener := range form.Whiteners {
+		form.Offsets[k] = sumOfLogs(whitener.Diag())
 	}
 	return form.classifier(), nil
 }

@@ -82,7 +82,6 @@ type hunt struct {
 	reach   []float64 // how far each still looks
 	home    []*tree   // the leaf that each falls in
 	offer   func(query, row int, distance float64) (reach float64)
-	zeros   []float64
 }
 
 // search offers to each query every row within its reach, a squared distance
@@ -90,7 +89,7 @@ type hunt struct {
 func (t *tree) search(queries *matrix.Dense, offer func(query, row int, distance float64) (reach float64)) {
 	count := queries.Rows()
 	h := &hunt{queries, make([]float64, count), slices.Repeat([]float64{math.Inf(1)}, count),
-		make([]*tree, count), offer, make([]float64, queries.Cols())}
+		make([]*tree, count), offer}
 	matrix.RowSquares(h.squares, queries)
 	// A query's own leaf comes first, since it shortens the reach most.
 	active := make([]int32, 0, 4*count)
@@ -139,11 +138,12 @@ func (h *hunt) descend(t *tree, active []int32) {
 // measures the rows that pass directly.
 func (h *hunt) scan(leaf *tree, active []int32) {
 	count, d, size := len(active), h.queries.Cols(), len(leaf.members)
-	room := borrow(count * (d + size))
-	defer rooms.Put(room)
-	queries, products := matrix.FromSlice(count, d, (*room)[:count*d]), matrix.FromSlice(count, size, (*room)[count*d:])
-	matrix.Standardize(queries, h.queries, active, h.zeros, nil)
-	matrix.Product(products, -2, queries, matrix.Plain, leaf.columns, matrix.Plain, 0)
+	queries, loan := matrix.Borrow(count, d)
+	defer loan.Release()
+	products, more := matrix.Borrow(count, size)
+	defer more.Release()
+	matrix.Standardize(&queries, h.queries, active, nil, nil)
+	matrix.Product(&products, -2, &queries, matrix.Plain, leaf.columns, matrix.Plain, 0)
 	for i, q := range active {
 		offset := 1e-12*(h.squares[q]+leaf.largest) - h.squares[q]
 		limit := h.reach[q] + offset

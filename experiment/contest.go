@@ -28,7 +28,6 @@ type contest struct {
 
 	queue []*heat
 	bytes float64 // that the queue's models will take
-	room  []float64
 }
 
 // A heat is one family of candidates on one fold.
@@ -178,11 +177,10 @@ func (c *contest) score(ctx context.Context, f *heldOut, b *dataset.Batch, seats
 	if count == 0 {
 		return
 	}
-	c.room = slices.Grow(c.room[:0], (count+1)*n)[:(count+1)*n]
-	zeros, rows := c.room[:n], matrix.FromSlice(count, n, c.room[n:])
-	clear(zeros)
+	rows, loan := matrix.Borrow(count, n)
+	defer loan.Release()
 	parallel.Ranges(count, 1+(1<<15)/n, func(lo, hi int) {
-		matrix.Standardize(rows.View(lo, 0, hi-lo, n), b.Values, f.index[lo:hi], zeros, nil)
+		matrix.Standardize(rows.View(lo, 0, hi-lo, n), b.Values, f.index[lo:hi], nil, nil)
 	})
 	parallel.For(len(f.entries), func(j int) {
 		e := f.entries[j]
@@ -194,7 +192,7 @@ func (c *contest) score(ctx context.Context, f *heldOut, b *dataset.Batch, seats
 			out.LogPosteriors = matrix.New(count, len(e.present))
 		}
 		if e.model != nil {
-			if e.Err = e.model.PredictRows(ctx, out, rows); e.Err != nil {
+			if e.Err = e.model.PredictRows(ctx, out, &rows); e.Err != nil {
 				return
 			}
 		}

@@ -80,8 +80,8 @@ func multiplyBlock(p *kernel.Product, i, j, rows, cols int) {
 	}
 	var packed Dense
 	if needsPacking(&block) {
-		var scratch *kernel.Scratch
-		packed, scratch = borrow(min(depth, blockDepth), cols)
+		var scratch Loan
+		packed, scratch = Borrow(min(depth, blockDepth), cols)
 		defer scratch.Release()
 	}
 	for k := 0; k == 0 || k < depth; k += blockDepth {

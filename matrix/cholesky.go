@@ -18,7 +18,7 @@ type Cholesky struct{ l Dense }
 func Factor(s *Dense) (*Cholesky, error) {
 	n := s.rows
 	needShape("Factor", s, n, n)
-	u, scratch := borrow(n, n)
+	u, scratch := Borrow(n, n)
 	defer scratch.Release()
 	kernel.Transpose(u.grid(Plain), s.grid(Plain), n, n)
 	if n > 0 && !factorRows(&u) {
@@ -90,7 +90,7 @@ func FactorPivoted(s *Dense, tolerance float64) (l *Dense, order []int) {
 	const panel = 32 // pivots between updates of the rest, as in LAPACK's dpstrf
 	n := s.rows
 	needShape("FactorPivoted", s, n, n)
-	both, scratch := borrow(2*n, n)
+	both, scratch := Borrow(2*n, n)
 	defer scratch.Release()
 	rest, u := both.View(0, 0, n, n), both.View(n, 0, n, n) // u becomes lᵀ
 	rest.CopyFrom(s)

@@ -94,13 +94,6 @@ func (m *Dense) grid(op Op) kernel.Grid {
 	return kernel.Grid{Data: m.data, RowStep: m.stride, ColStep: 1}
 }
 
-// borrow returns a matrix of unspecified values, to use until scratch is released.
-func borrow(rows, cols int) (m Dense, scratch *kernel.Scratch) {
-	stride := kernel.Stride(cols)
-	scratch = kernel.Borrow(rows * stride)
-	return Dense{rows, cols, stride, scratch.Data}, scratch
-}
-
 // Clone returns a copy of m.
 func (m *Dense) Clone() *Dense {
 	c := New(m.rows, m.cols)

@@ -65,7 +65,7 @@ func MulUpper(c, a, u *Dense) {
 
 // Congruence returns a·s·aᵀ for a symmetric s. The result is exactly symmetric.
 func Congruence(a, s *Dense) *Dense {
-	half, scratch := borrow(a.rows, a.cols)
+	half, scratch := Borrow(a.rows, a.cols)
 	defer scratch.Release()
 	c := New(a.rows, a.rows)
 	Product(&half, 1, a, Plain, s, Plain, 0)

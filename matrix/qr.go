@@ -12,7 +12,7 @@ import (
 func QR(a *Dense) (q, r *Dense) {
 	const panel = 16
 	length, k := a.rows, min(a.rows, a.cols)
-	all, scratch := borrow(a.cols+2*k, length)
+	all, scratch := Borrow(a.cols+2*k, length)
 	defer scratch.Release()
 	all.Zero()
 	// The work is on transposes, where a column is a run of memory.
@@ -90,7 +90,7 @@ func reflectBlock(c, v *Dense, op Op) {
 	if k == 0 || c.rows == 0 {
 		return
 	}
-	narrow, scratch := borrow(n+k+c.rows, k)
+	narrow, scratch := Borrow(n+k+c.rows, k)
 	defer scratch.Release()
 	vt, l, along := narrow.View(0, 0, n, k), narrow.View(n, 0, k, k), narrow.View(n+k, 0, c.rows, k)
 	kernel.Transpose(vt.grid(Plain), v.grid(Plain), k, n)
@@ -98,7 +98,7 @@ func reflectBlock(c, v *Dense, op Op) {
 	for i := range k {
 		l.Set(i, i, 1)
 	}
-	solved, more := borrow(k, n)
+	solved, more := Borrow(k, n)
 	defer more.Release()
 	solved.CopyFrom(v)
 	substitute(l, &solved, op)

@@ -9,16 +9,22 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
-// A block is reusable room for taking some rows through a model while they stay
-// in cache.
+// A block is borrowed room for taking some rows through a model while they stay
+// in cache. Blocks are pooled since a classifier's arguments escape to the heap.
 type block struct {
-	scaled, reduced, scores, distances matrix.Dense
-
-	missing []bool // by row
-	room    []float64
+	scaled, reduced, scores matrix.Dense
+	loans                   [3]matrix.Loan
+	missing, far            []bool // by row
 }
 
 var blocks = sync.Pool{New: func() any { return new(block) }}
+
+func (b *block) release() {
+	for _, loan := range b.loans {
+		loan.Release()
+	}
+	blocks.Put(b)
+}
 
 // blockRows returns how many rows go through the model at a time: enough to
 // repay reading its matrices, unless the rows are very long.
@@ -27,22 +33,14 @@ func (m *Model) blockRows() int {
 	return max(1, min(max(96, 12288/n), 384, (1<<19)/n))
 }
 
-// load returns a block that holds the rows, centred and scaled, with room for
-// dim axes. Missing values become the column's mean, which is zero.
-func (m *Model) load(rows *matrix.Dense, dim int) *block {
+// load returns a block that holds the rows, centred and scaled. Missing values
+// become the column's mean, which is zero.
+func (m *Model) load(rows *matrix.Dense) *block {
 	b := blocks.Get().(*block)
-	count, n, classes := rows.Rows(), len(m.columns), len(m.shares)
-	if need := count * (n + dim + 2*classes); cap(b.room) < need {
-		b.room = make([]float64, need)
-	}
-	room := b.room[:cap(b.room)]
-	take := func(cols int) matrix.Dense {
-		part := room[:count*cols]
-		room = room[count*cols:]
-		return *matrix.FromSlice(count, cols, part)
-	}
-	b.scaled, b.reduced, b.scores, b.distances = take(n), take(dim), take(classes), take(classes)
-	b.missing = append(b.missing[:0], make([]bool, count)...)
+	count, n := rows.Rows(), len(m.columns)
+	b.loans = [3]matrix.Loan{}
+	b.scaled, b.loans[0] = matrix.Borrow(count, n)
+	b.missing, b.far = append(b.missing[:0], make([]bool, count)...), b.far[:0]
 
 	used := rows
 	if n < m.width {
@@ -82,6 +80,8 @@ func (b *block) reduce(projection *matrix.Dense) *matrix.Dense {
 	if projection == nil {
 		return &b.scaled
 	}
+	b.loans[1].Release()
+	b.reduced, b.loans[1] = matrix.Borrow(b.scaled.Rows(), projection.Cols())
 	matrix.Product(&b.reduced, 1, &b.scaled, matrix.Plain, projection, matrix.Plain, 0)
 	return &b.reduced
 }
@@ -95,8 +95,8 @@ func (m *Model) project(rows, projection *matrix.Dense) *matrix.Dense {
 	}
 	out := matrix.New(rows.Rows(), dim)
 	parallel.Ranges(rows.Rows(), m.blockRows(), func(lo, hi int) {
-		b := m.load(rows.View(lo, 0, hi-lo, m.width), dim)
-		defer blocks.Put(b)
+		b := m.load(rows.View(lo, 0, hi-lo, m.width))
+		defer b.release()
 		out.View(lo, 0, hi-lo, dim).CopyFrom(b.reduce(projection))
 		for i, missing := range b.missing {
 			if missing {

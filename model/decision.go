@@ -33,14 +33,17 @@ func (d *decision) setPriors(priors []float64) {
 // decide returns the class of least expected cost, and writes those of the
 // posteriors and their logarithms that are not nil. It overwrites scores.
 func (d *decision) decide(scores, posteriors, logPosteriors []float64) int {
-	top := math.Inf(-1)
+	// Both loops compile without branches, which could not be predicted.
+	top, best := math.Inf(-1), 0
 	for k, logPrior := range d.logPriors {
 		scores[k] += logPrior
-		if scores[k] > top {
-			top = scores[k]
+		top = max(top, scores[k])
+	}
+	for k, score := range slices.Backward(scores) {
+		if score >= top {
+			best = k
 		}
 	}
-	best := max(0, slices.Index(scores, top))
 	if posteriors == nil && logPosteriors == nil && d.costs == nil {
 		return best
 	}

@@ -68,7 +68,7 @@ type Model struct {
 	width  int // the number of features
 	sizes  []float64
 	shares []float64
-	wide   bool // fitted on fewer rows than columns
+	wide   bool     // fitted on fewer rows than columns
 	read   []string // notes on the table; they name files and values, so Save leaves them out
 	notes  []string // notes on the fit
 

@@ -96,8 +96,8 @@ func (m *Model) PredictRows(ctx context.Context, out Results, rows *matrix.Dense
 // predictBlock writes the rows' results, starting at the given place in out.
 func (m *Model) predictBlock(out Results, start int, rows *matrix.Dense) (err error) {
 	defer catch(&err, "predicting", m.spec)
-	b := m.load(rows, m.Dim())
-	defer blocks.Put(b)
+	b := m.load(rows)
+	defer b.release()
 	if err := m.score(b); err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (m *Model) predictBlock(out Results, start int, rows *matrix.Dense) (err er
 			continue
 		}
 		class := m.decide(b.scores.Row(i), rowOf(out.Posteriors, start+i), rowOf(out.LogPosteriors, start+i))
-		if m.cutoff > 0 && !(slices.Min(b.distances.Row(i)) <= m.cutoff) {
+		if m.cutoff > 0 && b.far[i] {
 			class = Rejected
 		}
 		out.Class[start+i] = class
@@ -124,9 +124,16 @@ func rowOf(m *matrix.Dense, i int) []float64 {
 	return m.Row(i)
 }
 
-// score fills the block's scores and, if rows can be rejected, its distances.
+// score fills the block's scores and, if rows can be rejected, marks the far ones.
 func (m *Model) score(b *block) error {
 	reduced := b.reduce(m.projection)
+	b.scores, b.loans[2] = matrix.Borrow(reduced.Rows(), len(m.shares))
+	if m.cutoff > 0 {
+		m.classifier.(classify.Distancer).Distances(&b.scores, reduced)
+		for i := range reduced.Rows() {
+			b.far = append(b.far, !(slices.Min(b.scores.Row(i)) <= m.cutoff))
+		}
+	}
 	m.classifier.Score(&b.scores, reduced)
 	if !b.scores.Finite() {
 		// Squares overflow for a row that is absurdly far out. Out there only its
@@ -143,9 +150,6 @@ func (m *Model) score(b *block) error {
 				return fmt.Errorf("the classifier %s gave the score %v", m.spec.Classifier, top)
 			}
 		}
-	}
-	if m.cutoff > 0 {
-		m.classifier.(classify.Distancer).Distances(&b.distances, reduced)
 	}
 	return nil
 }

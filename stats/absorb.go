@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -49,7 +50,7 @@ func absorb(arrivals []arrival) {
 	// Blocks of one number come from the same stretch of memory.
 	slices.SortStableFunc(tasks, func(a, b task) int { return a.block - b.block })
 	turns := sync.NewCond(new(sync.Mutex))
-	forEach(len(tasks), work, func(i int) {
+	parallel.IfWorth(len(tasks), work, func(i int) {
 		t := tasks[i]
 		if t.blocks > 0 {
 			t.fold(t.block, turns)
@@ -86,8 +87,10 @@ func (a *arrival) holdRest() {
 	rest := a.index[a.blocks*blockRows-old:]
 	t.held = slices.Grow(t.held[:copy(t.held, t.held[old*columns:])], len(rest)*columns)
 	t.weights = slices.Grow(t.weights[:copy(t.weights, t.weights[old:])], len(rest))
+	kept := len(t.held)
+	t.held = t.held[:kept+len(rest)*columns]
+	matrix.Standardize(matrix.FromSlice(len(rest), columns, t.held[kept:]), a.rows, rest, nil, nil)
 	for _, i := range rest {
-		t.held = append(t.held, a.rows.Row(int(i))...)
 		t.weights = append(t.weights, a.weightOf(i))
 	}
 	t.recount()
@@ -100,36 +103,30 @@ func (a *arrival) weightOf(row int32) float64 {
 	return a.weight[row]
 }
 
-// A block is reusable room for summarising some rows of one class.
+// A block is borrowed room for summarising some rows of one class.
 type block struct {
 	rows    matrix.Dense // less origin
 	origin  []float64    // the first row, so that a constant column is exactly zero
 	weights []float64
 	scatter matrix.Dense
 	result  sums
-	room    []float64
+	loans   [2]matrix.Loan
 }
 
-var blocks = sync.Pool{New: func() any { return new(block) }}
-
 func newBlock(rows, columns int) *block {
-	b := blocks.Get().(*block)
-	need := (rows+columns+2)*columns + rows
-	if cap(b.room) < need {
-		b.room = make([]float64, need)
-	}
-	room := b.room[:need]
-	take := func(n int) (part []float64) {
-		part, room = room[:n], room[n:]
-		return part
-	}
-	b.rows = *matrix.FromSlice(rows, columns, take(rows*columns))
-	b.scatter = *matrix.FromSlice(columns, columns, take(columns*columns))
-	b.origin, b.result.mean, b.weights = take(columns), take(columns), take(rows)
+	b := new(block)
+	var room, weights matrix.Dense
+	room, b.loans[0] = matrix.Borrow(rows+columns+2, columns)
+	weights, b.loans[1] = matrix.Borrow(1, rows)
+	b.rows, b.scatter = *room.View(0, 0, rows, columns), *room.View(rows, 0, columns, columns)
+	b.origin, b.result.mean, b.weights = room.Row(rows+columns), room.Row(rows+columns+1), weights.Row(0)
 	return b
 }
 
-func (b *block) release() { blocks.Put(b) }
+func (b *block) release() {
+	b.loans[0].Release()
+	b.loans[1].Release()
+}
 
 // fill copies rows from a's queue, starting at the given place in it.
 func (b *block) fill(a *arrival, start int) {
@@ -175,54 +172,3 @@ func centre(rows *matrix.Dense, weights, mean []float64) totals {
 	}
 	return t
 }
-
-// membership lists the rows of a batch class by class.
-type membership struct {
-	index []int32
-	end   []int // of each class's part of index
-}
-
-var memberships = sync.Pool{New: func() any { return new(membership) }}
-
-// groupRows sorts the rows that count by class, keeping their order.
-func groupRows(class []int32, weight []float64) *membership {
-	m := memberships.Get().(*membership)
-	next := m.end[:0]
-	for i, k := range class {
-		if k >= 0 && (weight == nil || weight[i] > 0) {
-			for int(k) >= len(next) {
-				next = append(next, 0)
-			}
-			next[k]++
-		}
-	}
-	total := 0
-	for k, count := range next {
-		next[k], total = total, total+count
-	}
-	index := slices.Grow(m.index[:0], total)[:total]
-	for i, k := range class {
-		if k >= 0 && (weight == nil || weight[i] > 0) {
-			index[next[k]] = int32(i)
-			next[k]++
-		}
-	}
-	m.index, m.end = index, next
-	return m
-}
-
-func (m *membership) release() { memberships.Put(m) }
-
-func (m *membership) len() int { return len(m.end) }
-
-func (m *membership) of(k int) []int32 {
-	switch {
-	case k >= len(m.end):
-		return nil
-	case k == 0:
-		return m.index[:m.end[0]]
-	}
-	return m.index[m.end[k-1]:m.end[k]]
-}
-
-func (m *membership) count(k int) int64 { return int64(len(m.of(k))) }

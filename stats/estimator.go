@@ -6,6 +6,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
 )
@@ -162,7 +163,7 @@ func (e *Estimator) scaleRows(m *Moments, columns []int, factors []float64) (*st
 	}
 	vectors := matrix.New(rows+classes, n)
 	means, squares := matrix.New(classes, n), matrix.New(classes, n)
-	forEach(classes, 30*float64(rows*n), func(k int) {
+	parallel.IfWorth(classes, 30*float64(rows*n), func(k int) {
 		t := m.classes[k]
 		held, part := t.heldRows(n), vectors.View(f.start[k], 0, int(t.count), n)
 		matrix.Standardize(part, held, nil, held.Row(0), nil)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
 )
@@ -139,7 +140,7 @@ func (m *Moments) Select(classes, columns []int) *Moments {
 // Compact folds waiting rows into the sums wherever that saves memory. It
 // makes later merges cheaper.
 func (m *Moments) Compact() {
-	forEach(m.Len(), float64(m.Rows())*square(float64(m.columns)), func(k int) {
+	parallel.IfWorth(m.Len(), float64(m.Rows())*square(float64(m.columns)), func(k int) {
 		if t := m.classes[k]; t.outgrown(m.columns) {
 			t.foldHeld(m.columns)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
 )
@@ -137,7 +138,7 @@ func (r *ruling) pool() error {
 	}
 	work := float64(classes) * square(float64(r.dim)) * float64(r.dim)
 	troubled := make([]bool, classes)
-	forEach(classes, work, func(k int) { troubled[k] = r.sizes[k] < 2*float64(r.n) || r.singular(r.raw[k]) })
+	parallel.IfWorth(classes, work, func(k int) { troubled[k] = r.sizes[k] < 2*float64(r.n) || r.singular(r.raw[k]) })
 	causes := slices.DeleteFunc(sequence[int](classes), func(k int) bool { return !troubled[k] })
 	if len(causes) == 0 {
 		return nil
@@ -148,7 +149,7 @@ func (r *ruling) pool() error {
 	}
 	whitener := factor.Whitener()
 	alphas := slices.Repeat([]float64{1}, classes)
-	forEach(classes, work, func(k int) {
+	parallel.IfWorth(classes, work, func(k int) {
 		if r.sizes[k] > 2 {
 			alphas[k] = intensity(matrix.Congruence(whitener, r.shrunk.covariance(k)), r.n-r.dim, 1, r.sizes[k])
 		}

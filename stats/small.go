@@ -3,24 +3,11 @@ package stats
 import (
 	"math"
 
-	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
 
 // epsilon is the spacing of floating-point numbers at 1.
 const epsilon = 0x1p-52
-
-// forEach runs body(0), …, body(n-1), on all cores if the work, in
-// multiplications, pays for starting them.
-func forEach(n int, work float64, body func(i int)) {
-	if work > 2e6 {
-		parallel.For(n, body)
-		return
-	}
-	for i := range n {
-		body(i)
-	}
-}
 
 // sequence returns 0, 1, …, n-1.
 func sequence[I int | int32](n int) []I {

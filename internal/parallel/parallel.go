@@ -27,6 +27,18 @@ func For(n int, body func(i int)) {
 	}
 }
 
+// IfWorth is [For] if the whole work, in multiplications, pays for waking another
+// core, and a plain loop otherwise.
+func IfWorth(n int, work float64, body func(i int)) {
+	if work > 2e6 {
+		For(n, body)
+		return
+	}
+	for i := range n {
+		body(i)
+	}
+}
+
 // Try is [For] for bodies that can fail. It starts no more of them after an error
 // or once ctx is done, and returns the error of the lowest index.
 func Try(ctx context.Context, n int, body func(i int) error) error {
