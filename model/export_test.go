@@ -69,7 +69,7 @@ func exportCases(t *testing.T) (cases []exportCase) {
 	wide, wideClasses := exportTable(28, 30)
 	apart, _ := exportTable(120, 5)
 	for i, k := range longClasses {
-		apart[i][4] = float64(k / 2)
+		apart[i][4] = float64(min(k, 1))
 	}
 	longData := exported(dataset.FromRows(long, longClasses, dataset.Columns{}))
 	wideData := exported(dataset.FromRows(wide[12:], wideClasses[12:], dataset.Columns{}))

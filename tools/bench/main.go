@@ -20,7 +20,7 @@ import (
 
 var (
 	pattern    = flag.String("run", "", "time only the jobs whose names match this `regexp`")
-	rounds     = flag.Int("rounds", 7, "the most turns that each side takes")
+	rounds     = flag.Int("rounds", 5, "the most turns that each side takes")
 	pythonPath = flag.String("python", cmp.Or(os.Getenv("DISCERN_PYTHON"), "python3"), "the peers' Python, also set by DISCERN_PYTHON")
 	folder     = flag.String("data", "", "keep the generated tables in this `folder`, for the next run")
 	alone      = flag.Bool("alone", false, "time Discern alone")
