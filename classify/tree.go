@@ -1,10 +1,11 @@
 package classify
 
 import (
-	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -45,21 +46,44 @@ func grow(points *matrix.Dense, members []int) *tree {
 		return t
 	}
 	t.column = widestColumn(points, members)
-	type keyed struct {
-		key float64
-		row int
-	}
-	sorted := make([]keyed, len(members))
-	for i, row := range members {
-		sorted[i] = keyed{points.At(row, t.column), row}
-	}
-	slices.SortFunc(sorted, func(a, b keyed) int { return cmp.Compare(a.key, b.key) })
-	for i, s := range sorted {
-		members[i] = s.row
-	}
 	half := (len(members)/2 + leafRows/2) / leafRows * leafRows // Fill the leaves.
-	t.cut, t.low, t.high = sorted[half].key, grow(points, members[:half]), grow(points, members[half:])
+	t.cut = split(points, t.column, members, half)
+	parts, children := [2][]int{members[:half], members[half:]}, [2]**tree{&t.low, &t.high}
+	parallel.IfWorth(2, 200*float64(len(members)), func(side int) { *children[side] = grow(points, parts[side]) })
 	return t
+}
+
+// split reorders the members by Hoare's selection so that none before the given
+// place is above the one there in the column, and none after it below. It
+// returns that one's value.
+func split(points *matrix.Dense, column int, members []int, place int) float64 {
+	keys := make([]float64, len(members))
+	for i, row := range members {
+		keys[i] = points.At(row, column)
+	}
+	random := rand.NewPCG(1, 1) // Random pivots, so that no order of rows is slow.
+	for lo, hi := 0, len(keys)-1; lo < hi; {
+		pivot, i, j := keys[lo+int(random.Uint64()%uint64(hi-lo+1))], lo, hi
+		for i <= j {
+			for keys[i] < pivot {
+				i++
+			}
+			for keys[j] > pivot {
+				j--
+			}
+			if i <= j {
+				keys[i], keys[j], members[i], members[j] = keys[j], keys[i], members[j], members[i]
+				i, j = i+1, j-1
+			}
+		}
+		if place > j {
+			lo = i
+		}
+		if place < i {
+			hi = j
+		}
+	}
+	return keys[place]
 }
 
 // widestColumn returns the column that varies most in a sample of the members.

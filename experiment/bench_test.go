@@ -62,11 +62,26 @@ func BenchmarkPredict(b *testing.B) {
 	})
 }
 
+func BenchmarkNeighbours(b *testing.B) {
+	for _, s := range []shape{{200_000, 3, 2}, {40_000, 100, 2}} {
+		s.run(b, "knn", func(x *matrix.Dense, source func() *dataset.Source) func() {
+			out := model.Results{Class: make([]int, s.rows/10)}
+			return func() {
+				must(model.Fit(b.Context(), source(), model.Spec{Classifier: "knn"})).PredictRows(b.Context(), out, x.View(0, 0, s.rows/10, s.columns))
+			}
+		})
+	}
+}
+
 func BenchmarkCompare(b *testing.B) {
 	shape{1e6, 100, 10}.run(b, "linear", func(_ *matrix.Dense, source func() *dataset.Source) func() {
 		return func() { must(experiment.CrossValidate(b.Context(), source(), []model.Spec{{}}, experiment.Plan{})) }
 	})
 	for _, s := range []shape{{20_000, 16, 26}, {3000, 180, 3}, {7000, 256, 10}} {
+		s.run(b, "grid", func(_ *matrix.Dense, source func() *dataset.Source) func() {
+			o := experiment.CompareOptions{Reducers: []string{"none"}, Shrinks: experiment.ShrinkGrid(), Pools: experiment.PoolGrid()}
+			return func() { must(experiment.Compare(b.Context(), source(), o)) }
+		})
 		s.run(b, "search", func(_ *matrix.Dense, source func() *dataset.Source) func() {
 			return func() { must(experiment.Compare(b.Context(), source(), experiment.CompareOptions{})) }
 		})
@@ -77,4 +92,11 @@ func BenchmarkPaper(b *testing.B) {
 	for b.Loop() {
 		must(experiment.Paper(b.Context(), experiment.PaperOptions{}))
 	}
+}
+
+func BenchmarkChernoff(b *testing.B) {
+	shape{10_000, 64, 10}.run(b, "d=3", func(_ *matrix.Dense, source func() *dataset.Source) func() {
+		fitter := must(must(model.Summarize(b.Context(), source())).Fitter())
+		return func() { must(fitter.Fit(b.Context(), model.Spec{Reducer: "chernoff", Dim: 3})) }
+	})
 }

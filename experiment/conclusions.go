@@ -55,7 +55,7 @@ func (r *PaperResult) conclude() (sentences []string) {
 				wins++
 			}
 		}
-		add(winner == paperWinners[classifier], "%s beats %s with the %s classifier, in %.0f%% of problems.",
+		add(winner == paperWinners[classifier], "%s beats %s with the %s classifier on average, and in %.0f%% of problems.",
 			strings.ToUpper(winner), strings.ToUpper(loser), classifier, 100*float64(wins)/float64(len(s.Problems)))
 	}
 	quadratic, ok := s.Spearman["quadratic"]

@@ -101,7 +101,9 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 	if d.Pairs, err = closestPairs(ctx, inside, len(estimate.Columns)); err != nil {
 		return nil, err
 	}
-	d.Advice = advise(d.Pairs, d.BoxM)
+	if d.Advice = advise(d.Pairs, d.BoxM); estimate.Pool != nil && slices.Min(estimate.Pool) == 1 {
+		d.Advice = "LD cannot help: the class covariances are pooled fully, so it equals FD."
+	}
 	return d, nil
 }
 

@@ -7,11 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
-	"github.com/discern/discern/model"
-	"github.com/discern/discern/reduce"
 	"github.com/discern/discern/stats"
 )
 
@@ -149,96 +146,4 @@ func Paper(ctx context.Context, o PaperOptions) (*PaperResult, error) {
 		r.Conclusions = r.conclude()
 	}
 	return r, nil
-}
-
-// solve draws and measures one problem of one run. Run 0 samples its errors.
-func (o PaperOptions) solve(ctx context.Context, run, problem int) (PaperRow, error) {
-	random := rand.New(rand.NewPCG(o.Seed, uint64(run)<<32|uint64(problem)))
-	row := PaperRow{N: o.Sizes[problem], Delta: math.NaN(), HMax: math.NaN(), Figures: map[string]float64{}}
-	classes, diagonal, err := o.problem(row.N, random)
-	if err != nil {
-		return row, err
-	}
-	if p1 := classes.Shares()[0]; diagonal != nil {
-		row.Delta, row.HMax = diagonal.Delta(p1), diagonal.HMax(p1)
-	}
-	fitter, err := model.Known(classes, sampler(classes, o.Samples, random.Uint64())).Fitter()
-	if err != nil {
-		return row, err
-	}
-	models, errs := fitter.FitAll(ctx, o.specs(classes.Len()))
-	if err := cmp.Or(errs...); err != nil {
-		return row, err
-	}
-	var toSample []*model.Model
-	for group := range slices.Chunk(models, len(o.Classifiers)) {
-		reducer := group[0].Spec().Reducer
-		reduced, err := reducedClasses(classes, group[0])
-		if err == nil && classes.Len() == 2 {
-			err = row.addDistance(reducer, reduced)
-		}
-		if err != nil {
-			return row, err
-		}
-		for _, m := range group {
-			if exact, ok := exactError(reduced, m); ok && run > 0 {
-				row.Figures[ErrorKey(reducer, m.Spec().Classifier)] = exact
-			} else {
-				toSample = append(toSample, m)
-			}
-		}
-	}
-	if len(toSample) == 0 {
-		return row, nil
-	}
-	sampled, err := sampledErrors(ctx, toSample, sampler(classes, o.Samples, random.Uint64()))
-	for j, m := range toSample {
-		row.Figures[ErrorKey(m.Spec().Reducer, m.Spec().Classifier)] = sampled[j]
-	}
-	return row, err
-}
-
-// problem returns the classes and, if there are two, their diagonal form.
-func (o PaperOptions) problem(n int, random *rand.Rand) (*stats.Classes, *stats.Diagonal, error) {
-	switch {
-	case o.Gaussians == nil:
-		return drawProblem(n, random)
-	case o.Gaussians.Len() > 2:
-		return o.Gaussians, nil, nil
-	}
-	first, second, err := gaussiansOf(o.Gaussians, 0, 1)
-	if err != nil {
-		return nil, nil, err
-	}
-	diagonal, err := stats.Diagonalize(first, second)
-	return o.Gaussians, diagonal, err
-}
-
-// specs lists every classifier for each reducer in turn. The classes are known
-// exactly, so nothing is shrunk or pooled unless it is singular.
-func (o PaperOptions) specs(classes int) (specs []model.Spec) {
-	for _, reducer := range o.Reducers {
-		dim := o.Dim
-		switch reducer {
-		case reduce.None:
-			dim = 0
-		case "fd":
-			dim = min(dim, classes-1)
-		}
-		for _, classifier := range o.Classifiers {
-			specs = append(specs, model.Spec{Reducer: reducer, Dim: dim, Classifier: classifier})
-		}
-	}
-	return specs
-}
-
-func (r PaperRow) addDistance(reducer string, reduced *stats.Classes) error {
-	first, second, err := gaussiansOf(reduced, 0, 1)
-	if err != nil {
-		return err
-	}
-	p1, p2 := reduced.Shares()[0], reduced.Shares()[1]
-	k, err := stats.Chernoff(first, second, p1)
-	r.Figures[DistanceKey(reducer)], r.Figures[ScaledKey(reducer)] = k, 2*k/(p1*p2)
-	return err
 }

@@ -5,28 +5,32 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/discern/discern/model"
+	"github.com/discern/discern/reduce"
 )
 
 func TestSampledErrorsAgreeWithExactOnes(t *testing.T) {
 	const samples = 40_000
 	for seed := range uint64(6) {
-		classes, _, err := drawProblem(3+2*int(seed), rand.New(rand.NewPCG(seed, 0)))
+		classes, err := drawProblem(1+2*int(seed), rand.New(rand.NewPCG(seed, 0)))
 		if err != nil {
 			t.Fatal(err)
 		}
-		fitter, _ := model.Known(classes, nil).Fitter()
 		o := PaperOptions{Classifiers: []string{"quadratic", "linear", "nearest-mean"}}.resolved()
-		models, _ := fitter.FitAll(t.Context(), o.specs(2))
-		sampled, err := sampledErrors(t.Context(), models, sampler(classes, samples, seed))
+		if classes.Dim() == 1 {
+			o.Reducers = []string{reduce.None}
+		}
+		trials, err := o.trials(t.Context(), reduce.NewProblem(classes), 0)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for j, m := range models {
-			reduced, _ := reducedClasses(classes, m)
-			exact, ok := exactError(reduced, m)
-			if !ok || math.Abs(sampled[j]-exact) > 4*math.Sqrt(exact*(1-exact)/samples) {
-				t.Errorf("seed %d, %+v: sampled %v, exact %v", seed, m.Spec(), sampled[j], exact)
+		sampled := map[string]float64{}
+		if err := sampleErrors(t.Context(), sampled, trials, sampler(classes, samples, seed)); err != nil {
+			t.Fatal(err)
+		}
+		for _, trial := range trials {
+			exact, ok := trial.exactError()
+			if !ok || math.Abs(sampled[trial.key]-exact) > 4*math.Sqrt(exact*(1-exact)/samples) {
+				t.Errorf("seed %d, %s: sampled %v, exact %v", seed, trial.key, sampled[trial.key], exact)
 			}
 		}
 	}

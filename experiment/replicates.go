@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -28,6 +29,10 @@ type Replicates struct {
 
 // runAll returns the rows of the single run, and then those of each replicate.
 func (o PaperOptions) runAll(ctx context.Context) ([][]PaperRow, error) {
+	// A problem leaves much garbage and keeps almost nothing, so in a small
+	// program the collector would take half the time. This raises its threshold.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
+
 	sizes := len(o.Sizes)
 	rows := make([]PaperRow, (1+max(0, o.Replicates))*sizes)
 	var mu sync.Mutex

@@ -44,7 +44,9 @@ func FromRows(rows [][]float64) *Dense {
 // Identity returns the n×n identity matrix.
 func Identity(n int) *Dense {
 	m := New(n, n)
-	m.AddDiagonal(1)
+	for i := range n {
+		m.Set(i, i, 1) // Adding would read first, and fault each new page twice.
+	}
 	return m
 }
 

@@ -7,10 +7,10 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/decimal"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/safetext"
@@ -197,7 +197,7 @@ func (p *piece) field(text string) { p.text = append(append(p.text, text...), ',
 func (p *piece) values(values []float64) {
 	for _, value := range values {
 		if !math.IsNaN(value) {
-			p.text = strconv.AppendFloat(p.text, value, 'g', -1, 64)
+			p.text = decimal.Append(p.text, value)
 		}
 		p.text = append(p.text, ',')
 	}

@@ -88,6 +88,10 @@ func NewProblem(c *stats.Classes) *Problem {
 // Classes returns the classes to reduce.
 func (p *Problem) Classes() *stats.Classes { return p.classes }
 
+// Diagonal returns the first two classes with both covariances diagonalised, as
+// two-class LD uses them. For wide data that is within their Span.
+func (p *Problem) Diagonal() (*stats.Diagonal, error) { return p.diagonal() }
+
 // inside returns the classes in the space where they differ.
 func (p *Problem) inside() *stats.Classes {
 	inside, _ := p.classes.Span()

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -19,6 +20,9 @@ type Diagonal struct {
 
 // Diagonalize diagonalises both covariances at once.
 func Diagonalize(first, second *Gaussian) (*Diagonal, error) {
+	if isDiagonal(first.covariance) && isDiagonal(second.covariance) {
+		return sortedDiagonal(first, second), nil
+	}
 	whitener := first.factor.Whitener()
 	d, err := eigen.Sym(matrix.Congruence(whitener, second.covariance))
 	if err != nil {
@@ -37,6 +41,33 @@ func Diagonalize(first, second *Gaussian) (*Diagonal, error) {
 		return nil, fmt.Errorf("one covariance is %w beside the other", ErrSingular)
 	}
 	return &Diagonal{transform, d.Values, transform.MulVec(difference(first.mean, second.mean))}, nil
+}
+
+func isDiagonal(s *matrix.Dense) bool {
+	for i := range s.Rows() {
+		for _, value := range s.Row(i)[:i] {
+			if value != 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// sortedDiagonal only scales and orders the columns of diagonal Gaussians.
+func sortedDiagonal(first, second *Gaussian) *Diagonal {
+	scale, ratios := reciprocals(deviations(first.covariance.Diag())), second.covariance.Diag()
+	gap := difference(first.mean, second.mean)
+	for j, s := range scale {
+		ratios[j], gap[j] = ratios[j]*s*s, gap[j]*s
+	}
+	order := sequence[int](len(scale))
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(ratios[j], ratios[i]) })
+	transform := matrix.New(len(order), len(order))
+	for i, j := range order {
+		transform.Set(i, j, scale[j])
+	}
+	return &Diagonal{transform, pick(ratios, order), pick(gap, order)}
 }
 
 // Delta returns Rueda and Herrera's δ, the mean of |λ^p₂ - p₂λ - p₁|, for the

@@ -121,7 +121,7 @@ func (r *ruling) shrink() {
 			r.note("Some classes separate perfectly: no class varies in a combination of the columns. Check that it does not give the label away.")
 		}
 	}
-	r.shrunk = r.raw.shrunk(r.out.Shrink, identityOf(r.dim))
+	r.shrunk = r.raw.regularised(r.out.Shrink, nil, nil)
 }
 
 // pool is step 5.
@@ -177,7 +177,10 @@ func intensity(m *matrix.Dense, extra int, outside, rows float64) float64 {
 }
 
 func (r *ruling) classes() *Classes {
-	s, final := r.stage, r.shrunk.pooledBy(r.out.Pool)
+	s, final := r.stage, r.shrunk
+	if r.out.Pool != nil {
+		final = r.raw.regularised(r.out.Shrink, r.out.Pool, nil)
+	}
 	c := &Classes{names: r.options.ClassNames, shares: r.shares, means: s.means, spread: final, raw: s.raw}
 	if r.out.Shrink == 0 {
 		if r.rule.Shrink.fixed {

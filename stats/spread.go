@@ -1,7 +1,7 @@
 package stats
 
 import (
-	"sync"
+	"slices"
 
 	"github.com/discern/discern/matrix"
 )
@@ -39,24 +39,33 @@ func (d dense) project(axes *matrix.Dense) dense {
 	return newDense(len(d)-1, func(k int) *matrix.Dense { return matrix.Congruence(axes, d[k].get()) })
 }
 
-// shrunk returns the spread with each S replaced by (1-γ)·S + γ·identity.
-func (d dense) shrunk(gamma float64, identity func() *matrix.Dense) dense {
-	if gamma == 0 {
-		return d
-	}
-	identity = sync.OnceValue(identity)
-	return newDense(len(d)-1, func(k int) *matrix.Dense { return blend(d[k].get(), identity(), gamma) })
-}
-
-// pooledBy returns the spread with each Sₖ replaced by (1-αₖ)·Sₖ + αₖ·S_W.
-func (d dense) pooledBy(alphas []float64) dense {
+// regularised returns the spread with each Sₖ replaced by (1-αₖ)·Sₖ + αₖ·S_W,
+// and then every S by (1-γ)·S + γ·I. What does not change is shared. Alphas may
+// be nil for no pooling, and identity is what stands for I, if I does not.
+func (d dense) regularised(gamma float64, alphas []float64, identity *matrix.Dense) dense {
 	out := append(dense(nil), d...)
-	for k, alpha := range alphas {
+	for k, own := range slices.Backward(d) {
+		alpha := 0.0
+		if k < len(alphas) {
+			alpha = alphas[k]
+		}
 		switch {
 		case alpha == 1:
-			out[k] = d.pooled()
-		case alpha > 0:
-			out[k] = &lazyMatrix{compute: func() *matrix.Dense { return blend(d[k].get(), d.pooled().get(), alpha) }}
+			out[k] = out.pooled()
+		case alpha > 0 || gamma > 0:
+			out[k] = &lazyMatrix{compute: func() *matrix.Dense {
+				s := own.get().Clone()
+				s.Scale((1 - gamma) * (1 - alpha))
+				if alpha > 0 {
+					s.AddScaled((1-gamma)*alpha, d.pooled().get())
+				}
+				if identity == nil {
+					s.AddDiagonal(gamma)
+				} else {
+					s.AddScaled(gamma, identity)
+				}
+				return s
+			}}
 		}
 	}
 	return out

@@ -17,7 +17,7 @@ type factored struct {
 }
 
 // derive returns the spread in which raw matrix k is f(Rₖ's part of rows).
-func (f *factored) derive(rows *matrix.Dense, identity func() *matrix.Dense, of func(factor float64, rows *matrix.Dense) *matrix.Dense) dense {
+func (f *factored) derive(rows *matrix.Dense, identity *matrix.Dense, of func(factor float64, rows *matrix.Dense) *matrix.Dense) dense {
 	classes := len(f.start) - 1
 	raw := newDense(classes, func(k int) *matrix.Dense {
 		if k == classes {
@@ -25,7 +25,7 @@ func (f *factored) derive(rows *matrix.Dense, identity func() *matrix.Dense, of 
 		}
 		return of(f.factor[k], rows.View(f.start[k], 0, f.start[k+1]-f.start[k], rows.Cols()))
 	})
-	return raw.shrunk(f.gamma, identity).pooledBy(f.alphas)
+	return raw.regularised(f.gamma, f.alphas, identity)
 }
 
 func scatterOf(factor float64, rows *matrix.Dense) *matrix.Dense {
@@ -46,27 +46,22 @@ func columnSquares(factor float64, rows *matrix.Dense) *matrix.Dense {
 }
 
 func (f *factored) covariance(k int) *matrix.Dense {
-	return f.derive(f.rows, identityOf(f.rows.Cols()), scatterOf).covariance(k)
+	return f.derive(f.rows, nil, scatterOf).covariance(k)
 }
 
 func (f *factored) variances(k int) []float64 {
-	ones := func() *matrix.Dense { return rowMatrix(slices.Repeat([]float64{1}, f.rows.Cols())) }
+	ones := rowMatrix(slices.Repeat([]float64{1}, f.rows.Cols()))
 	return f.derive(f.rows, ones, columnSquares).covariance(k).Row(0)
 }
 
 func (f *factored) project(axes *matrix.Dense) dense {
-	identity := func() *matrix.Dense { return matrix.MulT(axes, axes) }
-	return f.derive(matrix.MulT(f.rows, axes), identity, scatterOf)
+	return f.derive(matrix.MulT(f.rows, axes), matrix.MulT(axes, axes), scatterOf)
 }
 
 func (f *factored) times(axes *matrix.Dense) *matrix.Dense {
 	product := matrix.Mul(matrix.MulT(axes, f.rows), f.rows)
 	product.Scale(f.factor[len(f.factor)-1])
 	return blend(product, axes, f.gamma)
-}
-
-func identityOf(n int) func() *matrix.Dense {
-	return func() *matrix.Dense { return matrix.Identity(n) }
 }
 
 // A span is an orthonormal basis of the space that the centred rows and the
@@ -97,7 +92,7 @@ func newSpan(vectors *matrix.Dense, f *factored) *span {
 		pivots:   pivots,
 		triangle: coordinates.Select(pivots, nil),
 		means:    coordinates.View(rows, 0, count-rows, rank),
-		raw:      f.derive(coordinates.View(0, 0, rows, rank), identityOf(rank), scatterOf),
+		raw:      f.derive(coordinates.View(0, 0, rows, rank), nil, scatterOf),
 	}
 }
 

@@ -21,6 +21,9 @@ var exportCommand = command{
 			if o.Language == "" {
 				return usagef("export needs --lang go or --lang c")
 			}
+			if err := o.Check(); err != nil {
+				return usageError{err}
+			}
 			m, err := load(j, args[0], model.Load)
 			if err != nil {
 				return err

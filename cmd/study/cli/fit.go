@@ -96,7 +96,7 @@ func (j *job) saveModel(path string, m *model.Model) error {
 	spec := m.Spec()
 	on := phrase.Count(len(m.Used()), "column")
 	if spec.Reducer != reduce.None {
-		on = phrase.Count(spec.Dim, spec.Reducer+" axis")
+		on = phrase.Count(spec.Dim, "axis") + " from " + spec.Reducer
 	}
 	j.note(fmt.Sprintf("Saved %s: the %s classifier on %s.", path, spec.Classifier, on))
 	return nil

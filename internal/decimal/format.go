@@ -1,0 +1,116 @@
+package decimal
+
+import (
+	"encoding/binary"
+	"math"
+	"math/big"
+	"math/bits"
+	"strconv"
+	"sync"
+)
+
+// Append appends the shortest decimal that reads back as x. The text is that of
+// strconv.AppendFloat(dst, x, 'g', -1, 64), but comes about three times as fast
+// for sizes under 1e5, such as probabilities.
+func Append(dst []byte, x float64) []byte {
+	size := math.Abs(x)
+	if !(size >= 1e-300 && size < 1e5) {
+		return strconv.AppendFloat(dst, x, 'g', -1, 64)
+	}
+	if x < 0 {
+		dst = append(dst, '-')
+	}
+	number, exponent := shortest(size)
+
+	// The number has 15 to 17 digits, and stands among zeros.
+	var text [24]byte
+	binary.LittleEndian.PutUint64(text[0:], zeros+number/1e16<<56)
+	binary.LittleEndian.PutUint64(text[8:], spread(number/1e8%1e8))
+	binary.LittleEndian.PutUint64(text[16:], spread(number%1e8))
+	first, end := 7, len(text)
+	for text[first] == '0' {
+		first++
+	}
+	for text[end-1] == '0' {
+		end--
+	}
+	switch point := len(text) + exponent; {
+	case point < first-3:
+		if dst = append(dst, text[first]); end > first+1 {
+			dst = append(append(dst, '.'), text[first+1:end]...)
+		}
+		dst = append(dst, "e-"...)
+		power := first + 1 - point
+		if power >= 100 {
+			dst = append(dst, byte('0'+power/100))
+		}
+		return append(dst, byte('0'+power/10%10), byte('0'+power%10))
+	case point >= end:
+		return append(dst, text[first:point]...)
+	default:
+		dst = append(dst, text[min(first, point-1):point]...)
+		return append(append(dst, '.'), text[point:end]...)
+	}
+}
+
+// zeros is eight digits 0.
+const zeros = 0x3030303030303030
+
+// spread returns the eight digits of n as bytes, the first lowest. It splits the
+// halves, the quarters and the eighths of one word each in a single step.
+func spread(n uint64) uint64 {
+	x := n/1e4 | n%1e4<<32
+	high := x * 10486 >> 20 & 0x7f0000007f // each half over 100
+	x = high | (x-high*100)<<16
+	high = x * 103 >> 10 & 0x000f000f000f000f // each quarter over 10
+	return zeros + high | (x-high*10)<<8
+}
+
+// shortest returns the number·10^exponent with the fewest significant digits
+// that rounds to x, which is positive, normal and under 2⁵³. It is Giulietti's
+// Schubfach algorithm (2020).
+func shortest(x float64) (number uint64, exponent int) {
+	raw := math.Float64bits(x)
+	mantissa, power := raw&(1<<52-1)|1<<52, int(raw>>52)-1075
+	below := 4*mantissa - 2
+	exponent = power * 1262611 >> 22 // ⌊log₁₀ 2^power⌋
+	if mantissa == 1<<52 {           // The float below is only half as far away.
+		below, exponent = below+1, (power*1262611-524031)>>22
+	}
+	ten, shift := powersOfTen()[-exponent], power+(-exponent*1741647)>>19+1
+	// scaled returns quarters of a unit in the last digit, rounded to odd.
+	scaled := func(quarters uint64) uint64 {
+		carried, _ := bits.Mul64(ten[1], quarters<<shift)
+		high, low := bits.Mul64(ten[0], quarters<<shift)
+		low, carry := bits.Add64(low, carried, 0)
+		return (high + carry) | min(low>>1, 1)
+	}
+	// What lies from lower to upper reads back as x.
+	lower, middle, upper := scaled(below)+mantissa&1, scaled(4*mantissa), scaled(4*mantissa+2)-mantissa&1
+
+	number = middle / 4
+	if tens := number / 10; (lower <= 40*tens) != (40*tens+40 <= upper) {
+		if lower > 40*tens {
+			tens++
+		}
+		return tens, exponent + 1
+	}
+	if lower > 4*number || 4*number+4 <= upper && middle+number&1 > 4*number+2 {
+		number++
+	}
+	return number, exponent
+}
+
+// powersOfTen returns the leading 128 bits of 10⁰, 10¹, …, rounded up.
+var powersOfTen = sync.OnceValue(func() *[320][2]uint64 {
+	var table [320][2]uint64
+	power, one := big.NewInt(1), big.NewInt(1)
+	for i := range table {
+		leading := new(big.Int).Lsh(power, 128)
+		leading.Sub(leading, one).Rsh(leading, uint(power.BitLen())).Add(leading, one)
+		raw := leading.FillBytes(make([]byte, 16))
+		table[i] = [2]uint64{binary.BigEndian.Uint64(raw), binary.BigEndian.Uint64(raw[8:])}
+		power.Mul(power, big.NewInt(10))
+	}
+	return &table
+})
