@@ -69,20 +69,18 @@ func (g *gaussian) Score(scores, rows *matrix.Dense) {
 
 func (g *gaussian) Distances(distances, rows *matrix.Dense) {
 	f, count, d := &g.form, rows.Rows(), rows.Cols()
-	room, loan := matrix.Borrow(2*count, d)
+	if !f.Diagonal() {
+		matrix.Distances(distances, rows, f.Means, f.Whiteners)
+		return
+	}
+	whitened, loan := matrix.Borrow(count, d)
 	defer loan.Release()
-	centred, whitened := room.View(0, 0, count, d), room.View(count, 0, count, d)
 	line, more := matrix.Borrow(1, count)
 	defer more.Release()
 	squares := line.Row(0)
 	for k := range f.Offsets {
-		if u := f.Whitener(k); f.Diagonal() {
-			matrix.Standardize(whitened, rows, nil, f.Means.Row(k), u.Row(0))
-		} else {
-			matrix.Standardize(centred, rows, nil, f.Means.Row(k), nil)
-			matrix.MulUpper(whitened, centred, u)
-		}
-		matrix.RowSquares(squares, whitened)
+		matrix.Standardize(&whitened, rows, nil, f.Means.Row(k), f.Whitener(k).Row(0))
+		matrix.RowSquares(squares, &whitened)
 		for i, square := range squares {
 			distances.Set(i, k, square)
 		}

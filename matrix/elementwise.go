@@ -126,8 +126,9 @@ func (m *Dense) Finite() bool {
 
 // Standardize sets row i of dst to row index[i] of src, less shift and then times
 // scale, column by column. A nil shift or scale leaves out that step. A nil index
-// takes the rows as they come, and then dst may be src.
-func Standardize(dst, src *Dense, index []int32, shift, scale []float64) {
+// takes the rows as they come, and then dst may be src. It reports whether dst is
+// finite.
+func Standardize(dst, src *Dense, index []int32, shift, scale []float64) (finite bool) {
 	if index == nil {
 		needShape("Standardize", dst, src.rows, src.cols)
 	} else {
@@ -144,7 +145,7 @@ func Standardize(dst, src *Dense, index []int32, shift, scale []float64) {
 	if scale != nil {
 		needLength("Standardize", scale, src.cols)
 	}
-	kernel.Standardize(&kernel.Gather{
+	return kernel.Standardize(&kernel.Gather{
 		Rows: dst.rows, Cols: dst.cols, Dst: dst.grid(Plain), Src: src.grid(Plain),
 		Index: index, Shift: shift, Scale: scale,
 	})
@@ -154,4 +155,11 @@ func Standardize(dst, src *Dense, index []int32, shift, scale []float64) {
 func RowSquares(dst []float64, a *Dense) {
 	needLength("RowSquares", dst, a.rows)
 	kernel.RowSquares(dst, a.grid(Plain), a.cols)
+}
+
+// RowLargest sets best[i] to the first column j at which a(i, j) + offsets[j] is
+// largest, or to any column if a sum is NaN. It reports whether a is finite.
+func RowLargest(best []int, a *Dense, offsets []float64) (finite bool) {
+	needShape("RowLargest", a, len(best), len(offsets))
+	return kernel.RowLargest(best, a.grid(Plain), offsets)
 }

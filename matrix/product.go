@@ -63,6 +63,26 @@ func MulUpper(c, a, u *Dense) {
 	multiply(c, 1, a, Plain, u, Plain, 0, kernel.UpperB)
 }
 
+// Distances sets dst(i, k) to ‖(xᵢ − mₖ)·Uₖ‖², for row i of x and row k of means. The
+// square matrices Uₖ have zeros below their diagonals; a single one serves every mean.
+func Distances(dst, x, means *Dense, u []*Dense) {
+	needShape("Distances", dst, x.rows, means.rows)
+	needShape("Distances", means, means.rows, x.cols)
+	room, scratch := Borrow(x.cols+means.rows, kernel.Pad(x.rows))
+	defer scratch.Release()
+	for j := range x.cols {
+		clear(room.Row(j)[x.rows:]) // what was left there might be subnormal, and slow
+	}
+	kernel.Transpose(room.grid(Plain), x.grid(Plain), x.rows, x.cols)
+	sums := room.View(x.cols, 0, means.rows, room.cols)
+	for k := range means.rows {
+		factor := u[k%len(u)]
+		needShape("Distances", factor, x.cols, x.cols)
+		kernel.Distances(&kernel.Distance{Count: x.rows, Sums: sums.Row(k), Mean: means.Row(k), Points: room.grid(Plain), U: factor.grid(Plain)})
+	}
+	kernel.Transpose(dst.grid(Plain), sums.grid(Plain), means.rows, x.rows)
+}
+
 // Congruence returns a·s·aᵀ for a symmetric s. The result is exactly symmetric.
 func Congruence(a, s *Dense) *Dense {
 	half, scratch := Borrow(a.rows, a.cols)

@@ -27,10 +27,10 @@ func (b *block) release() {
 }
 
 // blockRows returns how many rows go through the model at a time: enough to
-// repay reading its matrices, unless the rows are very long.
+// repay reading its matrices, unless the rows are very long. 24 rows fill a tile.
 func (m *Model) blockRows() int {
 	n := len(m.columns)
-	return max(1, min(max(96, 12288/n), 384, (1<<19)/n))
+	return max(1, min(max(96, 12288/n/24*24), 384, (1<<19)/n))
 }
 
 // load returns a block that holds the rows, centred and scaled. Missing values
@@ -52,8 +52,7 @@ func (m *Model) load(rows *matrix.Dense) *block {
 		}
 		used = &b.scaled
 	}
-	matrix.Standardize(&b.scaled, used, nil, m.centre, m.scale)
-	if !b.scaled.Finite() {
+	if finite := matrix.Standardize(&b.scaled, used, nil, m.centre, m.scale); !finite {
 		m.mend(b, rows)
 	}
 	return b

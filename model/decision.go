@@ -30,23 +30,12 @@ func (d *decision) setPriors(priors []float64) {
 	}
 }
 
-// decide returns the class of least expected cost, and writes those of the
-// posteriors and their logarithms that are not nil. It overwrites scores.
-func (d *decision) decide(scores, posteriors, logPosteriors []float64) int {
-	// Both loops compile without branches, which could not be predicted.
-	top, best := math.Inf(-1), 0
-	for k, logPrior := range d.logPriors {
-		scores[k] += logPrior
-		top = max(top, scores[k])
-	}
-	for k, score := range slices.Backward(scores) {
-		if score >= top {
-			best = k
-		}
-	}
-	if posteriors == nil && logPosteriors == nil && d.costs == nil {
-		return best
-	}
+// decide returns the class of least expected cost, given the most probable, and
+// writes those of the posteriors and their logarithms that are not nil. It
+// overwrites scores.
+func (d *decision) decide(scores []float64, best int, posteriors, logPosteriors []float64) int {
+	matrix.Axpy(1, d.logPriors, scores)
+	top := scores[best]
 	copy(logPosteriors, scores)
 	others := 0.0
 	for k, score := range scores {

@@ -98,21 +98,24 @@ func (m *Model) predictBlock(out Results, start int, rows *matrix.Dense) (err er
 	defer catch(&err, "predicting", m.spec)
 	b := m.load(rows)
 	defer b.release()
-	if err := m.score(b); err != nil {
+	classes := out.Class[start:][:rows.Rows()]
+	if err := m.score(b, classes); err != nil {
 		return err
 	}
+	weigh := out.Posteriors != nil || out.LogPosteriors != nil || m.costs != nil
 	for i, missing := range b.missing {
 		if missing {
-			out.Class[start+i] = Missing
+			classes[i] = Missing
 			blank(out.Posteriors, start+i)
 			blank(out.LogPosteriors, start+i)
 			continue
 		}
-		class := m.decide(b.scores.Row(i), rowOf(out.Posteriors, start+i), rowOf(out.LogPosteriors, start+i))
-		if m.cutoff > 0 && b.far[i] {
-			class = Rejected
+		if weigh {
+			classes[i] = m.decide(b.scores.Row(i), classes[i], rowOf(out.Posteriors, start+i), rowOf(out.LogPosteriors, start+i))
 		}
-		out.Class[start+i] = class
+		if m.cutoff > 0 && b.far[i] {
+			classes[i] = Rejected
+		}
 	}
 	return nil
 }
@@ -124,8 +127,9 @@ func rowOf(m *matrix.Dense, i int) []float64 {
 	return m.Row(i)
 }
 
-// score fills the block's scores and, if rows can be rejected, marks the far ones.
-func (m *Model) score(b *block) error {
+// score fills the block's scores, finds each row's most probable class and, if rows
+// can be rejected, marks the far ones.
+func (m *Model) score(b *block, best []int) error {
 	reduced := b.reduce(m.projection)
 	b.scores, b.loans[2] = matrix.Borrow(reduced.Rows(), len(m.shares))
 	if m.cutoff > 0 {
@@ -135,7 +139,7 @@ func (m *Model) score(b *block) error {
 		}
 	}
 	m.classifier.Score(&b.scores, reduced)
-	if !b.scores.Finite() {
+	if finite := matrix.RowLargest(best, &b.scores, m.logPriors); !finite {
 		// Squares overflow for a row that is absurdly far out. Out there only its
 		// direction matters, so draw it in.
 		for i := range b.scaled.Rows() {
@@ -150,6 +154,7 @@ func (m *Model) score(b *block) error {
 				return fmt.Errorf("the classifier %s gave the score %v", m.spec.Classifier, top)
 			}
 		}
+		matrix.RowLargest(best, &b.scores, m.logPriors)
 	}
 	return nil
 }

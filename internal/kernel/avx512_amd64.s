@@ -6,6 +6,8 @@
 #define AVX512
 
 #define ·tileAVX2 ·tileAVX512
+#define ·distanceTileAVX2 ·distanceTileAVX512
+#define ·rowLargestAVX2 ·rowLargestAVX512
 #define ·standardizeAVX2 ·standardizeAVX512
 #define ·rowSquaresAVX2 ·rowSquaresAVX512
 #define ·rotateChainAVX2 ·rotateChainAVX512
@@ -16,19 +18,16 @@
 #define ·rotateAVX2 ·rotateAVX512
 #define ·quotientsAVX2 ·quotientsAVX512
 
+#define TALLEST ROWS8
+#define WIDEROWS(USE) NARROW(ROWS8, USE, 8, seven); NARROW(ROWS7, USE, 7, six); NARROW(ROWS6, USE, 6, five); NARROW(ROWS5, USE, 5, four)
+
 #include "lanes_amd64.h"
 #include "product_amd64.h"
+#include "distance_amd64.h"
 #include "rows_amd64.h"
 #include "symmetric_amd64.h"
 #include "vector_amd64.h"
 
 // Sixteen more registers make room for a taller tile.
-#define ROWS8(DO, F, G) \
-	ROWS4(DO, F, G); \
-	DO(F, G, (DI), Z16, Z17, Z18); \
-	DO(F, G, (DI)(R8*1), Z19, Z20, Z21); \
-	DO(F, G, (DI)(R8*2), Z22, Z23, Z24); \
-	DO(F, G, (DI)(R9*1), Z25, Z26, Z27)
-
 TEXT rows8<>(SB), NOSPLIT, $0
 	WIDTHS(ROWS8)

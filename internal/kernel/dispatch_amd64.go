@@ -71,14 +71,43 @@ func quotients(q, x, poles []float64, origin, offset float64) (value, slope floa
 	}
 }
 
-func standardize(g *Gather, first, end, ahead int) {
+// distances takes U in strips as wide as a tile is tall, the narrow one first.
+func distances(d *Distance) {
+	if active == plain {
+		distancesGo(d)
+		return
+	}
+	n, height := len(d.Mean), active.tileRows
+	for end := (n-1)&(height-1) + 1; end <= n; end += height {
+		for point := 0; point < d.Count; point += active.tileCols {
+			if active == avx512 {
+				distanceTileAVX512(d, max(0, end-height), end, point)
+			} else {
+				distanceTileAVX2(d, max(0, end-height), end, point)
+			}
+		}
+	}
+}
+
+func standardize(g *Gather, first, end, ahead int) (finite bool) {
 	switch active {
 	case avx512:
-		standardizeAVX512(g, first, end, ahead)
+		return standardizeAVX512(g, first, end, ahead)
 	case avx2:
-		standardizeAVX2(g, first, end, ahead)
+		return standardizeAVX2(g, first, end, ahead)
 	default:
-		standardizeGo(g, first, end)
+		return standardizeGo(g, first, end)
+	}
+}
+
+func rowLargest(best []int, a []float64, stride int, offsets []float64) (finite bool) {
+	switch active {
+	case avx512:
+		return rowLargestAVX512(best, a, stride, offsets)
+	case avx2:
+		return rowLargestAVX2(best, a, stride, offsets)
+	default:
+		return rowLargestGo(best, a, stride, offsets)
 	}
 }
 
@@ -160,10 +189,10 @@ func quotientsAVX2(q, x, poles []float64, origin, offset float64) (value, slope 
 func quotientsAVX512(q, x, poles []float64, origin, offset float64) (value, slope float64)
 
 //go:noescape
-func standardizeAVX2(job *Gather, first, end, ahead int)
+func standardizeAVX2(job *Gather, first, end, ahead int) (finite bool)
 
 //go:noescape
-func standardizeAVX512(job *Gather, first, end, ahead int)
+func standardizeAVX512(job *Gather, first, end, ahead int) (finite bool)
 
 //go:noescape
 func rowSquaresAVX2(sums, a []float64, stride, cols int)
@@ -185,3 +214,15 @@ func symmetricRowsAVX512(s *Symmetric, first int)
 
 //go:noescape
 func transposeAVX2(dst []float64, dstStride int, src []float64, srcStride, rows, cols int)
+
+//go:noescape
+func distanceTileAVX2(d *Distance, first, end, point int)
+
+//go:noescape
+func distanceTileAVX512(d *Distance, first, end, point int)
+
+//go:noescape
+func rowLargestAVX2(best []int, a []float64, stride int, offsets []float64) (finite bool)
+
+//go:noescape
+func rowLargestAVX512(best []int, a []float64, stride int, offsets []float64) (finite bool)

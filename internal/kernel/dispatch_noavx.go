@@ -10,7 +10,13 @@ func quotients(q, x, poles []float64, origin, offset float64) (value, slope floa
 	return quotientsGo(q, x, poles, origin, offset)
 }
 
-func standardize(g *Gather, first, end, _ int) { standardizeGo(g, first, end) }
+func distances(d *Distance) { distancesGo(d) }
+
+func standardize(g *Gather, first, end, _ int) (finite bool) { return standardizeGo(g, first, end) }
+
+func rowLargest(best []int, a []float64, stride int, offsets []float64) (finite bool) {
+	return rowLargestGo(best, a, stride, offsets)
+}
 
 func rowSquares(sums, a []float64, stride, cols int) { rowSquaresGo(sums, a, stride, cols) }
 

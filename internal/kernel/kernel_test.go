@@ -200,8 +200,68 @@ func checkGather(t *testing.T, a *arena, rows, cols int, index, shift, scale boo
 			}
 		}
 	}
-	Standardize(g)
+	finite := Standardize(g)
 	same(t, "Standardize", g.Dst.Data, want.Data)
+	if !finite {
+		t.Fatalf("%+v is not finite", g)
+	}
+	if g.Index = nil; cols > 0 {
+		if *g.Src.at(a.random.IntN(rows), a.random.IntN(cols)) = a.notFinite(); Standardize(g) {
+			t.Fatalf("%+v is finite", g)
+		}
+	}
+}
+
+func (a *arena) notFinite() float64 {
+	return []float64{math.NaN(), math.Inf(1), math.Inf(-1)}[a.random.IntN(3)]
+}
+
+func TestRowLargest(t *testing.T) {
+	eachForm(t, func(t *testing.T, a *arena) {
+		for cols := 1; cols <= 40; cols++ {
+			rows := 1 + a.random.IntN(30) + cols/40*batch/40
+			g, offsets, best := a.grid(rows, cols), a.slice(cols), make([]int, rows)
+			for j := range offsets {
+				offsets[j] -= float64(cols % 3 * 10) // so that the largest may be below zero
+			}
+			offsets[a.random.IntN(cols)] = math.Inf(-1)
+			finite := RowLargest(best, g, offsets)
+			for i, got := range best {
+				sums := slices.Clone(offsets)
+				axpyGo(1, g.row(i, cols), sums)
+				if got != slices.Index(sums, slices.Max(sums)) || !finite {
+					t.Fatalf("got %d and finite %v for %v", got, finite, sums)
+				}
+			}
+			*g.at(a.random.IntN(rows), a.random.IntN(cols)) = a.notFinite()
+			if RowLargest(best, g, offsets) || slices.Min(best) < 0 || slices.Max(best) >= cols {
+				t.Fatalf("%v is finite, or %v are not its columns", g, best)
+			}
+		}
+	})
+}
+
+func TestDistances(t *testing.T) {
+	eachForm(t, func(t *testing.T, a *arena) {
+		for n := range 27 {
+			for count := range 51 {
+				d := &Distance{count, a.slice(Pad(count)), a.slice(n), a.grid(n, Pad(count)), a.grid(n, n)}
+				want := make([]float64, count)
+				for j := range n {
+					clear(d.U.row(j, j))
+					for p := range want {
+						sum := 0.0
+						for i := range j + 1 {
+							sum += (*d.Points.at(i, p) - d.Mean[i]) * *d.U.at(i, j)
+						}
+						want[p] += sum * sum
+					}
+				}
+				Distances(d)
+				same(t, "Distances", d.Sums[:count], want)
+			}
+		}
+	})
 }
 
 func TestRowSquaresAndTranspose(t *testing.T) {
@@ -293,6 +353,10 @@ func TestShortSlicesPanic(t *testing.T) {
 		"shift":             gather(Gather{Shift: short}),
 		"scale":             gather(Gather{Scale: short}),
 		"RowSquares":        func() { RowSquares(long[:2], spills, 2) },
+		"RowLargest":        func() { RowLargest(make([]int, 2), spills, long[:2]) },
+		"Sums":              func() { Distances(&Distance{1, short, long[:2], fits, fits}) },
+		"Points":            func() { Distances(&Distance{1, long, long[:2], spills, fits}) },
+		"U":                 func() { Distances(&Distance{1, long, long[:2], fits, spills}) },
 		"RotateChain":       func() { RotateChain(spills, Line, make([]Turn, 1)) },
 		"Transpose":         func() { Transpose(spills, fits, 2, 2) },
 		"UpdateAndMultiply": func() { UpdateAndMultiply(&Symmetric{fits, long, long, short, long}) },

@@ -6,7 +6,9 @@
 //	LOADPART(m, v)   loads the selected lanes and zeroes the others
 //	STOREPART(v, m)  stores the selected lanes
 //	KEEPPART(v)      zeroes the lanes that are not selected
-//	FOLD(v, y)       adds the upper half of a 512-bit v to its lower half, y
+//	OR, XOR(v, w)    combine the bits of v into w
+//	EQUAL(v, w, r)   sets a bit of r for each lane where v equals w; overwrites v
+//	FOLD(OP, v, y)   combines the upper half of a 512-bit v with its lower half, y
 //
 // Memory under a lane that is not selected is never touched and cannot fault.
 // (QEMU 7.2 departs from that in AVX2 loads, and so fails the guard tests.)
@@ -34,13 +36,15 @@
 #define V13 Z13
 #define V14 Z14
 #define V15 Z15
-#define ZERO(v) VPXORQ v, v, v
 #define MASK(count) FINDMASK(count); VMOVUPD (R15), Z15; VPTESTMQ Z15, Z15, K1
 #define REMASK
 #define LOADPART(m, v) VMOVUPD.Z m, K1, v
 #define STOREPART(v, m) VMOVUPD v, K1, m
 #define KEEPPART(v) VMOVAPD.Z v, K1, v
-#define FOLD(v, y) VEXTRACTF64X4 $1, v, Y14; VADDPD Y14, y, y
+#define OR(v, w) VPORQ v, w, w
+#define XOR(v, w) VPXORQ v, w, w
+#define EQUAL(v, w, r) VCMPPD $0, v, w, K2; KMOVW K2, r
+#define FOLD(OP, v, y) VEXTRACTF64X4 $1, v, Y14; OP Y14, y, y
 
 #else
 
@@ -62,15 +66,19 @@
 #define V13 Y13
 #define V14 Y14
 #define V15 Y15
-#define ZERO(v) VXORPD v, v, v
 #define MASK(count) FINDMASK(count); REMASK
 #define REMASK VMOVUPD (R15), Y15
 #define LOADPART(m, v) VMASKMOVPD m, Y15, v
 #define STOREPART(v, m) VMASKMOVPD v, Y15, m
 #define KEEPPART(v) VANDPD Y15, v, v
-#define FOLD(v, y)
+#define OR(v, w) VPOR v, w, w
+#define XOR(v, w) VPXOR v, w, w
+#define EQUAL(v, w, r) VCMPPD $0, v, w, v; VMOVMSKPD v, r
+#define FOLD(OP, v, y)
 
 #endif
+
+#define ZERO(v) XOR(v, v)
 
 // FINDMASK points R15 at count lanes of ones, which zeros follow.
 #define FINDMASK(count) LEAQ ·laneMasks+64(SB), R15; SHLQ $3, count; SUBQ count, R15
@@ -79,14 +87,16 @@
 #define MOVE(from, to) VMOVUPD from, to
 #define KEEP(v)
 
-// SUM adds up the lanes of a register, given by its three names, in its first
+// REDUCE combines the lanes of a register, given by its three names, in its first
 // lane. It overwrites V14.
-#define SUM(v, y, x) \
-	FOLD(v, y); \
+#define REDUCE(OP, v, y, x) \
+	FOLD(OP, v, y); \
 	VEXTRACTF128 $1, y, X14; \
-	VADDPD       X14, x, x; \
+	OP           X14, x, x; \
 	VUNPCKHPD    x, x, X14; \
-	VADDSD       X14, x, x
+	OP           X14, x, x
+
+#define SUM(v, y, x) REDUCE(VADDPD, v, y, x)
 
 // EACH runs STEP(load, store, keep) over CX values: on whole vectors, then on the
 // part of one that is left. AX is the offset in bytes, and CX is used up.
@@ -102,6 +112,26 @@ part: \
 	ADDQ $LANES, CX; \
 	JZ   done; \
 	MASK(CX); \
+	STEP(LOADPART, STOREPART, KEEPPART); \
+done:
+
+// SPLIT prepares ACROSS for rows of CX values: it selects the lanes of the last
+// part, sets R14 to zero if there is none, and CX to the bytes before it.
+#define SPLIT MOVQ CX, R14; ANDQ $(LANES-1), R14; SUBQ R14, CX; SHLQ $3, CX; MASK(R14)
+
+// ACROSS is EACH for one of many rows. The last arguments are its labels.
+#define ACROSS(STEP, whole, part, done) \
+	XORL  AX, AX; \
+	TESTQ CX, CX; \
+	JZ    part; \
+whole: \
+	STEP(MOVE, MOVE, KEEP); \
+	ADDQ  $BYTES, AX; \
+	CMPQ  AX, CX; \
+	JLT   whole; \
+	TESTQ R14, R14; \
+	JZ    done; \
+part: \
 	STEP(LOADPART, STOREPART, KEEPPART); \
 done:
 

@@ -11,7 +11,12 @@
 // ROWSn runs DO(F, G, the row's element of A, its three sums) for n rows.
 #define ROWS1(DO, F, G) DO(F, G, (SI), V0, V1, V2)
 #define ROWS2(DO, F, G) ROWS1(DO, F, G); DO(F, G, (SI)(R8*1), V3, V4, V5)
-#define ROWS4(DO, F, G) ROWS2(DO, F, G); DO(F, G, (SI)(R8*2), V6, V7, V8); DO(F, G, (SI)(R9*1), V9, V10, V11)
+#define ROWS3(DO, F, G) ROWS2(DO, F, G); DO(F, G, (SI)(R8*2), V6, V7, V8)
+#define ROWS4(DO, F, G) ROWS3(DO, F, G); DO(F, G, (SI)(R9*1), V9, V10, V11)
+#define ROWS5(DO, F, G) ROWS4(DO, F, G); DO(F, G, (DI), Z16, Z17, Z18)
+#define ROWS6(DO, F, G) ROWS5(DO, F, G); DO(F, G, (DI)(R8*1), Z19, Z20, Z21)
+#define ROWS7(DO, F, G) ROWS6(DO, F, G); DO(F, G, (DI)(R8*2), Z22, Z23, Z24)
+#define ROWS8(DO, F, G) ROWS7(DO, F, G); DO(F, G, (DI)(R9*1), Z25, Z26, Z27)
 
 // USEn runs OP(factor, term, sum) on the first n vectors of a row.
 #define USE1(OP, x, y, z) OP(V15, V12, x)

@@ -1,6 +1,9 @@
 package kernel
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // batch is about the most values that one call into assembly covers.
 const batch = 1 << 16
@@ -14,10 +17,10 @@ type Gather struct {
 	Shift, Scale []float64
 }
 
-// Standardize computes g.
-func Standardize(g *Gather) {
+// Standardize computes g, and reports whether all the results are finite.
+func Standardize(g *Gather) (finite bool) {
 	if g.Rows == 0 || g.Cols == 0 {
-		return
+		return true
 	}
 	last := uint(g.Rows - 1)
 	if g.Index != nil {
@@ -33,14 +36,17 @@ func Standardize(g *Gather) {
 	g.Src.needRows(int(last)+1, g.Cols)
 	g.Dst.needRows(g.Rows, g.Cols)
 	step, ahead := batch/g.Cols+1, min(512/g.Cols+1, 32)
+	finite = true
 	for i := 0; i < g.Rows; i += step {
-		standardize(g, i, min(i+step, g.Rows), ahead)
+		finite = standardize(g, i, min(i+step, g.Rows), ahead) && finite
 	}
+	return finite
 }
 
 // standardizeGo computes the rows from first up to end. The assembly also
 // prefetches the row that it will need a given number of rows ahead.
-func standardizeGo(g *Gather, first, end int) {
+func standardizeGo(g *Gather, first, end int) (finite bool) {
+	finite = true
 	for i := first; i < end; i++ {
 		from := i
 		if g.Index != nil {
@@ -55,8 +61,12 @@ func standardizeGo(g *Gather, first, end int) {
 				v *= scale[j]
 			}
 			dst[j] = v
+			if math.IsNaN(0 * v) {
+				finite = false
+			}
 		}
 	}
+	return finite
 }
 
 // RowSquares sets sums[i] to the sum of the squares of the cols values in row i.
@@ -76,6 +86,35 @@ func rowSquaresGo(sums, a []float64, stride, cols int) {
 		row := a[i*stride:][:cols]
 		sums[i] = dot(row, row)
 	}
+}
+
+// RowLargest sets best[i] to the first j at which a(i, j) + offsets[j] is largest, or
+// to any column if a sum is NaN. It reports whether all of a is finite.
+func RowLargest(best []int, a Grid, offsets []float64) (finite bool) {
+	a.needRows(len(best), len(offsets))
+	finite = true
+	for i, step := 0, batch/len(offsets)+1; i < len(best); i += step {
+		finite = rowLargest(best[i:min(i+step, len(best))], a.Data[i*a.RowStep:], a.RowStep, offsets) && finite
+	}
+	return finite
+}
+
+func rowLargestGo(best []int, a []float64, stride int, offsets []float64) (finite bool) {
+	zero := 0.0
+	for i := range best {
+		// Both loops compile without branches, which could not be predicted.
+		row, top, first := a[i*stride:][:len(offsets)], math.Inf(-1), 0
+		for j, v := range row {
+			top, zero = max(top, v+offsets[j]), zero+0*v
+		}
+		for j := len(row) - 1; j >= 0; j-- {
+			if row[j]+offsets[j] >= top {
+				first = j
+			}
+		}
+		best[i] = first
+	}
+	return zero == 0
 }
 
 // A Turn is the cosine and the sine of a plane rotation.

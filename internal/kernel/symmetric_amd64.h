@@ -67,8 +67,8 @@ more:
 	CMPQ AX, CX
 	JLT  mirrored
 
-	FOLD(V0, Y0)
-	FOLD(V1, Y1)
+	FOLD(VADDPD, V0, Y0)
+	FOLD(VADDPD, V1, Y1)
 	VHADDPD      Y1, Y0, Y0
 	VEXTRACTF128 $1, Y0, X1
 	VADDPD       X1, X0, X0
