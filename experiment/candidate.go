@@ -2,10 +2,8 @@ package experiment
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"github.com/discern/discern/classify"
-	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/reduce"
@@ -95,47 +93,4 @@ func pooledMean(parts []mean) (value, standardError float64) {
 		squares += math.Pow((part.sum-value*part.weight)/all.weight, 2)
 	}
 	return value, math.Sqrt(squares * count / max(1, count-1))
-}
-
-// bootstrapDraws is how many resamples honestEstimate takes.
-const bootstrapDraws = 1000
-
-// honestEstimate corrects the winner's loss for its having been chosen among
-// many, by the bootstrap of Tsamardinos, Greasidou and Borboudakis (2018): it
-// chooses a winner on a resample of the held-out losses, and scores it on the
-// losses that the resample left out. choose takes each candidate's loss.
-func honestEstimate(candidates []*candidate, seed uint64, choose func(losses []float64) int) Interval {
-	var used []int
-	for u, unit := range candidates[0].units {
-		if unit.weight > 0 {
-			used = append(used, u)
-		}
-	}
-	sums, weights := matrix.New(len(candidates), len(used)), make([]float64, len(used))
-	for j, u := range used {
-		weights[j] = candidates[0].units[u].weight
-		for i, c := range candidates {
-			sums.Set(i, j, c.units[u].sum)
-		}
-	}
-	estimates := make([]float64, bootstrapDraws)
-	parallel.For(bootstrapDraws, func(draw int) {
-		random := rand.New(rand.NewPCG(seed, ^uint64(draw)))
-		times := make([]float64, len(used))
-		for range used {
-			times[random.IntN(len(used))]++
-		}
-		losses, weight := sums.MulVec(times), matrix.Dot(weights, times)
-		for i := range losses {
-			losses[i] /= weight
-		}
-		var outside mean
-		for j, sum := range sums.Row(choose(losses)) {
-			if times[j] == 0 {
-				outside.add(mean{sum, weights[j]})
-			}
-		}
-		estimates[draw] = outside.sum / outside.weight // NaN if none was left out
-	})
-	return intervalOf(estimates)
 }

@@ -31,10 +31,9 @@ type CompareOptions struct {
 // A Comparison is the outcome of Compare.
 type Comparison struct {
 	Results []Result `json:"results"` // lowest loss first
-	Best    Result   `json:"best"`    // the recommendation
-	// Simplest is the simplest candidate within one standard error of the
-	// lowest loss.
-	Simplest Result `json:"simplest"`
+	// Best is the recommendation: the simplest candidate within one standard
+	// error of the lowest loss.
+	Best Result `json:"best"`
 	// ByDim holds the best result at each dimension, smallest first.
 	ByDim []Result `json:"best_by_dim"`
 
@@ -152,25 +151,13 @@ func (c *Comparison) addTestErrors(ctx context.Context, candidates []*candidate,
 
 // rank sorts the results and returns the recommendation.
 func (c *Comparison) rank(candidates []*candidate) *candidate {
-	// Simplest first, so that the first to qualify below is the simplest.
-	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(a.parameters, b.parameters) })
-	lowest := func(losses []float64) int {
-		least := slices.Min(losses)
-		return slices.IndexFunc(losses, func(loss float64) bool { return loss <= least*(1+1e-12) })
-	}
+	slices.SortStableFunc(candidates, simpler)
 	losses := make([]float64, len(candidates))
 	for i, one := range candidates {
 		losses[i] = one.Loss
 	}
-	best := candidates[lowest(losses)]
-	simplest := best
-	for _, one := range candidates {
-		near := one.Loss <= best.Loss+best.LossStandardError
-		if near && cmp.Or(cmp.Compare(one.parameters, simplest.parameters), cmp.Compare(one.Loss, simplest.Loss)) < 0 {
-			simplest = one
-		}
-	}
-	c.Best, c.Simplest, c.Honest = best.Result, simplest.Result, honestEstimate(candidates, c.Plan.Seed, lowest)
+	best := candidates[choose(candidates, losses)]
+	c.Best, c.Honest = best.Result, honestEstimate(candidates, c.Plan.Seed)
 
 	// Losses that differ only by rounding are ties, which go to the simpler.
 	c.Results = resultsOf(candidates)

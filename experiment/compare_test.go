@@ -159,7 +159,7 @@ func TestHonestEstimateIsChanceOnNoise(t *testing.T) {
 	var best, honest float64
 	for seed := range uint64(trials) {
 		c := must(experiment.Compare(t.Context(), draw(seed, 5, 0, 30, 30).source(), experiment.CompareOptions{}))
-		best, honest = best+c.Best.Error/trials, honest+float64(c.Honest.Mean)/trials
+		best, honest = best+c.Results[0].Error/trials, honest+float64(c.Honest.Mean)/trials
 	}
 	near(t, "the mean honest estimate", honest, 0.5, 0.03) // three standard errors
 	if best > 0.44 {
@@ -190,11 +190,10 @@ func TestComparisonHoldsTogether(t *testing.T) {
 		return must(experiment.Compare(t.Context(), draw(6, 4, 2, 40, 40, 40).source(), experiment.CompareOptions{Test: test.source()}))
 	}
 	c := run()
-	near(t, "the best error", c.Best.Error, c.Results[0].Error, 1e-12)
-	near(t, "its test error", *c.Best.TestError, must(experiment.Evaluate(t.Context(), c.Model, test.source())).Error, 1e-12)
+	near(t, "the best's test error", *c.Best.TestError, must(experiment.Evaluate(t.Context(), c.Model, test.source())).Error, 1e-12)
 	near(t, "its confusion", matrix.FromRows(c.Confusion).Trace(), 120*(1-c.Best.Error), 1e-9)
-	if s := c.Simplest; s.Dim != 1 || s.Classifier != "linear" || s.Error > c.Best.Error+c.Best.StandardError {
-		t.Errorf("the simplest is %+v; the classes differ along one line, by their means", s)
+	if s, lowest := c.Best, c.Results[0]; s.Dim != 1 || s.Classifier != "linear" || s.Error > lowest.Error+lowest.StandardError {
+		t.Errorf("the best is %+v; the classes differ along one line, by their means", s)
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
 	again := run()

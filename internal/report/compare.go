@@ -63,8 +63,13 @@ func (d *Document) recommend(c *experiment.Comparison) {
 	metric := c.Plan.Metric
 	d.say(lead, "Use %s: its %s is %s.", methodName(c.Best), metricName(metric), lossWithError(metric, c.Best))
 	d.say(sentence, "That is by %s of %s in %s.", planName(c.Plan), counted(c.Rows, "row"), counted(len(c.Classes), "class"))
+	if lowest := c.Results[0]; lowest.Spec != c.Best.Spec {
+		d.say(sentence, "It is the simplest within one standard error of the lowest, which is %s.", loss(metric, lowest.Loss))
+	} else if len(c.Results) > 1 {
+		d.say(sentence, "It is the lowest, and nothing simpler comes within one standard error.")
+	}
 	if len(c.Results) > 1 && !math.IsNaN(float64(c.Honest.Mean)) {
-		d.say(sentence, "The best of %s is flattered by luck: an honest estimate is %s (95%%: %s to %s).",
+		d.say(sentence, "A choice among %s is flattered by luck: an honest estimate is %s (95%%: %s to %s).",
 			count(len(c.Results)), loss(metric, c.Honest.Mean), loss(metric, c.Honest.Low), loss(metric, c.Honest.High))
 	}
 	if c.Best.TestError != nil {
@@ -72,11 +77,6 @@ func (d *Document) recommend(c *experiment.Comparison) {
 	}
 	if c.Blocks != nil && !c.Dependent {
 		d.say(sentence, "On contiguous blocks of each class, in place of shuffled folds, its %s is %s.", metricName(metric), lossWithError(metric, *c.Blocks))
-	}
-	if c.Simplest.Spec != c.Best.Spec {
-		d.say(sentence, "The simplest within one standard error is %s, at %s.", methodName(c.Simplest), loss(metric, c.Simplest.Loss))
-	} else if len(c.Results) > 1 {
-		d.say(sentence, "Nothing simpler comes within one standard error.")
 	}
 	if c.Dependent {
 		d.say(warning, "Warning: on contiguous blocks of each class its %s is %s, which is much worse. Neighbouring rows are alike, "+
@@ -174,7 +174,7 @@ func rankingTable(c *experiment.Comparison) *table {
 		rank := strconv.Itoa(i + 1)
 		if r.Spec == c.Best.Spec {
 			rank = "* " + rank
-		} else if len(c.Results) > wholeRanking && i >= shortRanking && r.Spec != c.Simplest.Spec {
+		} else if len(c.Results) > wholeRanking && i >= shortRanking {
 			continue
 		}
 		addResult(t, c, rank, r).Ruled = i > last+1

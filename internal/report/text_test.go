@@ -81,7 +81,7 @@ func ranking(count int) *experiment.Comparison {
 		c.Results = append(c.Results, experiment.Result{Spec: model.Spec{Reducer: "ld", Dim: n, Classifier: "linear"},
 			Dim: n, Loss: float64(n) / 100, LossStandardError: 0.005})
 	}
-	c.Best, c.Simplest = c.Results[0], c.Results[count-1]
+	c.Best = c.Results[count-1]
 	return c
 }
 
@@ -96,9 +96,9 @@ func TestCompareText(t *testing.T) {
 	fit := "study fit " + strings.Repeat("long name ", 12) + "-o m.json"
 	want := `Use the linear classifier on 1 LD axis (shrink 0.1): its error is 1.00% ± 0.50%.
 That is by 10-fold cross-validation of 1,500 rows in 2 classes.
-The best of 2 is flattered by luck: an honest estimate is 1.50% (95%: 1.00% to 3.00%).
+It is the lowest, and nothing simpler comes within one standard error.
+A choice among 2 is flattered by luck: an honest estimate is 1.50% (95%: 1.00% to 3.00%).
 On the test data its error is 0.00%.
-The simplest within one standard error is the linear classifier on 2 LD axes, at 2.00%.
 
 Warning: on contiguous blocks of each class its error is 20.00% ± 4.00%, which is much worse.
 Neighbouring rows are alike, so shuffled folds flatter every candidate. Compare again with --group
@@ -129,7 +129,7 @@ To fit the recommendation:
 }
 
 func TestOnlyALongRankingIsCut(t *testing.T) {
-	for candidates, want := range map[int]int{24: 24, 25: 11} { // Ten, and the simplest.
+	for candidates, want := range map[int]int{24: 24, 25: 11} { // Ten, and the recommendation.
 		text := written(t, Compare(ranking(candidates), "", nil).WriteText)
 		if got := strings.Count(text, " ld "); got != want {
 			t.Errorf("%d candidates give %d rows, want %d:\n%s", candidates, got, want, text)

@@ -31,8 +31,8 @@ var (
 	rscript = flag.String("rscript", cmp.Or(os.Getenv("DISCERN_RSCRIPT"), "Rscript"), "an R with MASS and mlbench, also set by DISCERN_RSCRIPT")
 )
 
-// errorRates are the test errors of our recommendation and our simplest
-// candidate, and of scikit-learn's grid search and its default LDA.
+// errorRates are the test errors of our recommendation and of our candidate with
+// the lowest cross-validated error, and of scikit-learn's grid search and its default LDA.
 type errorRates [4]float64
 
 func (e *errorRates) add(other errorRates, share float64) {
@@ -92,7 +92,7 @@ func report(ctx context.Context, title string, tables []table, folder, scratch s
 	if len(tables) == 0 {
 		return nil
 	}
-	fmt.Printf("### %s\n\n| table | training size | recommended | simplest | grid search | default LDA |\n|---|---|--:|--:|--:|--:|\n", title)
+	fmt.Printf("### %s\n\n| table | training size | recommended | lowest in the folds | grid search | default LDA |\n|---|---|--:|--:|--:|--:|\n", title)
 	var mean errorRates
 	for _, t := range tables {
 		pairs, err := t.splits(ctx, folder)
@@ -125,11 +125,11 @@ func measure(ctx context.Context, pair split, scratch string) (rates errorRates,
 	if err != nil {
 		return rates, err
 	}
-	simplest, err := model.Fit(ctx, training, comparison.Simplest.Spec)
+	lowest, err := model.Fit(ctx, training, comparison.Results[0].Spec)
 	if err != nil {
 		return rates, err
 	}
-	for i, m := range []*model.Model{comparison.Model, simplest} {
+	for i, m := range []*model.Model{comparison.Model, lowest} {
 		evaluation, err := experiment.Evaluate(ctx, m, test)
 		if err != nil {
 			return rates, err
