@@ -11,8 +11,14 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
-// viewCells is about how many values a batch has when it is a view of a matrix.
-const viewCells = 2 << 20
+// The most values and rows in a batch that is a view of a matrix. One that is
+// checked first should stay in cache until it is visited. Otherwise, the longer it
+// is, the fewer rows a visitor must copy to carry them over to the next.
+const (
+	viewCells    = 2 << 20
+	vouchedCells = 32 << 20
+	vouchedRows  = 1 << 18
+)
 
 // memory is the origin of rows that are in a matrix. Rows that need no care
 // are delivered as views; the others go through blocks, as a file's do.
@@ -98,12 +104,16 @@ func (m *memory) fill(b *table.Block, l *table.Layout, i int) {
 }
 
 // views delivers batches until one is not finite, and returns the rows delivered.
-func (m *memory) views(ctx context.Context, visit func(*Batch) error) (done int, err error) {
-	for step := max(1, viewCells/m.x.Cols()); done < m.x.Rows(); {
+// With vouch, it checks a batch only afterwards, and only if vouch leaves doubt.
+func (m *memory) views(ctx context.Context, visit func(*Batch) error, vouch func() bool) (done int, err error) {
+	step := max(1, viewCells/m.x.Cols())
+	if vouch != nil {
+		step = max(1, min(vouchedCells/m.x.Cols(), vouchedRows))
+	}
+	for done < m.x.Rows() {
 		end := min(done+step, m.x.Rows())
 		batch := m.rows.slice(done, end)
-		if batch.Values = m.x.View(done, 0, end-done, m.x.Cols()); !m.finite.Load() && !finite(batch.Values) {
-			m.notFinite.Store(true)
+		if batch.Values = m.x.View(done, 0, end-done, m.x.Cols()); vouch == nil && !m.check(batch.Values) {
 			return done, nil
 		}
 		if err := ctx.Err(); err != nil {
@@ -112,24 +122,32 @@ func (m *memory) views(ctx context.Context, visit func(*Batch) error) (done int,
 		if err := visit(batch); err != nil {
 			return done, err
 		}
+		if vouch != nil && !vouch() && !m.check(batch.Values) {
+			return done, ErrRescan
+		}
 		done = end
 	}
 	m.finite.Store(true)
 	return done, nil
 }
 
-func finite(x *matrix.Dense) bool {
+// check reports whether a view of the matrix is finite, and remembers if it is not.
+func (m *memory) check(x *matrix.Dense) bool {
+	if m.finite.Load() {
+		return true
+	}
 	var failed atomic.Bool
 	parallel.Ranges(x.Rows(), max(1, table.BlockCells/x.Cols()), func(lo, hi int) {
 		if !x.View(lo, 0, hi-lo, x.Cols()).Finite() {
 			failed.Store(true)
+			m.notFinite.Store(true)
 		}
 	})
 	return !failed.Load()
 }
 
 // scanTidy makes a training scan of views. It returns nothing if the rows need care.
-func (m *memory) scanTidy(ctx context.Context, visit func(*Batch) error) (*Report, error) {
+func (m *memory) scanTidy(ctx context.Context, visit func(*Batch) error, vouch func() bool) (*Report, error) {
 	if !m.tidy || m.labels == nil || m.notFinite.Load() {
 		return nil, nil
 	}
@@ -149,7 +167,7 @@ func (m *memory) scanTidy(ctx context.Context, visit func(*Batch) error) (*Repor
 	if err := f.checkRows(); err != nil {
 		return nil, err
 	}
-	switch done, err := m.views(ctx, visit); {
+	switch done, err := m.views(ctx, visit, vouch); {
 	case err != nil || done == 0:
 		return nil, err
 	case done < m.x.Rows():
@@ -185,7 +203,7 @@ func (m *memory) applyTidy(ctx context.Context, a *assembler) (int, error) {
 		}
 		a.Read += int64(len(classes))
 		return a.visit(b)
-	})
+	}, nil)
 }
 
 // blanked returns a copy of x with NaN for the features that are not read.

@@ -26,6 +26,14 @@ type plan struct {
 // Under a schema every row is delivered in the schema's order, with NaN for
 // what is missing. A category that the schema lacks is a missing value.
 func (s *Source) Scan(ctx context.Context, visit func(*Batch) error) (*Report, error) {
+	return s.ScanVouched(ctx, visit, nil)
+}
+
+// ScanVouched is [Source.Scan] for a visitor that reads every value anyway. After
+// each batch, finite says whether the visitor knows its values to be finite. That
+// spares a matrix in memory a pass of its own, but a batch may then hold NaN or an
+// infinity, and if so the scan ends with [ErrRescan].
+func (s *Source) ScanVouched(ctx context.Context, visit func(*Batch) error, finite func() bool) (*Report, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -33,7 +41,7 @@ func (s *Source) Scan(ctx context.Context, visit func(*Batch) error) (*Report, e
 		return s.apply(ctx, visit)
 	}
 	if m, ok := s.origin.(*memory); ok {
-		if report, err := m.scanTidy(ctx, visit); report != nil || err != nil {
+		if report, err := m.scanTidy(ctx, visit, finite); report != nil || err != nil {
 			return report, err
 		}
 	}

@@ -7,7 +7,9 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"sync/atomic"
 
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/table"
 	"github.com/discern/discern/matrix"
 )
@@ -53,7 +55,12 @@ func FromMatrix[L ~string | ~int](x *matrix.Dense, labels []L, c Columns) (*Sour
 		}
 	}
 	if len(labels) > 0 {
-		m.setLabels(codeLabels(labels))
+		m.rows.Class = make([]int32, len(labels))
+		stretches := make([][]string, (len(labels)+stretch-1)/stretch)
+		parallel.Ranges(len(labels), stretch, func(lo, hi int) {
+			stretches[lo/stretch] = codeLabels(m.rows.Class[lo:hi], labels[lo:hi])
+		})
+		m.recode(stretches, m.setLabels(stretches))
 	}
 	return &Source{origin: m}, nil
 }
@@ -71,9 +78,11 @@ func FromRows[L ~string | ~int](rows [][]float64, labels []L, c Columns) (*Sourc
 	return FromMatrix(matrix.FromRows(rows), labels, c)
 }
 
+// stretch is how many labels one core numbers at a time.
+const stretch = 1 << 16
+
 // codeLabels numbers the distinct labels as they appear.
-func codeLabels[L ~string | ~int](labels []L) (codes []int32, texts []string) {
-	codes = make([]int32, len(labels))
+func codeLabels[L ~string | ~int](codes []int32, labels []L) (texts []string) {
 	numbers := map[L]int32{}
 	number := func(label L) int32 {
 		code, ok := numbers[label]
@@ -105,11 +114,19 @@ func codeLabels[L ~string | ~int](labels []L) (codes []int32, texts []string) {
 	for i := len(integers); i < len(labels); i++ {
 		codes[i] = number(labels[i])
 	}
-	return codes, texts
+	return texts
 }
 
-// setLabels stores the labels, numbered in the order of their names.
-func (m *memory) setLabels(codes []int32, texts []string) {
+// setLabels stores the labels of all stretches, in the order of their names, and
+// returns the class of each.
+func (m *memory) setLabels(stretches [][]string) (classes map[string]int32) {
+	var texts []string
+	classes = map[string]int32{}
+	for _, text := range slices.Concat(stretches...) {
+		if _, seen := classes[text]; !seen {
+			classes[text], texts = 0, append(texts, text)
+		}
+	}
 	words, order := make([]table.Word, len(texts)), make([]int32, len(texts))
 	keys := make(map[string]bool, len(texts))
 	for k, text := range texts {
@@ -120,14 +137,27 @@ func (m *memory) setLabels(codes []int32, texts []string) {
 	if m.tidy = m.tidy && len(keys) == len(texts) && !keys[""] && len(texts) <= maxClasses; m.tidy {
 		slices.SortFunc(order, func(a, b int32) int { return compareLevels(spell(words[a]), spell(words[b])) })
 	}
-	rank := make([]int32, len(texts))
 	m.labels, m.counts = make([]table.Word, len(texts)), make([]int64, len(texts))
 	for k, code := range order {
-		rank[code], m.labels[k] = int32(k), words[code]
+		classes[texts[code]], m.labels[k] = int32(k), words[code]
 	}
-	for i, code := range codes {
-		codes[i] = rank[code]
-		m.counts[rank[code]]++
-	}
-	m.rows.Class = codes
+	return classes
+}
+
+// recode turns each stretch's own numbers for its labels into classes, and counts them.
+func (m *memory) recode(stretches [][]string, classes map[string]int32) {
+	parallel.Ranges(len(m.rows.Class), stretch, func(lo, hi int) {
+		texts, codes := stretches[lo/stretch], m.rows.Class[lo:hi]
+		class, counts := make([]int32, len(texts)), make([]int64, len(texts), len(texts)+16) // on cache lines of their own
+		for code, text := range texts {
+			class[code] = classes[text]
+		}
+		for i, code := range codes {
+			codes[i] = class[code]
+			counts[code]++
+		}
+		for code, count := range counts {
+			atomic.AddInt64(&m.counts[class[code]], count)
+		}
+	})
 }

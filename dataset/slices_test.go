@@ -2,6 +2,8 @@ package dataset_test
 
 import (
 	"math"
+	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/discern/discern/dataset"
@@ -65,6 +67,40 @@ func TestLateNaNInAMatrix(t *testing.T) {
 	r = must(t, s, err)
 	equal(t, []float64{rows - 2, 0, 0, 0, 0, nan}, r.Rows[rows-2][:6])
 	says(t, r.notes(), "Read 2200 rows", "missing in 1 row")
+}
+
+func TestLabelsThatAppearLate(t *testing.T) {
+	const rows = 150_000 // three stretches, which meet the labels in different orders
+	labels, want := make([]int, rows), make([]string, rows)
+	for i := range labels {
+		labels[i] = 9 - i/40_000 - i%3
+		want[i] = strconv.Itoa(labels[i])
+	}
+	s, err := dataset.FromMatrix(matrix.New(rows, 1), labels, dataset.Columns{})
+	r := must(t, s, err)
+	equal(t, []string{"4", "5", "6", "7", "8", "9"}, r.report.Schema.Classes)
+	if !slices.Equal(want, r.Labels) || r.report.Validate() != nil {
+		t.Errorf("the labels changed, or the report is wrong: %v", r.report.Validate())
+	}
+}
+
+func TestScanVouched(t *testing.T) {
+	for value, want := range map[float64]error{1: nil, nan: dataset.ErrRescan, math.Inf(1): dataset.ErrRescan} {
+		s, _ := dataset.FromRows([][]float64{{1}, {2}, {value}, {4}}, []int{0, 0, 1, 1}, dataset.Columns{})
+		visit := func(b *dataset.Batch) error {
+			if !b.Values.Finite() && want == nil {
+				t.Errorf("the batch is %v", b.Values)
+			}
+			return nil
+		}
+		if _, err := s.ScanVouched(t.Context(), visit, func() bool { return false }); err != want {
+			t.Errorf("with %v: got %v, want %v", value, err, want)
+		}
+		want = nil
+		if _, err := s.ScanVouched(t.Context(), visit, func() bool { return false }); (err != nil) != math.IsInf(value, 0) {
+			t.Errorf("with %v, the second scan gave %v", value, err)
+		}
+	}
 }
 
 func TestSlicesUnderASchema(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
@@ -25,8 +26,9 @@ type arrival struct {
 }
 
 // absorb folds every whole block of each queue into its class, and holds the
-// rest back. Blocks are summarised side by side but merged in their order.
-func absorb(arrivals []arrival) {
+// rest back. Blocks are summarised side by side but merged in their order. It
+// reports whether it saw the new rows to be finite.
+func absorb(arrivals []arrival) (finite bool) {
 	type task struct {
 		*arrival
 		block int
@@ -50,22 +52,24 @@ func absorb(arrivals []arrival) {
 	// Blocks of one number come from the same stretch of memory.
 	slices.SortStableFunc(tasks, func(a, b task) int { return a.block - b.block })
 	turns := sync.NewCond(new(sync.Mutex))
+	var doubt atomic.Bool
 	parallel.IfWorth(len(tasks), work, func(i int) {
 		t := tasks[i]
-		if t.blocks > 0 {
-			t.fold(t.block, turns)
+		if t.blocks > 0 && !t.fold(t.block, turns) {
+			doubt.Store(true)
 		}
-		if t.block >= t.blocks-1 {
-			t.holdRest()
+		if t.block >= t.blocks-1 && !t.holdRest() {
+			doubt.Store(true)
 		}
 	})
+	return !doubt.Load()
 }
 
 // fold summarises one block of the queue and merges it when its turn comes.
-func (a *arrival) fold(block int, turns *sync.Cond) {
+func (a *arrival) fold(block int, turns *sync.Cond) (finite bool) {
 	b := newBlock(blockRows, a.rows.Cols())
 	defer b.release()
-	b.fill(a, block*blockRows)
+	finite = b.fill(a, block*blockRows)
 	summary := b.summarise()
 
 	turns.L.Lock()
@@ -78,10 +82,11 @@ func (a *arrival) fold(block int, turns *sync.Cond) {
 	a.turn++
 	turns.L.Unlock()
 	turns.Broadcast()
+	return finite
 }
 
 // holdRest leaves in the class the rows of the queue that no block took.
-func (a *arrival) holdRest() {
+func (a *arrival) holdRest() (finite bool) {
 	t, columns := a.to, a.rows.Cols()
 	old := min(a.blocks*blockRows, len(t.weights))
 	rest := a.index[a.blocks*blockRows-old:]
@@ -89,11 +94,12 @@ func (a *arrival) holdRest() {
 	t.weights = slices.Grow(t.weights[:copy(t.weights, t.weights[old:])], len(rest))
 	kept := len(t.held)
 	t.held = t.held[:kept+len(rest)*columns]
-	matrix.Standardize(matrix.FromSlice(len(rest), columns, t.held[kept:]), a.rows, rest, nil, nil)
+	finite = matrix.Standardize(matrix.FromSlice(len(rest), columns, t.held[kept:]), a.rows, rest, nil, nil)
 	for _, i := range rest {
 		t.weights = append(t.weights, a.weightOf(i))
 	}
 	t.recount()
+	return finite
 }
 
 func (a *arrival) weightOf(row int32) float64 {
@@ -128,8 +134,9 @@ func (b *block) release() {
 	b.loans[1].Release()
 }
 
-// fill copies rows from a's queue, starting at the given place in it.
-func (b *block) fill(a *arrival, start int) {
+// fill copies rows from a's queue, starting at the given place in it. It reports
+// whether the copies of the new rows are finite.
+func (b *block) fill(a *arrival, start int) (finite bool) {
 	rows, columns := b.rows.Rows(), b.rows.Cols()
 	held := a.to.heldRows(columns)
 	old := min(max(held.Rows()-start, 0), rows)
@@ -139,7 +146,7 @@ func (b *block) fill(a *arrival, start int) {
 		matrix.Standardize(b.rows.View(0, 0, old, columns), held.View(start, 0, old, columns), nil, b.origin, nil)
 	}
 	if old == rows {
-		return
+		return true
 	}
 	index := a.index[start+old-held.Rows():][:rows-old]
 	if old == 0 {
@@ -148,7 +155,7 @@ func (b *block) fill(a *arrival, start int) {
 	for i, row := range index {
 		b.weights[old+i] = a.weightOf(row)
 	}
-	matrix.Standardize(b.rows.View(old, 0, rows-old, columns), a.rows, index, b.origin, nil)
+	return matrix.Standardize(b.rows.View(old, 0, rows-old, columns), a.rows, index, b.origin, nil)
 }
 
 // summarise returns the block's sums, which last until it is released.

@@ -3,41 +3,70 @@ package stats
 import (
 	"slices"
 	"sync"
+
+	"github.com/discern/discern/internal/parallel"
 )
 
 // membership lists the rows of a batch class by class.
 type membership struct {
 	index []int32
-	end   []int // of each class's part of index
+	end   []int   // of each class's part of index
+	next  [][]int // for each stretch of rows, where its next of each class goes
 }
 
 var memberships = sync.Pool{New: func() any { return new(membership) }}
 
+// stretch is how many rows one core sorts at a time.
+const stretch = 1 << 15
+
 // groupRows sorts the rows that count by class, keeping their order.
 func groupRows(class []int32, weight []float64) *membership {
 	m := memberships.Get().(*membership)
-	next := m.end[:0]
-	for i, k := range class {
-		if k >= 0 && (weight == nil || weight[i] > 0) {
-			for int(k) >= len(next) {
-				next = append(next, 0)
+	for len(m.next)*stretch < len(class) {
+		m.next = append(m.next, make([]int, 0, 32)) // too long to share a cache line
+	}
+	next := m.next[:(len(class)+stretch-1)/stretch]
+	parallel.Ranges(len(class), stretch, func(lo, hi int) {
+		counts := next[lo/stretch][:0]
+		for i := lo; i < hi; i++ {
+			if k := class[i]; k >= 0 && (weight == nil || weight[i] > 0) {
+				for int(k) >= len(counts) {
+					counts = append(counts, 0)
+				}
+				counts[k]++
 			}
-			next[k]++
 		}
-	}
-	total := 0
-	for k, count := range next {
-		next[k], total = total, total+count
-	}
-	index := slices.Grow(m.index[:0], total)[:total]
-	for i, k := range class {
-		if k >= 0 && (weight == nil || weight[i] > 0) {
-			index[next[k]] = int32(i)
-			next[k]++
+		next[lo/stretch] = counts
+	})
+	m.allot(next)
+	parallel.Ranges(len(class), stretch, func(lo, hi int) {
+		index, places := m.index, next[lo/stretch]
+		for i := lo; i < hi; i++ {
+			if k := class[i]; k >= 0 && (weight == nil || weight[i] > 0) {
+				index[places[k]] = int32(i)
+				places[k]++
+			}
 		}
-	}
-	m.index, m.end = index, next
+	})
 	return m
+}
+
+// allot turns each stretch's count of each class into its first place in the index.
+func (m *membership) allot(stretches [][]int) {
+	classes, total := 0, 0
+	for _, counts := range stretches {
+		classes = max(classes, len(counts))
+	}
+	m.end = m.end[:0]
+	for k := range classes {
+		for _, counts := range stretches {
+			if k < len(counts) {
+				counts[k], total = total, total+counts[k]
+			}
+		}
+		m.end = append(m.end, total)
+	}
+	m.index = slices.Grow(m.index[:0], total)[:total]
 }
 
 func (m *membership) release() { memberships.Put(m) }

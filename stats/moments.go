@@ -55,20 +55,27 @@ func (m *Moments) Rows() int64 {
 // as they are named. If rows has more columns than earlier ones had, those
 // count as zero in the new columns, as the indicator of a new category does.
 func (m *Moments) Add(rows *matrix.Dense, class []int32, weight []float64) error {
+	_, err := m.AddChecked(rows, class, weight)
+	return err
+}
+
+// AddChecked is [Moments.Add], and also reports whether it saw every value to be
+// finite, which costs nothing more. False is no proof that one is not.
+func (m *Moments) AddChecked(rows *matrix.Dense, class []int32, weight []float64) (finite bool, err error) {
 	if len(class) != rows.Rows() || weight != nil && len(weight) != len(class) || rows.Cols() < m.columns {
 		panic(fmt.Sprintf("stats: adding %d×%d rows with %d classes and %d weights to moments of %d columns",
 			rows.Rows(), rows.Cols(), len(class), len(weight), m.columns))
 	}
 	for i, w := range weight {
 		if !(w >= 0) || math.IsInf(w, 1) {
-			return fmt.Errorf("row %d has the weight %v; weights must be finite and not negative", i+1, w)
+			return false, fmt.Errorf("row %d has the weight %v; weights must be finite and not negative", i+1, w)
 		}
 	}
 	members := groupRows(class, weight)
 	defer members.release()
 	m.grow(members.len())
 	if err := m.checkRoom(rows.Cols(), members.count); err != nil {
-		return err
+		return false, err
 	}
 	if rows.Cols() > m.columns {
 		m.widen(rows.Cols())
@@ -77,8 +84,7 @@ func (m *Moments) Add(rows *matrix.Dense, class []int32, weight []float64) error
 	for k := range arrivals {
 		arrivals[k] = arrival{to: m.classes[k], rows: rows, index: members.of(k), weight: weight}
 	}
-	absorb(arrivals)
-	return nil
+	return absorb(arrivals) && len(members.index) == len(class), nil
 }
 
 // Merge adds all the rows that other has seen, class by class. Unless one is

@@ -263,3 +263,27 @@ func TestCheckSize(t *testing.T) {
 		t.Errorf("80 GB gave %v", err)
 	}
 }
+
+func TestAddCheckedSeesEveryRow(t *testing.T) {
+	d := newTable(1, 2, 40_000, 1100) // more than one core sorts at a time
+	rows := len(d.class)
+	d.class[7] = -1
+	check := func(from int) bool {
+		var m stats.Moments
+		part := d.part(from, rows)
+		finite, err := m.AddChecked(part.rows, part.class, nil)
+		if err != nil || m.Rows() != int64(rows-max(from, 1)) {
+			t.Fatalf("%d rows were added: %v", m.Rows(), err)
+		}
+		return finite
+	}
+	if check(0) || !check(8) {
+		t.Error("want doubt if, and only if, a row is left out")
+	}
+	for _, i := range []int{8, 9, 600, 39_999, 40_000, rows - 1} {
+		if d.rows.Set(i, 1, math.Inf(-1)); check(8) {
+			t.Errorf("row %d was not seen", i)
+		}
+		d.rows.Set(i, 1, 0)
+	}
+}
