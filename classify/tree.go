@@ -39,9 +39,13 @@ func newTree(points *matrix.Dense) *tree {
 func grow(points *matrix.Dense, members []int) *tree {
 	t := &tree{points: points}
 	if len(members) <= leafRows {
-		rows := points.Select(members, nil)
-		t.members, t.columns, t.squares = members, rows.Transpose(), make([]float64, len(members))
-		matrix.RowSquares(t.squares, rows)
+		t.members, t.columns, t.squares = members, matrix.New(points.Cols(), len(members)), make([]float64, len(members))
+		for i, row := range members {
+			for j, value := range points.Row(row) {
+				t.columns.Set(j, i, value)
+				t.squares[i] += value * value
+			}
+		}
 		t.largest = slices.Max(t.squares)
 		return t
 	}

@@ -149,22 +149,18 @@ func (f *Fitter) fit(ctx context.Context, spec Spec, shared *memo[problemKey, *p
 
 	defer catch(&err, "fitting", spec)
 	var found *reduce.Projection
-	var axes *matrix.Dense
+	training := &classify.Training{Classes: p.Classes}
 	if reducer != nil {
-		if found, err = m.reduce(ctx, reducer, p); err != nil {
-			return nil, err
+		if found, err = m.reduce(ctx, reducer, p); err == nil {
+			m.projection, training.Classes = found.Axes.Transpose(), p.Classes.Project(found.Axes, nil)
 		}
-		axes = found.Axes
 	} else if p.Classes.Wide() && !traits.Columnwise {
-		if axes, err = losslessAxes(p, classifier); err != nil {
-			return nil, err
-		}
+		m.projection, training.Classes, err = narrow(p, classifier)
+	}
+	if err != nil {
+		return nil, err
 	}
 	m.view = f.lazyView(spec, rule, found)
-	training := &classify.Training{Classes: p.Classes}
-	if axes != nil {
-		m.projection, training.Classes = axes.Transpose(), p.Classes.Project(axes, nil)
-	}
 	training.Rows = sync.OnceValues(func() (*classify.Rows, error) { return f.reducedRows(ctx, m) })
 	if m.classifier, err = classifier.Train(ctx, training); err != nil {
 		return nil, fmt.Errorf("%s: %w", spec.Classifier, err)
@@ -237,17 +233,17 @@ func (m *Model) reduce(ctx context.Context, reducer *reduce.Method, p *problem) 
 	return found, nil
 }
 
-// losslessAxes returns the fewest axes on wide data that leave the classifier's
-// answers as they would be on all columns.
-func losslessAxes(p *problem, classifier classify.Method) (*matrix.Dense, error) {
+// narrow returns the smallest projection of wide data that leaves the
+// classifier's answers as they would be on all columns, and the classes under it.
+func narrow(p *problem, classifier classify.Method) (*matrix.Dense, *stats.Classes, error) {
 	if classifier.FisherSuffices && (classifier.Traits.Pooled || p.Pool != nil && slices.Min(p.Pool) == 1) {
 		fd, err := p.reduction.FD(0)
 		if err == nil {
-			return fd.Axes, nil
+			return fd.Axes.Transpose(), p.Classes.Project(fd.Axes, nil), nil
 		} else if !errors.Is(err, reduce.ErrDimension) {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	inside, lift := p.Classes.Span()
-	return lift(matrix.Identity(inside.Dim())), nil
+	inside, _ := p.Classes.Span()
+	return p.Classes.Basis(), inside, nil
 }

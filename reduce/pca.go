@@ -3,8 +3,15 @@ package reduce
 import (
 	"fmt"
 
+	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
+
+// components are principal components, whose axes are formed only as needed.
+type components struct {
+	values []float64
+	axes   func(count int) *matrix.Dense
+}
 
 // PCA returns the leading principal axes of the standardised columns. Their
 // values are the eigenvalues of the correlation matrix. Unlike other reducers'
@@ -17,10 +24,9 @@ func (p *Problem) PCA(dim int) (*Projection, error) {
 	if dim, err = p.resolve("PCA", dim, len(s.values)); err != nil {
 		return nil, err
 	}
-	s = s.first(dim)
-	axes := unitVariance(p.classes, s.axes)
+	axes := unitVariance(p.classes, s.axes(dim))
 	if !axes.Finite() {
 		return nil, fmt.Errorf("the pooled covariance is %w along a principal axis; leave --shrink at auto, or raise it", stats.ErrSingular)
 	}
-	return p.signed(s.values, axes), nil
+	return p.signed(s.values[:dim], axes), nil
 }

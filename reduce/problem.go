@@ -39,7 +39,7 @@ type Problem struct {
 	classes *stats.Classes
 
 	fisher    func() (*solution, error)
-	principal func() (*solution, error)
+	principal func() (*components, error)
 	diagonal  func() (*stats.Diagonal, error)
 	whitened  func() (*whitened, error)
 	loogDuin  memo[*solution]
@@ -78,9 +78,9 @@ func NewProblem(c *stats.Classes) *Problem {
 	p.fisher = sync.OnceValues(func() (*solution, error) { return solveFisher(p.inside()) })
 	p.diagonal = sync.OnceValues(func() (*stats.Diagonal, error) { return diagonalize(p.inside()) })
 	p.whitened = sync.OnceValues(func() (*whitened, error) { return whiten(p.inside()) })
-	p.principal = sync.OnceValues(func() (*solution, error) {
+	p.principal = sync.OnceValues(func() (*components, error) {
 		values, axes, err := c.Principal()
-		return &solution{values, axes}, err
+		return &components{values, axes}, err
 	})
 	return p
 }

@@ -209,6 +209,16 @@ func (c *Classes) Span() (inside *Classes, lift func(axes *matrix.Dense) *matrix
 	return inside, s.lift
 }
 
+// Basis returns the basis of Span for wide data, one vector to a column, and
+// otherwise nil. It is as large as the rows themselves.
+func (c *Classes) Basis() *matrix.Dense {
+	if !c.Wide() {
+		return nil
+	}
+	_, s := c.span()
+	return s.basis()
+}
+
 // Loadings returns the correlation, within classes, of each axis (a row) with
 // each dimension (a column).
 func (c *Classes) Loadings(axes *matrix.Dense) *matrix.Dense {

@@ -21,9 +21,9 @@ func (c *Classes) BetweenRoot() *matrix.Dense { return between(c.shares, c.means
 
 // Principal returns the principal components of the standardised columns, over
 // all classes together and before any shrinking: their variances, largest
-// first, and their axes on the columns, one to a row and of any length.
-// Components with no variance are left out.
-func (c *Classes) Principal() (variances []float64, axes *matrix.Dense, err error) {
+// first, and a function that gives the first few axes on the columns, one to a
+// row and of any length. Components with no variance are left out.
+func (c *Classes) Principal() (variances []float64, axes func(count int) *matrix.Dense, err error) {
 	b := c.BetweenRoot()
 	total := columnSquares(1, b).Row(0)
 	matrix.Axpy(1, c.raw.variances(c.Len()), total)
@@ -52,12 +52,14 @@ func (c *Classes) Principal() (variances []float64, axes *matrix.Dense, err erro
 	for count < len(d.Values) && d.Values[count] > 1e-12*d.Values[0] {
 		count++
 	}
-	axes = d.Vectors.View(0, 0, count, d.Vectors.Cols())
-	if root != nil {
-		axes = matrix.Mul(axes, root)
-	}
-	axes.ScaleCols(scale)
-	return d.Values[:count], axes, nil
+	return d.Values[:count], func(count int) *matrix.Dense {
+		axes := d.Vectors.View(0, 0, count, d.Vectors.Cols()).Clone()
+		if root != nil {
+			axes = matrix.Mul(axes, root)
+		}
+		axes.ScaleCols(scale)
+		return axes
+	}, nil
 }
 
 // rescaled turns the lower triangle of s into factor·D·s·D, for D =

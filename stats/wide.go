@@ -2,6 +2,7 @@ package stats
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/discern/discern/matrix"
 )
@@ -65,7 +66,7 @@ func (f *factored) times(axes *matrix.Dense) *matrix.Dense {
 }
 
 // A span is an orthonormal basis of the space that the centred rows and the
-// class means fill. Outside it all classes look alike. The basis is never
+// class means fill. Outside it all classes look alike. The basis is seldom
 // formed: it is L⁻¹ times some of the vectors, for the pivoted Cholesky factor
 // L of their Gram matrix.
 type span struct {
@@ -74,6 +75,7 @@ type span struct {
 	triangle *matrix.Dense // their coordinates in it
 	means    *matrix.Dense // the means' coordinates
 	raw      dense         // the rows' spread in it
+	basis    func() *matrix.Dense
 }
 
 func newSpan(vectors *matrix.Dense, f *factored) *span {
@@ -87,22 +89,27 @@ func newSpan(vectors *matrix.Dense, f *factored) *span {
 	coordinates, pivots := matrix.FactorPivoted(products, 64*float64(count)*epsilon)
 	coordinates.ScaleRows(lengths)
 	rank := len(pivots)
-	return &span{
+	s := &span{
 		vectors:  vectors,
 		pivots:   pivots,
 		triangle: coordinates.Select(pivots, nil),
 		means:    coordinates.View(rows, 0, count-rows, rank),
 		raw:      f.derive(coordinates.View(0, 0, rows, rank), nil, scatterOf),
 	}
+	s.basis = sync.OnceValue(func() *matrix.Dense { return matrix.TMul(vectors, s.weights(matrix.Identity(rank))) })
+	return s
 }
 
 // lift rewrites axes in the basis as axes on the columns.
-func (s *span) lift(axes *matrix.Dense) *matrix.Dense {
+func (s *span) lift(axes *matrix.Dense) *matrix.Dense { return matrix.TMul(s.weights(axes), s.vectors) }
+
+// weights returns, in a column for each axis, how much of each vector it takes.
+func (s *span) weights(axes *matrix.Dense) *matrix.Dense {
 	solved := axes.Transpose()
 	matrix.SolveLower(s.triangle, solved, matrix.Transposed)
 	weights := matrix.New(s.vectors.Rows(), axes.Rows())
 	for i, pivot := range s.pivots {
 		copy(weights.Row(pivot), solved.Row(i))
 	}
-	return matrix.TMul(weights, s.vectors)
+	return weights
 }

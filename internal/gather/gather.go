@@ -77,7 +77,7 @@ func scan(ctx context.Context, data *dataset.Source, parts int, newSplitter func
 
 // largeBytes is the size of moments past which the table is measured before any
 // more memory is taken.
-const largeBytes = 200e6
+const largeBytes = 120e6
 
 var errLarge = errors.New("the moments are large")
 

@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -85,6 +86,9 @@ func Main() {
 		os.Exit(statusInterrupted)
 	}()
 	surviveClosedPipe()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50) // The heap is mostly numbers, so collecting it sooner costs little.
+	}
 	os.Exit(Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
