@@ -49,19 +49,21 @@ func Moments(ctx context.Context, data *dataset.Source, parts int, newSplitter f
 // cautious, it gives up with errLarge when they pass largeBytes.
 func scan(ctx context.Context, data *dataset.Source, parts int, newSplitter func() Splitter, cautious bool) (*stats.Moments, *dataset.Report, error) {
 	var (
-		cells stats.Moments
-		split Splitter
-		room  []int32
+		cells  stats.Moments
+		split  Splitter
+		room   []int32
+		finite bool
 	)
 	if newSplitter != nil {
 		split = newSplitter()
 	}
-	report, err := data.Scan(ctx, func(b *dataset.Batch) error {
+	report, err := data.ScanVouched(ctx, func(b *dataset.Batch) (err error) {
 		if cautious && cells.Bytes() > largeBytes {
 			return errLarge
 		}
 		if split == nil {
-			return cells.Add(b.Values, b.Class, b.Weight)
+			finite, err = cells.AddChecked(b.Values, b.Class, b.Weight)
+			return err
 		}
 		room = slices.Grow(room[:0], len(b.Class))[:len(b.Class)]
 		if err := split(b, room); err != nil {
@@ -70,8 +72,9 @@ func scan(ctx context.Context, data *dataset.Source, parts int, newSplitter func
 		for i, k := range b.Class {
 			room[i] += k * int32(parts)
 		}
-		return cells.Add(b.Values, room, b.Weight)
-	})
+		finite, err = cells.AddChecked(b.Values, room, b.Weight)
+		return err
+	}, func() bool { return finite })
 	return &cells, report, err
 }
 
