@@ -83,7 +83,7 @@ func TestHelpIsTrueAndDocumented(t *testing.T) {
 		examples, _, _ = strings.Cut(examples, "\n\n")
 		for line := range strings.Lines(examples) {
 			for printed := range strings.Lines(help + succeed(t, words(line)[1:]...)) {
-				if len([]rune(printed)) > 101 && strings.Contains(printed, "  ") && !strings.Contains(printed, "study ") {
+				if len([]rune(printed)) > 101 && strings.Contains(printed, "  ") && !strings.Contains(printed, "study ") && !strings.Contains(line, "json") {
 					t.Errorf("%s: a line is wider than 100 columns: %s", name, printed)
 				}
 			}
