@@ -20,9 +20,10 @@ func tridiagonalize(a kernel.Grid, n int) (diagonal, off []float64) {
 	defer scratch.Release()
 	work.Zero()
 	v, w, next := work.Row(0), work.Row(1), work.Row(2)
+	step := kernel.Symmetric{A: a}
 	for k := range n {
 		from := k &^ (kernel.Line - 1)
-		row := a.From(k, 0).Data[:padded]
+		row := a.Data[k*a.RowStep:][:padded]
 		kernel.Axpy(-v[k], w[from:], row[from:])
 		kernel.Axpy(-w[k], v[from:], row[from:])
 		diagonal[k], v[k], w[k] = row[k], 0, 0
@@ -35,7 +36,9 @@ func tridiagonalize(a kernel.Grid, n int) (diagonal, off []float64) {
 		from = (k + 1) &^ (kernel.Line - 1)
 		u, p := row[from:], next[from:]
 		clear(p)
-		kernel.UpdateAndMultiply(&kernel.Symmetric{A: a.From(from, from), V: v[from:], W: w[from:], U: u, P: p})
+		step.A.Data, step.V, step.W, step.U, step.P = a.Data[from*a.RowStep+from:], v[from:], w[from:], u, p
+		step.Upwards = !step.Upwards
+		kernel.UpdateAndMultiply(&step)
 		kernel.Axpy(-kernel.Dot(p, u)/2, u, p)
 		clear(next[from : k+1])
 		copy(v[from:], u)

@@ -33,10 +33,11 @@ func multiply(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta 
 	if inner != depth || c.rows != rows || c.cols != cols {
 		panic(fmt.Sprintf("matrix: the product of %d×%d and %d×%d cannot be %d×%d", rows, depth, inner, cols, c.rows, c.cols))
 	}
-	p := kernel.Product{
-		Rows: rows, Cols: cols, Depth: depth, Alpha: alpha, Beta: beta,
-		A: a.grid(opA), B: b.grid(opB), C: c.grid(Plain), Shape: shape,
-	}
+	var p kernel.Product
+	p.Rows, p.Cols, p.Depth, p.Alpha, p.Beta, p.Shape = rows, cols, depth, alpha, beta, shape
+	a.describe(&p.A, opA)
+	b.describe(&p.B, opB)
+	c.describe(&p.C, Plain)
 	switch {
 	case float64(rows)*float64(cols)*float64(depth) >= parallelWork:
 		multiplyOnAllCores(p)
@@ -90,7 +91,7 @@ func multiplyBlock(p *kernel.Product, i, j, rows, cols int) {
 			block.Offset = j - k
 		}
 		if packed.cols > 0 {
-			block.B = pack(packed.grid(Plain), block.B, block.Depth, cols)
+			block.B = pack(packed.grid(), block.B, block.Depth, cols)
 		}
 		kernel.Multiply(&block)
 		block.Beta = 1

@@ -20,12 +20,12 @@ func Factor(s *Dense) (*Cholesky, error) {
 	needShape("Factor", s, n, n)
 	u, scratch := Borrow(n, n)
 	defer scratch.Release()
-	kernel.Transpose(u.grid(Plain), s.grid(Plain), n, n)
+	kernel.Transpose(u.grid(), s.grid(), n, n)
 	if n > 0 && !factorRows(&u) {
 		return nil, ErrNotPositiveDefinite
 	}
 	c := &Cholesky{*New(n, n)}
-	kernel.Transpose(c.l.grid(Plain), u.grid(Plain), n, n)
+	kernel.Transpose(c.l.grid(), u.grid(), n, n)
 	for i := range n {
 		clear(c.l.Row(i)[i+1:])
 	}

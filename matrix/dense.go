@@ -88,12 +88,16 @@ func (m *Dense) View(i, j, rows, cols int) *Dense {
 	return &Dense{rows, cols, m.stride, m.data[min(i*m.stride+j, len(m.data)):]}
 }
 
-// grid describes op(m) to the kernels.
-func (m *Dense) grid(op Op) kernel.Grid {
+// grid describes m to the kernels.
+func (m *Dense) grid() kernel.Grid { return kernel.Grid{Data: m.data, RowStep: m.stride, ColStep: 1} }
+
+// describe makes g describe op(m). For a small matrix, copying a Grid into place
+// would take as long as the arithmetic.
+func (m *Dense) describe(g *kernel.Grid, op Op) {
+	g.Data, g.RowStep, g.ColStep = m.data, m.stride, 1
 	if op == Transposed {
-		return kernel.Grid{Data: m.data, RowStep: 1, ColStep: m.stride}
+		g.RowStep, g.ColStep = 1, m.stride
 	}
-	return kernel.Grid{Data: m.data, RowStep: m.stride, ColStep: 1}
 }
 
 // Clone returns a copy of m.
@@ -112,14 +116,14 @@ func (m *Dense) CopyFrom(src *Dense) {
 // Transpose returns a transposed copy of m.
 func (m *Dense) Transpose() *Dense {
 	t := New(m.cols, m.rows)
-	kernel.Transpose(t.grid(Plain), m.grid(Plain), m.rows, m.cols)
+	kernel.Transpose(t.grid(), m.grid(), m.rows, m.cols)
 	return t
 }
 
 // MirrorLower copies the lower triangle of a square matrix over the upper.
 func (m *Dense) MirrorLower() {
 	needShape("MirrorLower", m, m.rows, m.rows)
-	g := m.grid(Plain)
+	g := m.grid()
 	for first := 0; first < m.rows; first += kernel.Line {
 		end := min(first+kernel.Line, m.rows)
 		kernel.Transpose(g.From(0, first), g.From(first, 0), end-first, first)

@@ -145,21 +145,22 @@ func Standardize(dst, src *Dense, index []int32, shift, scale []float64) (finite
 	if scale != nil {
 		needLength("Standardize", scale, src.cols)
 	}
-	return kernel.Standardize(&kernel.Gather{
-		Rows: dst.rows, Cols: dst.cols, Dst: dst.grid(Plain), Src: src.grid(Plain),
-		Index: index, Shift: shift, Scale: scale,
-	})
+	var g kernel.Gather
+	g.Rows, g.Cols, g.Index, g.Shift, g.Scale = dst.rows, dst.cols, index, shift, scale
+	dst.describe(&g.Dst, Plain)
+	src.describe(&g.Src, Plain)
+	return kernel.Standardize(&g)
 }
 
 // RowSquares sets dst[i] to the sum of the squares in row i of a.
 func RowSquares(dst []float64, a *Dense) {
 	needLength("RowSquares", dst, a.rows)
-	kernel.RowSquares(dst, a.grid(Plain), a.cols)
+	kernel.RowSquares(dst, a.grid(), a.cols)
 }
 
 // RowLargest sets best[i] to the first column j at which a(i, j) + offsets[j] is
 // largest, or to any column if a sum is NaN. It reports whether a is finite.
 func RowLargest(best []int, a *Dense, offsets []float64) (finite bool) {
 	needShape("RowLargest", a, len(best), len(offsets))
-	return kernel.RowLargest(best, a.grid(Plain), offsets)
+	return kernel.RowLargest(best, a.grid(), offsets)
 }

@@ -73,14 +73,14 @@ func Distances(dst, x, means *Dense, u []*Dense) {
 	for j := range x.cols {
 		clear(room.Row(j)[x.rows:]) // what was left there might be subnormal, and slow
 	}
-	kernel.Transpose(room.grid(Plain), x.grid(Plain), x.rows, x.cols)
+	kernel.Transpose(room.grid(), x.grid(), x.rows, x.cols)
 	sums := room.View(x.cols, 0, means.rows, room.cols)
 	for k := range means.rows {
 		factor := u[k%len(u)]
 		needShape("Distances", factor, x.cols, x.cols)
-		kernel.Distances(&kernel.Distance{Count: x.rows, Sums: sums.Row(k), Mean: means.Row(k), Points: room.grid(Plain), U: factor.grid(Plain)})
+		kernel.Distances(&kernel.Distance{Count: x.rows, Sums: sums.Row(k), Mean: means.Row(k), Points: room.grid(), U: factor.grid()})
 	}
-	kernel.Transpose(dst.grid(Plain), sums.grid(Plain), means.rows, x.rows)
+	kernel.Transpose(dst.grid(), sums.grid(), means.rows, x.rows)
 }
 
 // Congruence returns a·s·aᵀ for a symmetric s. The result is exactly symmetric.

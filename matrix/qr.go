@@ -17,7 +17,7 @@ func QR(a *Dense) (q, r *Dense) {
 	all.Zero()
 	// The work is on transposes, where a column is a run of memory.
 	rt, mirrors, qt := all.View(0, 0, a.cols, length), all.View(a.cols, 0, k, length), all.View(a.cols+k, 0, k, length)
-	kernel.Transpose(rt.grid(Plain), a.grid(Plain), a.rows, a.cols)
+	kernel.Transpose(rt.grid(), a.grid(), a.rows, a.cols)
 	for first := 0; first < k; first += panel {
 		count, width := min(panel, k-first), length-first
 		block := mirrors.View(first, first, count, width)
@@ -93,7 +93,7 @@ func reflectBlock(c, v *Dense, op Op) {
 	narrow, scratch := Borrow(n+k+c.rows, k)
 	defer scratch.Release()
 	vt, l, along := narrow.View(0, 0, n, k), narrow.View(n, 0, k, k), narrow.View(n+k, 0, c.rows, k)
-	kernel.Transpose(vt.grid(Plain), v.grid(Plain), k, n)
+	kernel.Transpose(vt.grid(), v.grid(), k, n)
 	multiply(l, 1, v, Plain, vt, Plain, 0, kernel.LowerC)
 	for i := range k {
 		l.Set(i, i, 1)

@@ -308,7 +308,7 @@ func TestRotateChain(t *testing.T) {
 func TestUpdateAndMultiply(t *testing.T) {
 	eachForm(t, func(t *testing.T, a *arena) {
 		for n := 0; n <= 5*Line; n += Line {
-			s := &Symmetric{a.grid(n, n), a.slice(n), a.slice(n), a.slice(n), a.slice(n)}
+			s := &Symmetric{a.grid(n, n), a.slice(n), a.slice(n), a.slice(n), a.slice(n), a.atEnd}
 			want, wantP := s.A.clone(), slices.Clone(s.P)
 			for i := range n {
 				for j := i / Line * Line; j < n; j++ {
@@ -359,7 +359,7 @@ func TestShortSlicesPanic(t *testing.T) {
 		"U":                 func() { Distances(&Distance{1, long, long[:2], fits, spills}) },
 		"RotateChain":       func() { RotateChain(spills, Line, make([]Turn, 1)) },
 		"Transpose":         func() { Transpose(spills, fits, 2, 2) },
-		"UpdateAndMultiply": func() { UpdateAndMultiply(&Symmetric{fits, long, long, short, long}) },
+		"UpdateAndMultiply": func() { UpdateAndMultiply(&Symmetric{fits, long, long, short, long, false}) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {

@@ -8,6 +8,9 @@ package kernel
 type Symmetric struct {
 	A          Grid
 	V, W, U, P []float64
+	// Upwards takes the last rows first. If passes alternate, each starts on the rows
+	// that the one before left in cache.
+	Upwards bool
 }
 
 // UpdateAndMultiply computes s.
@@ -18,7 +21,11 @@ func UpdateAndMultiply(s *Symmetric) {
 	}
 	s.A.needRows(n, n)
 	for first := 0; first < n; first += Line {
-		symmetricRows(s, first)
+		if s.Upwards {
+			symmetricRows(s, n-Line-first)
+		} else {
+			symmetricRows(s, first)
+		}
 	}
 }
 
