@@ -52,7 +52,7 @@ func TestPriors(t *testing.T) {
 func TestCosts(t *testing.T) {
 	for _, text := range []string{"true,no,yes\nno,0,1\nyes,10,0\n", ";yes;no\r\nyes;0;10,0\r\nno;1;0\r\n", "no,yes\nno,0,1\nyes,10,0\n"} {
 		m := lineModel(t)
-		m = must(m.WithCosts(must(m.ReadCosts(t.Context(), tempFile(t, text)))))
+		m = must(m.WithCosts(must(model.ReadCosts(t.Context(), tempFile(t, text)))))
 		m = must(model.Load(bytes.NewReader(saved(m))))
 		edge := -math.Log(10) / 2 // where missing a "yes" costs as much as a false alarm
 		if below, above := must(m.Predict([]float64{edge - 1e-9})), must(m.Predict([]float64{edge + 1e-9})); below != "no" || above != "yes" {
@@ -63,14 +63,37 @@ func TestCosts(t *testing.T) {
 	for text, want := range map[string]string{
 		"true,no,yes\nno,0,1\n":                  `none is given for class "yes"`,
 		"true,no,yes\nno,0,1\nyes,,0\n":          "missing",
+		"true,no,yes\nno,0,1\nyes,ten,0\n":       `line 3, column "no": "ten" is not a finite number`,
+		"true,no,no\nno,0,1\nyes,10,0\n":         "two columns",
 		"true,no,yes\nno,0,1\nno,1,0\n":          "two rows",
 		"true,no,yes\nno,0,1\nyes,1,0\nso,1,1\n": `unknown class "so"`,
 	} {
-		costs, err := m.ReadCosts(t.Context(), tempFile(t, text))
+		costs, err := model.ReadCosts(t.Context(), tempFile(t, text))
 		if err == nil {
 			_, err = m.WithCosts(costs)
 		}
 		wantError(t, err, want)
+	}
+}
+
+func TestCostsNameClassesAsLabelsDo(t *testing.T) {
+	for text, classes := range map[string][2]string{
+		"true,0,1\n0,0,1\n1,10,0\n":               {"0", "1"},
+		",2.0,1.0\n2.0,0,10\n1.0,1,0\n":           {"1", "2"},
+		"-1 1\n-1 0 1\n1 10 0\n":                  {"-1", "+1"},
+		"true,false,true\nFALSE,0,1\nTRUE,10,0\n": {"false", "true"},
+		"label,no,yes\nno,0,1\nyes,10,0\n\n,,\n":  {"no", "yes"},
+	} {
+		named := sample{rows: line.rows}
+		for _, label := range line.labels {
+			named.labels = append(named.labels, map[string]string{"no": classes[0], "yes": classes[1]}[label])
+		}
+		m := named.fit(t, model.Spec{})
+		m = must(m.WithCosts(must(model.ReadCosts(t.Context(), tempFile(t, text)))))
+		edge := -math.Log(10) / 2
+		if got := [2]string{must(m.Predict([]float64{edge - 1e-9})), must(m.Predict([]float64{edge + 1e-9}))}; got != classes {
+			t.Errorf("%q: %v below and above the edge; want %v", text, got, classes)
+		}
 	}
 }
 
@@ -153,7 +176,7 @@ func FuzzCosts(f *testing.F) {
 	f.Add("true,no,yes\nno,0,1\nyes,10,0\n")
 	m := lineModel(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		costs, err := m.ReadCosts(t.Context(), tempFile(t, text))
+		costs, err := model.ReadCosts(t.Context(), tempFile(t, text))
 		if err != nil {
 			return
 		}

@@ -1,12 +1,10 @@
 package model
 
 import (
-	"context"
 	"fmt"
 	"strconv"
 	"strings"
 
-	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/phrase"
 )
 
@@ -38,34 +36,4 @@ func (m *Model) ParsePriors(text string) (map[string]float64, error) {
 		return nil, fmt.Errorf("priors: cannot read %s; write them by name, as in yes=0.2,no=0.8, or write equal", phrase.Quote(text[start:]))
 	}
 	return priors, nil
-}
-
-// ReadCosts reads a cost matrix for WithCosts. The file is a table whose header
-// names the predicted classes, and whose first column names the true ones:
-//
-//	true,no,yes
-//	no,0,1
-//	yes,10,0
-func (m *Model) ReadCosts(ctx context.Context, path string) (map[string]map[string]float64, error) {
-	data, err := dataset.Open(path, dataset.Options{Label: "1", Header: dataset.HeaderYes, Schema: numericSchema(m.schema.Classes, m.schema.Classes)})
-	if err != nil {
-		return nil, fmt.Errorf("costs: %w", err)
-	}
-	costs := map[string]map[string]float64{}
-	_, err = data.Scan(ctx, func(b *dataset.Batch) error {
-		for i, label := range b.Label {
-			if costs[label] != nil {
-				return fmt.Errorf("class %s has two rows", phrase.Quote(label))
-			}
-			costs[label] = map[string]float64{}
-			for k, class := range m.schema.Classes {
-				costs[label][class] = b.Values.At(i, k)
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, fmt.Errorf("costs: %w", err)
-	}
-	return costs, nil
 }

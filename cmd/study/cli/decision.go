@@ -31,7 +31,7 @@ func (j *job) decisionFlags() adjuster {
 			}
 		}
 		if costs != "" {
-			byName, err := m.ReadCosts(ctx, costs)
+			byName, err := model.ReadCosts(ctx, costs)
 			if err == nil {
 				m, err = m.WithCosts(byName)
 			}
