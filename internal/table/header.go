@@ -67,8 +67,8 @@ func (s *sample) count(r record, numeric []bool) (numbers, words int) {
 
 // mayName reports whether r has the shape of a header.
 func (s *sample) mayName(r record) bool {
-	if r.comment { // as NumPy writes a header
-		return s.separator != ' ' && strings.HasPrefix(r.fields[0].Text, "#") && r.filled == s.width && s.fits(r)
+	if r.comment { // as NumPy writes a header, or with a first name such as "% fat"
+		return s.separator != ' ' && strings.IndexAny(r.fields[0].Text, "#%") == 0 && r.filled == s.width && s.fits(r)
 	}
 	return len(r.fields) >= s.width-1 && r.used <= s.fields && (2*r.filled > s.width || r.filled == s.width-1)
 }
