@@ -136,7 +136,7 @@ func (a *assembler) collect(b *table.Block) {
 		w.Weight = gather(w.Weight, b, a.rows, a.weight, func(w table.Word) float64 { return w.Value })
 	}
 	if a.group >= 0 {
-		w.Group = gather(w.Group, b, a.rows, a.group, func(w table.Word) uint64 { return hashText(spell(w)) })
+		w.Group = gather(w.Group, b, a.rows, a.group, groupHashes{}.of)
 	}
 	if a.label != nil && a.purpose == applying {
 		w.Label = gather(w.Label, b, a.rows, a.label.column, func(w table.Word) string { return w.Text })

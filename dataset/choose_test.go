@@ -142,6 +142,17 @@ func TestMissingValuesAndWeights(t *testing.T) {
 	refused(t, "x,z,class\n1,,a\n2,,b\n,3,a\n,4,b\n5,5,a\n6,6,b\n", dataset.Options{}, "4 of 6 rows", "--ignore")
 }
 
+func TestGroupSpellings(t *testing.T) {
+	groups := []string{"Ann", "ann", "07", "7.0", "Bo", "Bo"}
+	file := read(t, lines("x,g,class", 6, func(i int) string { return fmt.Sprint(i, ".5,", groups[i], ",", ab(i)) }), dataset.Options{Group: "g"})
+	s, err := dataset.FromRows(file.Rows, file.Labels, dataset.Columns{Groups: groups})
+	for _, g := range [][]uint64{file.groups, must(t, s, err).groups} {
+		if g[0] != g[1] || g[2] != g[3] || g[4] != g[5] || g[0] == g[2] || g[0] == g[4] || g[2] == g[4] {
+			t.Errorf("groups %v; want three pairs", g)
+		}
+	}
+}
+
 func TestLevelLimits(t *testing.T) {
 	many := func(n int) string {
 		return lines("x,town,class", 3*n, func(i int) string { return fmt.Sprintf("1.5,t%d,%s", i/3, ab(i)) })

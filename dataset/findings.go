@@ -76,7 +76,7 @@ func newFindings(layout *table.Layout, o *Options) *findings {
 	f := &findings{
 		Header: layout.Header, Fields: layout.Fields, Files: layout.Files, Sparse: layout.Sparse, ZeroBased: layout.ZeroBased,
 		LabelLast: layout.LabelLast || !layout.Header, InMemory: layout.File == "",
-		Shard: o.Shard, MatchCase: o.MatchCase, NA: o.markers(),
+		Shard: o.Shard, MatchCase: o.MatchCase || slices.ContainsFunc(layout.Distinct, needsCase), NA: o.markers(),
 		Columns: make([]column, len(layout.Names)), remarks: slices.Clone(layout.Remarks),
 	}
 	if layout.Files == 1 {

@@ -49,11 +49,34 @@ func TestARFF(t *testing.T) {
 		{"third", "'third", "line 15: a quote is never closed"},
 		{"note string", "note relational", `line 8: the type "relational"`},
 		{"{1, 2}", "{1, 2", "line 6: the values"},
+		{"@DATA\n", "@DATA ", "line 11: the rows start on the line after @data"},
 		{"@DATA", "", "line 12: expected @attribute"},
 	} {
 		refused(t, replace(test[0], test[1])(sampleARFF), dataset.Options{}, test[2])
 	}
 	refused(t, sampleARFF[:strings.Index(sampleARFF, "@DATA")], dataset.Options{}, "no @data")
+}
+
+func TestARFFWeights(t *testing.T) {
+	const text = "@relation r\n@attribute x real\n@attribute w real\n@attribute class {'5%', b}\n@data\n1,7,'5%',{2}\n2,8,b\n3,9,b\n"
+	for _, text := range []string{text, replace("'5%'", "a", "{2}", "{ 2 }")(text)} {
+		equal(t, []float64{2, 1, 1}, read(t, text, dataset.Options{}).Weights)
+		r := read(t, text, dataset.Options{Weight: "w"})
+		equal(t, []float64{7, 8, 9}, r.Weights)
+		equal(t, []string{"x"}, r.Features)
+	}
+}
+
+func TestDeclaredValuesStayApart(t *testing.T) {
+	labels := []string{"a", "A", "b", "a", "A", "b"}
+	text := lines("@relation r\n@attribute x real\n@attribute class {a, A, b}\n@data", 6, func(i int) string { return fmt.Sprint(i, ",", labels[i]) })
+	r := read(t, text, dataset.Options{})
+	equal(t, labels, r.Labels)
+	equal(t, labels, read(t, text, dataset.Options{Schema: r.report.Schema}).Labels)
+	for _, weights := range [][]float64{nil, {1, 1, 1, 1, 1, 0}} {
+		s, err := dataset.FromRows(r.Rows, labels, dataset.Columns{Weights: weights})
+		equal(t, labels[:5], must(t, s, err).Labels[:5])
+	}
 }
 
 const sampleLIBSVM = "# a comment\n+1 1:0.5 3:-2 \n-1 qid:7 2:1e1 # why\n\n1\n-1\t1:1\t2:2\t3:3\n"
@@ -125,11 +148,12 @@ func TestNPY(t *testing.T) {
 		npy(3, "<f4", true, "(3,2)", []float32{1, 3, 5, -2, 4, 6}),
 		npy(1, ">i2", true, "(3, 2)", []int16{1, 3, 5, -2, 4, 6}),
 		npy(1, "|i1", false, "(3, 2)", []int8{1, -2, 3, 4, 5, 6}),
+		npy(1, "<f2", false, "(3, 2)", []uint16{0x3c00, 0xc000, 0x4200, 0x4400, 0x4500, 0x4600}),
 	}
 	labels := []string{
 		npy(1, "<i8", false, "(3,)", []int64{7, 8, 7}), npy(1, "|u1", false, "(3, 1)", []uint8{7, 8, 7}),
 		npy(1, "<f4", false, "(3,)", []float32{7, 8, 7}), npy(1, "<U2", false, "(3,)", []int32{'7', 0, '8', 0, '7', 0}),
-		npy(1, "|S2", false, "(3,)", []byte("7\x008\x007\x00")),
+		npy(1, "|S2", false, "(3,)", []byte("7\x008\x007\x00")), npy(1, ">f2", false, "(3,)", []uint16{0x4700, 0x4800, 0x4700}),
 	}
 	for i := range data {
 		for _, file := range []string{data[i], gzipped(data[i])} {
@@ -138,6 +162,9 @@ func TestNPY(t *testing.T) {
 		}
 	}
 	equal(t, []string{"0", "1", "1"}, read(t, sampleNPY, dataset.Options{}).Labels)
+	halves := npy(1, "<f2", false, "(6, 2)", []uint16{0x0001, 0, 0x83ff, 0, 0x0400, 0x3c00, 0x7bff, 0x3c00, 0x7e00, 0, 0, 0})
+	equal(t, [][]float64{{0x1p-24}, {-1023 * 0x1p-24}, {0x1p-14}, {65504}, {0}}, read(t, halves, dataset.Options{}).Rows)
+	refused(t, replace("\x00\x7e", "\x00\xfc")(halves), dataset.Options{}, `"-Inf" is infinite`)
 	// A NaN's payload means nothing.
 	r := read(t, npy(1, "<f8", false, "(4, 2)", []float64{1.5, 0, 2.5, 1, math.Float64frombits(0x7ff8000000000007), 1, 3.5, 1}), dataset.Options{})
 	says(t, r.notes(), "1 row with missing values")

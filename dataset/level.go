@@ -48,6 +48,33 @@ func levelKey(name string, matchCase bool) string {
 	return key
 }
 
+// needsCase reports whether only letter case or a final period tells some of
+// the texts apart.
+func needsCase(texts []string) bool {
+	exact := make(map[string]string, len(texts))
+	for _, text := range texts {
+		loose, strict := levelKey(text, false), levelKey(text, true)
+		if other, seen := exact[loose]; seen && other != strict {
+			return true
+		}
+		exact[loose] = strict
+	}
+	return false
+}
+
+// groupHashes remembers the hash of each group's text. Spellings that would be
+// one class are one group, so that no group is split between folds.
+type groupHashes map[string]uint64
+
+func (g groupHashes) of(w table.Word) uint64 {
+	hash, ok := g[w.Text]
+	if !ok {
+		hash = hashText(levelKey(spell(w), false))
+		g[w.Text] = hash
+	}
+	return hash
+}
+
 // compareLevels puts the missing category first, then numbers in numeric
 // order, then the rest by name.
 func compareLevels(a, b string) int {

@@ -48,6 +48,10 @@ func (m *memory) with(o Options) (origin, error) {
 func (m *memory) layout() *table.Layout {
 	l := &table.Layout{Names: make([]string, m.x.Cols(), m.x.Cols()+3), Header: m.names != nil, Fields: m.x.Cols(), Files: 1}
 	copy(l.Names, m.names)
+	l.Distinct = [][]string{make([]string, len(m.labels))}
+	for k, w := range m.labels {
+		l.Distinct[0][k] = w.Text
+	}
 	add := func(present bool, name string) int {
 		if !present {
 			return 0

@@ -72,6 +72,9 @@ func (f *findings) askSpecial(x *index, layout *table.Layout, o *Options) (err e
 			}
 		}
 	}
+	if j := layout.Weight - 1; j >= 0 && f.Columns[j].Asked == undecided {
+		f.Columns[j].Asked = roleIgnored // --weight has replaced the format's own
+	}
 	return nil
 }
 

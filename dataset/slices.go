@@ -24,6 +24,7 @@ type Columns struct {
 // FromMatrix returns the rows of x as a source, without copying them. Every
 // column is a numeric feature. A NaN is a missing value, and an infinity is an
 // error when it is scanned. Labels may be nil for data that is only predicted.
+// Unlike a text file's, labels that differ only in letter case are separate classes.
 func FromMatrix[L ~string | ~int](x *matrix.Dense, labels []L, c Columns) (*Source, error) {
 	if x == nil || x.Cols() == 0 {
 		return nil, errors.New("the data has no columns")
@@ -50,8 +51,9 @@ func FromMatrix[L ~string | ~int](x *matrix.Dense, labels []L, c Columns) (*Sour
 	}
 	if len(c.Groups) > 0 {
 		m.groups, m.rows.Group = c.Groups, make([]uint64, len(c.Groups))
+		hashes := groupHashes{}
 		for i, group := range c.Groups {
-			m.rows.Group[i] = hashText(spell(table.Markers{}.Read(group, '.')))
+			m.rows.Group[i] = hashes.of(table.Markers{}.Read(group, '.'))
 		}
 	}
 	if len(labels) > 0 {
@@ -128,10 +130,10 @@ func (m *memory) setLabels(stretches [][]string) (classes map[string]int32) {
 		}
 	}
 	words, order := make([]table.Word, len(texts)), make([]int32, len(texts))
-	keys := make(map[string]bool, len(texts))
+	keys, matchCase := make(map[string]bool, len(texts)), needsCase(texts)
 	for k, text := range texts {
 		words[k], order[k] = table.Markers{}.Read(text, '.'), int32(k)
-		keys[levelKey(spell(words[k]), false)] = true
+		keys[levelKey(spell(words[k]), matchCase)] = true
 		m.tidy = m.tidy && len(text) <= maxLevelBytes
 	}
 	if m.tidy = m.tidy && len(keys) == len(texts) && !keys[""] && len(texts) <= maxClasses; m.tidy {

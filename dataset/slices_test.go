@@ -47,8 +47,8 @@ func TestMatrixIsNotCopied(t *testing.T) {
 
 func TestUntidySlicesReadAsFilesDo(t *testing.T) {
 	rows := [][]float64{{1, nan}, {nan, nan}, {3, nan}, {4, 1}, {5, nan}, {6, 2}, {7, nan}}
-	s, err := dataset.FromRows(rows, []string{"a", "a", "B", "b", "", "b", "b"}, dataset.Columns{Names: []string{"x", "z"}, Weights: []float64{1, 1, 2, 3, 1, 0, 4}})
-	want := read(t, "x,z,w,label\n1,,1,a\n,,1,a\n3,,2,B\n4,1,3,b\n5,,1,\n6,2,0,b\n7,,4,b\n", dataset.Options{Weight: "w"})
+	s, err := dataset.FromRows(rows, []string{"a", "a", " b", "b", "", "b", "b"}, dataset.Columns{Names: []string{"x", "z"}, Weights: []float64{1, 1, 2, 3, 1, 0, 4}})
+	want := read(t, "x,z,w,label\n1,,1,a\n,,1,a\n3,,2, b\n4,1,3,b\n5,,1,\n6,2,0,b\n7,,4,b\n", dataset.Options{Weight: "w"})
 	equal(t, [][]float64{{1}, {3}, {4}, {7}}, want.Rows)
 	equal(t, want.contents, must(t, s, err).contents)
 }

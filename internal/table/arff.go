@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -38,7 +39,28 @@ func isARFF(sample []byte) bool {
 	return false
 }
 
-var rowWeight = regexp.MustCompile(`(?m)^[^%\n]*[^%\s][ \t]*\{[^{}\s,]+\}[ \t]*(%.*)?$`)
+// cutWeight returns a row's tokens without its weight, which is nil if it has none.
+func cutWeight(tokens []token) (row []token, weight *token) {
+	if n := len(tokens) - 3; n > 0 && tokens[n].is('{') && tokens[n+2].is('}') {
+		return tokens[:n], &tokens[n+1]
+	}
+	return tokens, nil
+}
+
+// hasWeights reports whether any of the rows has a weight.
+func hasWeights(rows []byte) bool {
+	var tokens []token
+	for line := range bytes.Lines(rows) {
+		if bytes.IndexByte(line, '{') < 0 {
+			continue
+		}
+		tokens, _ = tokenize(tokens[:0], line) // A bad row is refused when it is parsed.
+		if _, weight := cutWeight(tokens); weight != nil {
+			return true
+		}
+	}
+	return false
+}
 
 func openARFF(layout *Layout, text *lines) (format, error) {
 	f := &arff{text: text}
@@ -47,10 +69,11 @@ func openARFF(layout *Layout, text *lines) (format, error) {
 	}
 	for _, a := range f.attributes {
 		layout.Names, layout.Types = append(layout.Names, a.name), append(layout.Types, a.declared)
+		layout.Distinct = append(layout.Distinct, slices.Collect(maps.Keys(a.values)))
 	}
 	layout.Header, layout.LabelLast, layout.Fields = true, true, len(f.attributes)
 	sample, err := text.sample()
-	if f.weighted = bytes.IndexByte(sample, '{') >= 0 && rowWeight.Match(sample); f.weighted {
+	if f.weighted = hasWeights(sample); f.weighted {
 		layout.Names, layout.Types = append(layout.Names, "row weight"), append(layout.Types, Numeric)
 		layout.Weight = len(layout.Names)
 	}
@@ -91,6 +114,8 @@ func (f *arff) declare(line []byte) error {
 		return nil
 	case err != nil:
 		return err
+	case keyword == "@data" && len(tokens) > 1:
+		return errors.New("the rows start on the line after @data")
 	case keyword == "@data" && len(f.attributes) > 0:
 		return io.EOF
 	case keyword != "@attribute" || len(tokens) < 3:
@@ -153,15 +178,15 @@ func (f *arff) parse(b *Block) (err error) {
 }
 
 func (f *arff) parseRow(b *Block, row []float64, tokens []token) (err error) {
-	width, weight := len(f.attributes), []byte("1")
-	if n := len(tokens) - 3; n > 0 && tokens[n].is('{') && tokens[n+2].is('}') {
-		if !f.weighted {
-			return errors.New("this row has a weight, though the first rows have none; give the first row one")
-		}
-		tokens, weight = tokens[:n], tokens[n+1].text
-	}
-	if f.weighted {
-		row[width] = b.textCell(width, weight)
+	width := len(f.attributes)
+	tokens, weight := cutWeight(tokens)
+	switch {
+	case f.weighted && weight == nil:
+		row[width] = b.NumberCell(width, 1, 64)
+	case f.weighted:
+		row[width] = b.textCell(width, weight.text)
+	case weight != nil:
+		return errors.New("this row has a weight, though the first rows have none; give the first row one")
 	}
 	if tokens[0].is('{') {
 		return f.parseSparse(b, row, tokens[1:])

@@ -166,10 +166,22 @@ func (f *npy) number(item []byte) float64 {
 		return float64(f.signed(item))
 	case f.kind != 'f':
 		return float64(f.bits(item))
+	case f.size == 2:
+		return half(f.bits(item))
 	case f.size == 4:
 		return float64(math.Float32frombits(uint32(f.bits(item))))
 	}
 	return math.Float64frombits(f.bits(item))
+}
+
+// half returns the IEEE 754 binary16 number with the given bits.
+func half(bits uint64) float64 {
+	sign, exponent, fraction := bits>>15<<63, bits>>10&0x1f, bits&0x3ff
+	if exponent == 0x1f {
+		return math.Float64frombits(sign | 0x7ff<<52 | fraction<<42)
+	}
+	// Read with a float64's bias, the number is 2^(1023-15) times too small.
+	return math.Float64frombits(sign|exponent<<52|fraction<<42) * 0x1p1008
 }
 
 // appendText writes out an integer or a string.

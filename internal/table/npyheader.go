@@ -32,7 +32,7 @@ var (
 	npyType  = regexp.MustCompile(`['"]descr['"]\s*:\s*(?:['"]([^'"]*)['"]|\[)`)
 	npyOrder = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`)
 	npyShape = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([\d\sL,]*)\)`)
-	npyItem  = regexp.MustCompile(`^([<>|=]?)(f[48]|[iu][1248]|b1|[US][1-9]\d{0,3})$`)
+	npyItem  = regexp.MustCompile(`^([<>|=]?)(f[248]|[iu][1248]|b1|[US][1-9]\d{0,3})$`)
 )
 
 func readNPYHeader(file string, r io.Reader) (h npyHeader, err error) {

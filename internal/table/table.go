@@ -96,6 +96,10 @@ type Layout struct {
 
 	Label, Weight, Group int // columns whose purpose the format fixes, from 1; 0 for none
 
+	// Distinct holds lists of labels or categories that are declared to differ,
+	// however alike they look.
+	Distinct [][]string
+
 	Files   int      // how many files share the layout
 	Remarks []string // sentences on what was assumed
 }
