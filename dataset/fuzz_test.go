@@ -94,7 +94,7 @@ func FuzzSchema(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte, text string) {
 		var schema dataset.Schema
-		if json.Unmarshal(data, &schema) != nil || schema.Validate() != nil || schema.Fields > 1000 {
+		if json.Unmarshal(data, &schema) != nil || schema.Check() != nil || schema.Fields > 1000 {
 			return
 		}
 		schema.Class(text)
@@ -122,7 +122,7 @@ func FuzzReport(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r := new(dataset.Report)
-		if json.Unmarshal(data, r) != nil || r.Validate() != nil {
+		if json.Unmarshal(data, r) != nil {
 			return
 		}
 		r.Notes()

@@ -41,7 +41,7 @@ func (m *memory) replayable() bool { return true }
 func (m *memory) with(o Options) (origin, error) {
 	n := &memory{x: m.x, names: m.names, rows: m.rows, labels: m.labels, counts: m.counts, groups: m.groups, markers: o.markers(), tidy: m.tidy}
 	n.finite.Store(m.finite.Load())
-	return n, o.Schema.Validate()
+	return n, o.Schema.Check()
 }
 
 // layout puts the label, the weight and the group after the matrix's columns.

@@ -14,7 +14,7 @@ import (
 func Merge(reports ...*Report) (merged *Report, orders []Order, err error) {
 	var widest *findings
 	for _, r := range reports {
-		if err := r.Validate(); err != nil {
+		if err := r.check(); err != nil {
 			return nil, nil, err
 		}
 		if f := r.found; widest == nil || widest.Read == 0 && (f.Read > 0 || widest.Columns == nil) || f.Read > 0 && f.ZeroBased && !widest.ZeroBased {
@@ -32,7 +32,7 @@ func Merge(reports ...*Report) (merged *Report, orders []Order, err error) {
 		}
 	}
 	merged = sum.report()
-	if err := merged.Validate(); err != nil {
+	if err := merged.check(); err != nil {
 		return nil, nil, err
 	}
 	for _, r := range reports {

@@ -78,7 +78,7 @@ func (o *Options) reading() (table.Options, error) {
 	case o.Skip < 0:
 		return t, errors.New("--skip is negative")
 	case s != nil:
-		if err := s.Validate(); err != nil {
+		if err := s.Check(); err != nil {
 			return t, err
 		}
 		t.Names = []string{}

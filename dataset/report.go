@@ -46,7 +46,7 @@ func (f *findings) report() *Report {
 // Settled returns an error unless one scan of all the rows behind a merged
 // report would have chosen the same columns and accepted the table.
 func (r *Report) Settled() error {
-	if err := r.Validate(); err != nil {
+	if err := r.check(); err != nil {
 		return err
 	}
 	if !r.found.Shard {
@@ -76,14 +76,14 @@ func (r Report) MarshalJSON() ([]byte, error) {
 	return json.Marshal(storedReport{r.Schema, r.Rows, r.found})
 }
 
-// UnmarshalJSON reads what [Report.MarshalJSON] wrote, and validates it.
+// UnmarshalJSON reads what [Report.MarshalJSON] wrote, and checks it.
 func (r *Report) UnmarshalJSON(data []byte) error {
 	var stored storedReport
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return err
 	}
 	read := Report{Schema: stored.Schema, Rows: stored.Rows, found: stored.Evidence}
-	if err := read.Validate(); err != nil {
+	if err := read.check(); err != nil {
 		return err
 	}
 	read.Order = identity(read.Schema)
@@ -93,12 +93,12 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 
 var errNotTraining = errors.New("the report is not that of a scan for training")
 
-// Validate checks that a report is whole and agrees with itself.
-func (r *Report) Validate() error {
+// check refuses a report that is not whole, or that disagrees with itself.
+func (r *Report) check() error {
 	if r == nil || r.Schema == nil || r.found == nil || r.applied {
 		return errNotTraining
 	}
-	if err := r.found.validate(); err != nil {
+	if err := r.found.check(); err != nil {
 		return fmt.Errorf("the record of the data is invalid: %w", err)
 	}
 	implied := r.found.schema()
@@ -111,13 +111,13 @@ func (r *Report) Validate() error {
 	if r.found.Read == 0 {
 		return nil
 	}
-	return r.Schema.Validate()
+	return r.Schema.Check()
 }
 
 // maxRows keeps sums of counts from overflowing.
 const maxRows = 1 << 53
 
-func (f *findings) validate() error {
+func (f *findings) check() error {
 	within := func(most int64, counts ...int64) bool {
 		return !slices.ContainsFunc(counts, func(n int64) bool { return n < 0 || n > most })
 	}

@@ -124,16 +124,16 @@ func (s *Schema) Encode(dst []float64, record []string) error {
 	return nil
 }
 
-// Validate checks a schema that came from outside, such as a model file.
-// After it no method panics for the schema's sake.
-func (s *Schema) Validate() error {
-	if err := s.validate(); err != nil {
+// Check reports what is wrong with a schema that came from outside, such as a
+// model file. If nothing is, no method panics for the schema's sake.
+func (s *Schema) Check() error {
+	if err := s.check(); err != nil {
 		return fmt.Errorf("the schema is invalid: %w", err)
 	}
 	return nil
 }
 
-func (s *Schema) validate() error {
+func (s *Schema) check() error {
 	switch {
 	case s == nil || len(s.Inputs) == 0:
 		return errors.New("it has no inputs")

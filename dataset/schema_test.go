@@ -95,7 +95,7 @@ func TestEveryRowIsDeliveredUnderASchema(t *testing.T) {
 	equal(t, want[0], row)
 }
 
-func TestValidateSchema(t *testing.T) {
+func TestCheckSchema(t *testing.T) {
 	for name, spoil := range map[string]func(*dataset.Schema){
 		"no inputs":           func(s *dataset.Schema) { s.Inputs = nil },
 		"position 0":          func(s *dataset.Schema) { s.Inputs[0].Position = 0 },
@@ -110,10 +110,10 @@ func TestValidateSchema(t *testing.T) {
 		"label out of bounds": func(s *dataset.Schema) { s.LabelPosition = -1 },
 	} {
 		schema := trainedSchema(t)
-		if err := schema.Validate(); err != nil {
+		if err := schema.Check(); err != nil {
 			t.Fatal(err)
 		}
-		if spoil(schema); schema.Validate() == nil {
+		if spoil(schema); schema.Check() == nil {
 			t.Errorf("%s: accepted", name)
 		}
 	}

@@ -61,13 +61,13 @@ func (r theoryRoutes) check(ctx context.Context, o TheoryOptions) (*TheoryResult
 	case o.Problems == 0:
 		o.Problems = 50
 	}
-	picture, err := theoryPicture(o.Gaussians)
+	picture, err := newChannelPicture(o.Gaussians)
 	if err != nil {
 		return nil, err
 	}
 	tolerance := 1e-9
 	if o.Gaussians != nil {
-		if o.Gaussians, tolerance, err = theoryPrepare(o.Gaussians, tolerance); err != nil {
+		if o.Gaussians, tolerance, err = inPooledUnits(o.Gaussians, tolerance); err != nil {
 			return nil, err
 		}
 	}
@@ -84,17 +84,17 @@ func (r theoryRoutes) check(ctx context.Context, o TheoryOptions) (*TheoryResult
 	return result, nil
 }
 
-// theoryPrepare puts the user's classes in units of their pooled deviations.
+// inPooledUnits puts the user's classes in units of their pooled deviations.
 // The papers' formulas, taken literally, lose as many digits as the covariances'
 // condition number has, so it raises the tolerance to match.
-func theoryPrepare(c *stats.Classes, tolerance float64) (*stats.Classes, float64, error) {
+func inPooledUnits(c *stats.Classes, tolerance float64) (*stats.Classes, float64, error) {
 	c, _ = c.Span()
 	scale := slices.Clone(c.WithinVariances())
 	for j, variance := range scale {
 		scale[j] = 1 / math.Sqrt(variance)
 	}
 	c = c.Project(matrix.Diagonal(scale), c.Centre())
-	c, err := theoryVariant(c, c.Covariance)
+	c, err := withCovariances(c, c.Covariance)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -113,8 +113,8 @@ func theoryPrepare(c *stats.Classes, tolerance float64) (*stats.Classes, float64
 	return c, max(tolerance, 1e-13*largest/smallest), nil
 }
 
-// theoryVariant returns the classes with other covariances.
-func theoryVariant(c *stats.Classes, covariance func(k int) *matrix.Dense) (*stats.Classes, error) {
+// withCovariances returns the classes with other covariances.
+func withCovariances(c *stats.Classes, covariance func(k int) *matrix.Dense) (*stats.Classes, error) {
 	covariances := make([]*matrix.Dense, c.Len())
 	for k := range covariances {
 		covariances[k] = covariance(k)

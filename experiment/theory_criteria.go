@@ -11,24 +11,24 @@ import (
 	"github.com/discern/discern/stats"
 )
 
-// theoryBetween returns S_E = (m₁ - m₂)(m₁ - m₂)ᵀ.
-func theoryBetween(c *stats.Classes) *matrix.Dense {
+// meanScatter returns S_E = (m₁ - m₂)(m₁ - m₂)ᵀ.
+func meanScatter(c *stats.Classes) *matrix.Dense {
 	difference := matrix.Mul(matrix.FromSlice(1, 2, []float64{1, -1}), c.Means())
 	return matrix.TMul(difference, difference)
 }
 
-// theoryLiteralLD returns, just as the first paper writes it,
+// literalLD returns, just as the first paper writes it,
 //
 //	C = S_E - S_W^½·(p₁·log G₁ + p₂·log G₂)·S_W^½/(p₁p₂)
 //
 // for Gₖ = S_W^-½·Sₖ·S_W^-½, and the eigenvalues of S_LD = S_W⁻¹C.
-func theoryLiteralLD(c *stats.Classes) (*matrix.Dense, []float64, error) {
+func literalLD(c *stats.Classes) (*matrix.Dense, []float64, error) {
 	root, err1 := eigen.Sqrt(c.Within())
 	inverseRoot, err2 := eigen.InvSqrt(c.Within())
 	if err := errors.Join(err1, err2); err != nil {
 		return nil, nil, err
 	}
-	between, p := theoryBetween(c), c.Shares()
+	between, p := meanScatter(c), c.Shares()
 	for k, share := range p {
 		logarithm, err := eigen.Log(matrix.Congruence(inverseRoot, c.Covariance(k)))
 		if err != nil {
@@ -43,15 +43,8 @@ func theoryLiteralLD(c *stats.Classes) (*matrix.Dense, []float64, error) {
 	return between, d.Values, nil
 }
 
-func theoryPair(c *stats.Classes) (first, second *stats.Gaussian, err error) {
-	if first, err = c.Gaussian(0); err == nil {
-		second, err = c.Gaussian(1)
-	}
-	return first, second, err
-}
-
 func (t *claimTrial) diagonal() (*stats.Diagonal, error) {
-	first, second, err := theoryPair(t.classes)
+	first, second, err := gaussiansOf(t.classes, 0, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +69,7 @@ func (t *claimTrial) diagonalFisher(d *stats.Diagonal) (sum float64) {
 
 func (t *claimTrial) lemma1() error {
 	d, err1 := t.diagonal()
-	original, err2 := eigen.Generalized(theoryBetween(t.classes), t.classes.Within())
+	original, err2 := eigen.Generalized(meanScatter(t.classes), t.classes.Within())
 	if err := errors.Join(err1, err2); err != nil {
 		return err
 	}
@@ -86,7 +79,7 @@ func (t *claimTrial) lemma1() error {
 
 func (t *claimTrial) lemma2() error {
 	d, err1 := t.diagonal()
-	between, _, err2 := theoryLiteralLD(t.classes)
+	between, _, err2 := literalLD(t.classes)
 	within, err3 := t.classes.WithinFactor()
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return err
@@ -114,8 +107,8 @@ func (t *claimTrial) conjecture1() error {
 	if err != nil {
 		return err
 	}
-	_, before, err1 := theoryLiteralLD(t.classes)
-	_, after, err2 := theoryLiteralLD(moved)
+	_, before, err1 := literalLD(t.classes)
+	_, after, err2 := literalLD(moved)
 	if err := errors.Join(err1, err2); err != nil {
 		return err
 	}
@@ -127,7 +120,7 @@ func (t *claimTrial) conjecture1() error {
 // and carries back, and puts them into the paper's criterion.
 func (t *claimTrial) wayBack() error {
 	ld, err1 := t.ld(t.classes, t.classes.Dim())
-	between, best, err2 := theoryLiteralLD(t.classes)
+	between, best, err2 := literalLD(t.classes)
 	if err := errors.Join(err1, err2); err != nil {
 		return err
 	}
@@ -158,7 +151,7 @@ func (t *claimTrial) randomAxis() *matrix.Dense {
 // of condition 10's two sides, and is never negative: so the criteria agree for
 // all axes just when every gap is zero.
 func (t *claimTrial) theorem1() error {
-	c, err := theoryVariant(t.classes, func(k int) *matrix.Dense { return matrix.Diagonal(t.classes.Variances(k)) })
+	c, err := withCovariances(t.classes, func(k int) *matrix.Dense { return matrix.Diagonal(t.classes.Variances(k)) })
 	if err != nil {
 		return err
 	}
@@ -242,7 +235,7 @@ func (t *claimTrial) delta() error {
 }
 
 func (t *claimTrial) equalSpread() error {
-	c, err := theoryVariant(t.classes, func(int) *matrix.Dense { return t.classes.Within() })
+	c, err := withCovariances(t.classes, func(int) *matrix.Dense { return t.classes.Within() })
 	if err != nil {
 		return err
 	}

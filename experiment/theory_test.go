@@ -140,7 +140,7 @@ func TestTheoryChecksCanFail(t *testing.T) {
 func TestTheoryPicturePeaksAtFisher(t *testing.T) {
 	for seed := range 10 {
 		c := synthetic.Classes(synthetic.Seeded(seed), 2, 2)
-		p := testmath.Must(theoryPicture(c))
+		p := testmath.Must(newChannelPicture(c))
 		peak := slices.Index(p.Capacities, slices.Max(p.Capacities))
 		if !p.Own || math.Abs(p.Angles[peak]-p.FisherAngle) > 1 || p.Capacities[peak] > p.FisherCapacity || p.TangentCapacity > p.Capacities[peak] {
 			t.Errorf("the peak is %v at %v°, but FD has %v at %v°", p.Capacities[peak], p.Angles[peak], p.FisherCapacity, p.FisherAngle)
@@ -149,7 +149,7 @@ func TestTheoryPicturePeaksAtFisher(t *testing.T) {
 		testmath.Near(t, "FD's slope", math.Tan(p.FisherAngle*math.Pi/180), axis[1]/axis[0], 1e-9)
 		testmath.Near(t, "the second mean", testmath.Minus(p.Means[1][:], p.Origin[:]).Row(0), p.Tangent[:], 1e-12)
 	}
-	if p := testmath.Must(theoryPicture(nil)); p.Own || p.FisherCapacity < p.TangentCapacity+0.1 {
+	if p := testmath.Must(newChannelPicture(nil)); p.Own || p.FisherCapacity < p.TangentCapacity+0.1 {
 		t.Errorf("the illustration shows no gain: %+v", p)
 	}
 }

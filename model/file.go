@@ -80,7 +80,7 @@ func (h *modelHeader) model() (*Model, error) {
 	if h.Schema == nil {
 		return nil, errors.New("it has no schema")
 	}
-	if err := h.Schema.Validate(); err != nil {
+	if err := h.Schema.Check(); err != nil {
 		return nil, err
 	}
 	m := &Model{

@@ -74,9 +74,6 @@ func (h *momentsHeader) moments(matrices map[string]*matrix.Dense) (*stats.Momen
 	if h.Table == nil {
 		return nil, errors.New("they describe no table")
 	}
-	if err := h.Table.Validate(); err != nil {
-		return nil, err
-	}
 	if named := len(h.Table.Schema.Classes); named != len(h.Classes) {
 		return nil, fmt.Errorf("they name %d classes, and hold %d", named, len(h.Classes))
 	}
