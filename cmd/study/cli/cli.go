@@ -66,6 +66,7 @@ type job struct {
 	inputs  []os.FileInfo // files that no output may replace
 	reads   []*string     // flags that name a file to read
 	writes  []*string     // flags that name a file to write
+	plots   string        // the folder to write figures in
 	reading []string      // the names of the flags that say how to read a table
 }
 

@@ -90,7 +90,7 @@ func (j *job) fit(ctx context.Context, paths []string, reading *dataset.Options,
 }
 
 func (j *job) saveModel(path string, m *model.Model) error {
-	if err := j.write(path, m.Save); err != nil || path == "" {
+	if err := j.write(path, m.Save); err != nil || path == "" || path == "-" {
 		return err
 	}
 	spec := m.Spec()

@@ -34,6 +34,12 @@ func (j *job) checkOutputs(args []string) error {
 			j.inputs = append(j.inputs, info)
 		}
 	}
+	if err := j.checkStandardOutput(); err != nil {
+		return err
+	}
+	if err := checkFolder(j.plots); err != nil {
+		return err
+	}
 	var seen []string
 	for _, path := range j.writes {
 		if *path == "" || *path == "-" {
@@ -55,6 +61,33 @@ func (j *job) checkOutputs(args []string) error {
 			return usagef("two outputs would both be written to %s", *path)
 		}
 		seen = append(seen, whole)
+	}
+	return nil
+}
+
+// checkStandardOutput refuses to run two outputs together there.
+func (j *job) checkStandardOutput() error {
+	outputs := 0
+	if o := j.flags.Lookup("o"); o != nil && o.Value.String() == "" {
+		outputs++
+	}
+	for _, path := range j.writes {
+		if *path == "-" {
+			outputs++
+		}
+	}
+	if outputs > 1 {
+		return usagef("two outputs would both go to standard output; name a file for one, as with -o FILE")
+	}
+	return nil
+}
+
+// checkFolder refuses a folder that cannot be made, since a file is in its way.
+func checkFolder(folder string) error {
+	for path := folder; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			return usagef("cannot write figures in %s: %s is a file", folder, path)
+		}
 	}
 	return nil
 }
@@ -95,14 +128,13 @@ type display struct {
 	*job
 	format       string
 	output, page *string
-	plots        string
 }
 
 func (j *job) displayFlags() *display {
 	d := &display{job: j, output: j.outputFlag("o", toFile)}
 	one(j, &d.format, "format", among("table", "json", "csv"), "print as `table|json|csv` (table)")
 	d.page = j.outputFlag("report", "also write a self-contained page with figures to `FILE.html`")
-	j.flags.StringVar(&d.plots, "plots", "", "also write the figures as SVG files in `DIR`")
+	j.flags.StringVar(&j.plots, "plots", "", "also write the figures as SVG files in `DIR`")
 	return d
 }
 
