@@ -136,10 +136,32 @@ func findCommand(args []string) (command, []string, error) {
 	case word == "version":
 		name = word
 	default:
+		if err := checkOrder(args); err != nil {
+			return command{}, nil, err
+		}
 		return paperCommand, args, nil
 	}
 	c, err := lookupCommand(name)
+	if info, statErr := os.Stat(name); err != nil && statErr == nil && !info.IsDir() {
+		err = usagef("%s is a file; put a command before it, such as compare or describe", phrase.Quote(name))
+	}
 	return c, args[1:], err
+}
+
+// checkOrder refuses a line that starts with a flag and is not paper's, but names
+// a command further on.
+func checkOrder(args []string) error {
+	trial := newJob(nil, nil, nil)
+	paperCommand.setup(trial)
+	if rest, err := parse(trial.flags, args); err == nil && len(rest) == 0 {
+		return nil
+	}
+	for _, word := range args {
+		if _, err := lookupCommand(word); err == nil {
+			return usagef("put the command first: study %s %s …", word, args[0])
+		}
+	}
+	return nil
 }
 
 func lookupCommand(name string) (command, error) {

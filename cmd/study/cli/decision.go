@@ -68,6 +68,9 @@ func (j *job) applyFlags(adjust adjuster, keeps bool) applier {
 	}
 	reading := j.tableFlags()
 	return func(ctx context.Context, args []string) (*model.Model, *dataset.Source, error) {
+		if j.kindOf(args[0]) != modelKind && j.kindOf(args[1]) == modelKind {
+			return nil, nil, usagef("%s is the model, and goes before the data", args[1])
+		}
 		m, err := load(j, args[0], model.Load)
 		if err == nil && adjust != nil {
 			m, err = adjust(ctx, m)

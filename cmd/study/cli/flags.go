@@ -54,7 +54,11 @@ func parse(flags *flag.FlagSet, words []string) (args []string, err error) {
 func unknownFlag(flags *flag.FlagSet, name string) error {
 	var known []string
 	flags.VisitAll(func(f *flag.Flag) { known = append(known, dashed(f.Name)) })
-	return fmt.Errorf("unknown flag %s%s", phrase.Quote(dashed(name)), suggest.Hint(dashed(name), known))
+	hint := suggest.Hint(dashed(name), known)
+	if strings.HasPrefix(name, "out") && slices.Contains(known, "-o") {
+		hint = suggest.Hint("-o", known)
+	}
+	return fmt.Errorf("unknown flag %s%s", phrase.Quote(dashed(name)), hint)
 }
 
 func isSwitch(f *flag.Flag) bool {
@@ -142,8 +146,12 @@ func asRange(item string) (numbers []int, err error) {
 	}
 	low, lowErr := asPositive(from)
 	high, highErr := asPositive(to)
-	if lowErr != nil || highErr != nil || high < low || high-low > 10_000 {
+	if lowErr != nil || highErr != nil || high < low {
 		return nil, fmt.Errorf("%s is neither a whole number from 1 up nor a range such as 1-10", phrase.Quote(item))
+	}
+	const longest = 10_000
+	if high-low >= longest {
+		return nil, fmt.Errorf("%s holds more numbers than the limit of %d", phrase.Quote(item), longest)
 	}
 	for n := range high - low + 1 {
 		numbers = append(numbers, low+n)
