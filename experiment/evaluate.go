@@ -45,8 +45,8 @@ type ClassResult struct {
 	Recall    Number  `json:"recall"`
 	F1        Number  `json:"f1"`
 	// AUC is the area under ROC, whose points are false and true positive rates.
-	// Log posteriors within 0.2% of each other count as tied. Models of more
-	// than 40 classes have neither.
+	// Posteriors count as tied if log p, or above ½ log(1-p), agrees to 0.1%.
+	// Models of more than 40 classes have neither.
 	AUC Number       `json:"auc"`
 	ROC [][2]float64 `json:"-"`
 }
@@ -128,7 +128,7 @@ func (e *evaluator) add(truth, predicted int, weight float64, logPosteriors []fl
 		e.errors.sum += weight
 	}
 	for k, c := range e.curves {
-		c.add(logPosteriors[k], k == truth, weight)
+		c.add(logPosteriors, k, k == truth, weight)
 	}
 }
 

@@ -32,6 +32,15 @@ func TestEvaluateAgreesWithScikitLearn(t *testing.T) {
 	}
 }
 
+// A model of wide data is sure of itself even when wrong, as this one is.
+func TestAUCRanksPosteriorsThatRoundToOne(t *testing.T) {
+	m := must(model.Fit(t.Context(), draw(1, 1, 30, 50, 50).source(), model.Spec{}))
+	test := table{rows: [][]float64{{0}, {20}, {24}, {22}, {26}, {28}}, labels: []string{"0", "0", "0", "1", "1", "1"}}
+	for _, class := range must(experiment.Evaluate(t.Context(), m, test.source())).PerClass {
+		near(t, "the AUC of class "+class.Class, class.AUC, 8.0/9, 1e-12)
+	}
+}
+
 func TestEvaluateAccountsForEveryRow(t *testing.T) {
 	m := must(sepalModel(t).WithRejection(1e-6))
 	evaluate := func(text string) (*experiment.Evaluation, error) {

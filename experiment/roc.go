@@ -1,26 +1,44 @@
 package experiment
 
-import "math"
+import (
+	"math"
 
-// A curve bins one class's -log posterior by its leading bits, between 2⁻⁶⁴ and
-// 2³², so that the memory for a ROC curve does not grow with the rows.
+	"github.com/discern/discern/internal/special"
+)
+
+// A curve bins a class's posterior p, so that the memory for a ROC curve does not
+// grow with the rows. The bin follows from the leading bits of -log p or, if p is
+// over ½, of -log(1-p), from ½ to 2³². So both tails are told apart equally well.
 const (
-	binBits   = 9
-	firstBin  = (1023 - 64) << binBits
-	binCount  = 96 << binBits
+	binBits   = 10
+	firstBin  = (1023 - 1) << binBits
+	tailBins  = 33 << binBits
 	maxCurves = 40
 )
 
-// A curve holds the weight in each bin of other classes' rows, and of its own.
-type curve [binCount][2]float64
+// A curve holds the weight in each bin of other classes' rows, and of its own,
+// highest posteriors first.
+type curve [2 * tailBins][2]float64
 
-func (c *curve) add(logPosterior float64, own bool, weight float64) {
-	bin := int(math.Float64bits(math.Abs(logPosterior))>>(52-binBits)) - firstBin
+// add adds a row to the curve of class k.
+func (c *curve) add(logPosteriors []float64, k int, own bool, weight float64) {
 	side := 0
 	if own {
 		side = 1
 	}
-	c[min(max(bin, 0), binCount-1)][side] += weight
+	if logPosteriors[k] <= -math.Ln2 {
+		c[tailBins+tailBin(logPosteriors[k])][side] += weight
+		return
+	}
+	var room [maxCurves]float64
+	others := append(append(room[:0], logPosteriors[:k]...), logPosteriors[k+1:]...)
+	c[tailBins-1-tailBin(special.LogSumExp(others))][side] += weight
+}
+
+// tailBin returns the bin for the logarithm of a probability of at most ½.
+func tailBin(logarithm float64) int {
+	bin := int(math.Float64bits(math.Abs(logarithm))>>(52-binBits)) - firstBin
+	return min(max(bin, 0), tailBins-1)
 }
 
 // trace returns a few hundred points of the ROC curve, and the area under all
