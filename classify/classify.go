@@ -101,7 +101,10 @@ type Method struct {
 	Decode func(s State, classes, dim int) (Classifier, error)
 }
 
-var methods = registry.New[Method]("classifier")
+var methods = registry.New[Method]("classifier", map[string]string{
+	"lda": "linear", "qda": "quadratic", "rda": "quadratic", "dlda": "diagonal-linear", "dqda": "diagonal-quadratic",
+	"naive-bayes": "diagonal-quadratic", "gaussiannb": "diagonal-quadratic", "nearest-centroid": "nearest-mean",
+})
 
 // Register adds a classifier. Call it from an init function. It panics if the
 // name is taken or Train is nil.

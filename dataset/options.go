@@ -65,6 +65,12 @@ func (o *Options) markers() []string {
 	return union(o.Schema.NA, o.NA)
 }
 
+// Check reports what is wrong with the options, whatever the data.
+func (o *Options) Check() error {
+	_, err := o.reading()
+	return err
+}
+
 // reading checks the options, and returns what they tell the file's reader.
 func (o *Options) reading() (table.Options, error) {
 	separator, err := parseSeparator(o.Separator)

@@ -26,6 +26,8 @@ type TheoryOptions struct {
 	Gaussians *stats.Classes
 }
 
+const maxTheoryProblems = 10_000
+
 // A TheoryResult holds one Check for each claim.
 type TheoryResult struct {
 	Checks  []Check         `json:"checks"`
@@ -56,8 +58,8 @@ func Theory(ctx context.Context, o TheoryOptions) (*TheoryResult, error) {
 
 func (r theoryRoutes) check(ctx context.Context, o TheoryOptions) (*TheoryResult, error) {
 	switch {
-	case o.Problems < 0:
-		return nil, fmt.Errorf("the number of problems is %d; it must be at least 1", o.Problems)
+	case o.Problems < 0 || o.Problems > maxTheoryProblems:
+		return nil, fmt.Errorf("the number of problems is %d; it must be from 1 to %d", o.Problems, maxTheoryProblems)
 	case o.Problems == 0:
 		o.Problems = 50
 	}

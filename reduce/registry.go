@@ -21,7 +21,7 @@ type Method struct {
 	Reduce func(ctx context.Context, p *Problem, dim int) (*Projection, error)
 }
 
-var methods = registry.New[Method]("reducer")
+var methods = registry.New[Method]("reducer", map[string]string{"lda": "fd", "fda": "fd", "fisher": "fd", "hlda": "ld", "no": None})
 
 // Register adds a reducer. Call it from an init function. It panics if the name
 // is taken or Reduce is nil.

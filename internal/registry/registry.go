@@ -14,14 +14,16 @@ import (
 
 // A Registry maps names to methods. It is safe for concurrent use.
 type Registry[M any] struct {
-	kind    string
-	mu      sync.RWMutex
-	methods map[string]M
+	kind     string
+	synonyms map[string]string
+	mu       sync.RWMutex
+	methods  map[string]M
 }
 
-// New returns an empty registry whose messages call its methods kind.
-func New[M any](kind string) *Registry[M] {
-	return &Registry[M]{kind: kind, methods: map[string]M{}}
+// New returns an empty registry whose messages call its methods kind. synonyms maps
+// the names that other tools use, in lower case, to the ones to suggest for them.
+func New[M any](kind string, synonyms map[string]string) *Registry[M] {
+	return &Registry[M]{kind: kind, synonyms: synonyms, methods: map[string]M{}}
 }
 
 // Register adds a method. It panics if the name is taken, or could not stand
@@ -48,7 +50,9 @@ func (r *Registry[M]) Lookup(name string) (M, error) {
 	}
 	known := r.Names()
 	hint := suggest.Hint(name, known)
-	if hint == "" {
+	if ours, ok := r.synonyms[strings.ToLower(name)]; ok {
+		hint = "; here that is called " + phrase.Quote(ours)
+	} else if hint == "" {
 		hint = "; a custom one needs a program that imports its package"
 	}
 	return method, fmt.Errorf("unknown %s %s (registered: %s)%s", r.kind, phrase.Quote(name), strings.Join(known, ", "), hint)

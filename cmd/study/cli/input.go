@@ -112,6 +112,9 @@ func (j *job) openTable(paths []string, o *dataset.Options) (*dataset.Source, er
 	if _, err := j.kindOfAll(paths, tableKind); err != nil {
 		return nil, err
 	}
+	if err := o.Check(); err != nil {
+		return nil, usagef("%v", err)
+	}
 	return dataset.OpenAll(paths, *o)
 }
 
@@ -144,7 +147,7 @@ func (j *job) summarize(ctx context.Context, k kind, paths []string, o *dataset.
 	case momentsKind:
 		return j.mergeMoments(paths)
 	}
-	data, err := dataset.OpenAll(paths, *o)
+	data, err := j.openTable(paths, o)
 	if err != nil {
 		return nil, err
 	}
