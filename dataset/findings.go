@@ -137,11 +137,12 @@ func (f *findings) modes() []table.Mode {
 func (f *findings) observe(b *table.Block) {
 	f.widen(b.Width)
 	labelKnown := f.asked(roleLabel) >= 0
-	for j := range b.Width {
+	for j, worded := range b.Worded {
 		switch c := &f.Columns[j]; {
+		case f.Sparse && !worded: // Its numbers are features, and there may be half a million such columns.
 		case c.Asked == roleIgnored, c.Asked == roleUnlisted && labelKnown, c.Asked == roleID, c.Asked == roleGroup, c.Asked == roleWeight:
 		default:
-			c.add(b, j, labelKnown && (c.Use == roleNumber || f.Sparse))
+			c.add(b, j, labelKnown && c.Use == roleNumber)
 		}
 	}
 }

@@ -49,6 +49,7 @@ func TestARFF(t *testing.T) {
 		{"third", "'third", "line 15: a quote is never closed"},
 		{"note string", "note relational", `line 8: the type "relational"`},
 		{"{1, 2}", "{1, 2", "line 6: the values"},
+		{"{1, 2}", "{1, 2, 2.0}", `line 6: the declared values "2" and "2.0" are one number`},
 		{"@DATA\n", "@DATA ", "line 11: the rows start on the line after @data"},
 		{"@DATA", "", "line 12: expected @attribute"},
 	} {

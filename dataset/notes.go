@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/discern/discern/internal/decimal"
@@ -82,7 +83,7 @@ func (f *findings) rowNotes() (notes []string) {
 	return notes
 }
 
-// levelNotes lists the spellings that were merged, other than those of one number.
+// levelNotes lists the spellings that were merged, other than those of one whole number.
 func (f *findings) levelNotes() (notes []string) {
 	for j := range f.Columns {
 		c := &f.Columns[j]
@@ -92,7 +93,7 @@ func (f *findings) levelNotes() (notes []string) {
 		levels, _ := c.levels(f.MatchCase)
 		var merged []string
 		for _, l := range levels {
-			if _, number := decimal.Parse(l.name, '.'); l.others != nil && !number {
+			if value, number := decimal.Parse(l.name, '.'); l.others != nil && !(number && value == math.Trunc(value)) {
 				merged = append(merged, phrase.List(l.others)+" as "+phrase.Quote(l.name))
 			}
 		}

@@ -185,8 +185,11 @@ func checkBytes(need float64, rows int64, columns int) error {
 	if need <= maxBytes {
 		return nil
 	}
-	return fmt.Errorf("%w: %d rows of %d columns need %s of memory, and the limit is %s; use fewer columns or fewer rows",
-		ErrTooLarge, rows, columns, phrase.Bytes(need), phrase.Bytes(maxBytes))
+	return tooLarge(fmt.Sprintf("%d rows of %d columns", rows, columns), need, "fewer columns or fewer rows")
+}
+
+func tooLarge(what string, need float64, remedy string) error {
+	return fmt.Errorf("%w: %s need %s of memory, and the limit is %s; use %s", ErrTooLarge, what, phrase.Bytes(need), phrase.Bytes(maxBytes), remedy)
 }
 
 func (m *Moments) grow(classes int) {

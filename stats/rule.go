@@ -127,8 +127,9 @@ func (r *ruling) shrink() {
 // pool is step 5.
 func (r *ruling) pool() error {
 	classes := len(r.shares)
-	if err := checkBytes(8*float64(classes)*square(float64(r.dim)), int64(r.total), r.n); err != nil {
-		return err
+	if need := 8 * float64(classes) * square(float64(r.dim)); need > maxBytes {
+		return tooLarge(fmt.Sprintf("the covariances of %d classes in %d dimensions", classes, r.dim), need,
+			"fewer columns, or the linear classifier, which needs only one")
 	}
 	if r.rule.Pool.fixed {
 		if r.rule.Pool.value > 0 {

@@ -87,7 +87,7 @@ var errLarge = errors.New("the moments are large")
 // checkSize counts the table's rows, keeping none, and refuses a table that is
 // too large. Once that is certain it counts on only so far, to answer quickly.
 func checkSize(ctx context.Context, data *dataset.Source) error {
-	const patience = 4e9 // values
+	const patience = 1e9 // values
 	var counts []int64
 	var verdict error
 	values := 0.0
