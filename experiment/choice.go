@@ -57,7 +57,7 @@ func honestEstimate(candidates []*candidate, seed uint64) Interval {
 			sums.Set(i, j, c.units[u].sum)
 		}
 	}
-	estimates := make([]float64, bootstrapDraws)
+	outside := make([]mean, bootstrapDraws)
 	parallel.For(bootstrapDraws, func(draw int) {
 		random := rand.New(rand.NewPCG(seed, ^uint64(draw)))
 		times := make([]float64, len(used))
@@ -68,13 +68,19 @@ func honestEstimate(candidates []*candidate, seed uint64) Interval {
 		for i := range losses {
 			losses[i] /= weight
 		}
-		var outside mean
 		for j, sum := range sums.Row(choose(candidates, losses)) {
 			if times[j] == 0 {
-				outside.add(mean{sum, weights[j]})
+				outside[draw].add(mean{sum, weights[j]})
 			}
 		}
-		estimates[draw] = outside.sum / outside.weight // NaN if none was left out
 	})
-	return intervalOf(estimates)
+	estimates := make([]float64, bootstrapDraws)
+	for draw, o := range outside {
+		estimates[draw] = o.sum / o.weight // NaN if none was left out
+	}
+	// The mean weighs each row alike, as the losses do, however unequal the groups.
+	interval := intervalOf(estimates)
+	pooled, _ := pooledMean(outside)
+	interval.Mean = Number(pooled)
+	return interval
 }

@@ -49,7 +49,8 @@ type Comparison struct {
 	Classes   []string    `json:"classes"`
 	Confusion [][]float64 `json:"confusion,omitempty"` // the recommendation's, cross-validated, for up to 100 classes
 	Rows      int64       `json:"rows"`
-	Plan      Plan        `json:"plan"`
+	Groups    int         `json:"groups,omitempty"`
+	Plan      Plan        `json:"plan"` // with no more folds than there are rows or groups
 	Failures  []Failure   `json:"failures,omitempty"`
 	Notes     []string    `json:"notes"`
 
@@ -104,10 +105,26 @@ func Compare(ctx context.Context, data *dataset.Source, o CompareOptions) (*Comp
 		c.Confusion = best.confusion.ToRows()[:len(c.Classes)]
 	}
 	c.Notes = slices.Concat(t.report.Notes(), c.Model.Notes(), testNotes, skipped)
-	if plan.Split == Shuffled && !data.Grouped() {
+	if c.weighsHeavy() {
+		c.Notes = append(c.Notes, "Each row is held out with all its weight. If a weight counts separate cases that are alike, "+
+			"that overstates the error; write those cases as rows of their own.")
+	}
+	if data.Grouped() {
+		c.Groups = t.units
+	} else if plan.Split == Shuffled {
 		err = c.checkBlocks(ctx)
 	}
+	c.Plan.Folds = min(c.Plan.Folds, t.units)
 	return c, err
+}
+
+// weighsHeavy reports whether the rows stand for many more cases than themselves.
+func (c *Comparison) weighsHeavy() bool {
+	weight := 0.0
+	for k := range c.table.total.Len() {
+		weight += c.table.total.Weight(k)
+	}
+	return weight > 2*float64(c.Rows)
 }
 
 // dropFailures records and removes the candidates that failed.
@@ -158,6 +175,11 @@ func (c *Comparison) rank(candidates []*candidate) *candidate {
 	}
 	best := candidates[choose(candidates, losses)]
 	c.Best, c.Honest = best.Result, honestEstimate(candidates, c.Plan.Seed)
+	c.Honest.Mean = max(c.Honest.Mean, Number(slices.Min(losses))) // Choosing can only flatter.
+	if c.Plan.Metric != LogLoss {                                  // Resamples of rows that are all right are all right too.
+		low, high := wilson(float64(c.Honest.Mean), float64(c.Rows))
+		c.Honest.Low, c.Honest.High = min(c.Honest.Low, Number(low)), max(c.Honest.High, Number(high))
+	}
 
 	// Losses that differ only by rounding are ties, which go to the simpler.
 	c.Results = resultsOf(candidates)

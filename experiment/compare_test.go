@@ -222,3 +222,30 @@ func TestCompareRefusals(t *testing.T) {
 		t.Errorf("after cancelling: %v", err)
 	}
 }
+
+func TestFoldWithNothingToLearnGuessesItsLargestClass(t *testing.T) {
+	data := table{rows: [][]float64{{0}, {0}, {0}, {0}, {0}, {0}, {0}, {1}}, labels: []string{"a", "a", "a", "a", "b", "b", "b", "b"}}
+	plan := experiment.Plan{Folds: experiment.LeaveOneOut, Metric: experiment.LogLoss}
+	got := must(experiment.CrossValidate(t.Context(), data.source(), []model.Spec{{}}, plan))[0]
+	want := -math.Log(3.0 / 7) // Without the last row, only the shares are left.
+	for i, label := range data.labels[:7] {
+		m := data.without(t, model.Spec{}, func(j int) bool { return j == i })
+		want -= math.Log(must(m.Posteriors(data.rows[i]))[slices.Index(m.Classes(), label)])
+	}
+	near(t, "the log loss", got.Loss, want/8, 1e-12)
+}
+
+func TestComparisonSaysWhatItHeldOut(t *testing.T) {
+	data, o := draw(3, 2, 30, 30, 30), experiment.CompareOptions{Reducers: []string{"none"}}
+	for i := range data.rows {
+		data.Groups, data.Weights = append(data.Groups, strconv.Itoa(i%3)), append(data.Weights, 5)
+	}
+	c := must(experiment.Compare(t.Context(), data.source(), o))
+	if c.Groups != 3 || c.Plan.Folds != 3 {
+		t.Errorf("%d groups in %d folds; want 3 in 3", c.Groups, c.Plan.Folds)
+	}
+	if !strings.Contains(strings.Join(c.Notes, " "), "held out with all its weight") {
+		t.Errorf("the notes %q pass over the weights", c.Notes)
+	}
+	near(t, "the upper end for no errors in 60 rows", c.Honest.High, 0.0602, 1e-4) // R's prop.test(0, 60, correct = FALSE)
+}

@@ -59,7 +59,7 @@ func (r *PaperResult) conclude() (sentences []string) {
 			strings.ToUpper(winner), strings.ToUpper(loser), classifier, 100*float64(wins)/float64(len(s.Problems)))
 	}
 	quadratic, ok := s.Spearman["quadratic"]
-	if !ok {
+	if !ok || len(r.Rows) < 5 { // The ranks of so few problems agree by chance.
 		return sentences
 	}
 	distance := s.Spearman["chernoff"]

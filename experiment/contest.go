@@ -34,17 +34,46 @@ type contest struct {
 type heat struct {
 	fold    int
 	fitter  *model.Fitter
-	present []int // the classes that have training rows
+	present *presence
 	family  []*candidate
 	entries []entry
 }
 
-// An entry is a candidate's model for a fold. It has none if only one class had
-// training rows, and then predicts that class.
+// A presence lists the classes that have training rows in a fold.
+type presence struct {
+	classes   []int
+	logShares []float64
+}
+
+func presenceIn(training *stats.Moments) *presence {
+	p, total := new(presence), 0.0
+	for k := range training.Len() {
+		if training.Count(k) > 0 {
+			p.classes, total = append(p.classes, k), total+training.Weight(k)
+		}
+	}
+	for _, k := range p.classes {
+		p.logShares = append(p.logShares, math.Log(training.Weight(k)/total))
+	}
+	return p
+}
+
+// guess predicts from the classes' shares alone.
+func (p *presence) guess(out model.Results) {
+	largest := slices.Index(p.logShares, slices.Max(p.logShares))
+	for i := range out.Class {
+		if out.Class[i] = largest; out.LogPosteriors != nil {
+			copy(out.LogPosteriors.Row(i), p.logShares)
+		}
+	}
+}
+
+// An entry is a candidate's model for a fold. It has none, and guesses, if the
+// training rows are of one class or all alike.
 type entry struct {
 	*candidate
 	model   *model.Model
-	present []int
+	present *presence
 	err     error
 	short   error // why the model has fewer axes than the candidate asks for
 }
@@ -73,15 +102,10 @@ func newContest(t *table, specs []model.Spec, metric Metric) *contest {
 
 // enter queues every family for a fold.
 func (c *contest) enter(ctx context.Context, fold int, training *stats.Moments, rows model.RowSource) error {
-	var present []int
-	for k := range training.Len() {
-		if training.Count(k) > 0 {
-			present = append(present, k)
-		}
-	}
+	present := presenceIn(training)
 	fitter := model.NewFitter(c.table.report.Schema, training, rows)
 	n := float64(training.Columns())
-	covariances := 8 * n * min(float64(len(present))*n, float64(training.Rows()))
+	covariances := 8 * n * min(float64(len(present.classes))*n, float64(training.Rows()))
 	for i, family := range c.families {
 		if c.bytes > modelsBudget {
 			if err := c.flush(ctx); err != nil {
@@ -147,12 +171,16 @@ func (h *heat) fit(ctx context.Context) {
 			h.entries, specs = append(h.entries, entry{candidate: c, present: h.present}), append(specs, c.Spec)
 		}
 	}
-	if len(h.present) == 1 {
+	if len(h.present.classes) == 1 {
 		return
 	}
 	models, errs := h.fitter.FitAll(ctx, specs)
 	for i, spec := range specs {
 		e := &h.entries[i]
+		if errors.Is(errs[i], stats.ErrConstant) {
+			e.short = errs[i]
+			continue
+		}
 		e.model, e.err = models[i], errs[i]
 		// A fold that lacks a small class has an axis fewer. It uses those it has.
 		for tries := 0; errors.Is(e.err, reduce.ErrDimension) && spec.Dim > 1 && tries < 8; tries++ {
@@ -189,12 +217,12 @@ func (c *contest) score(ctx context.Context, f *heldOut, b *dataset.Batch, seats
 		}
 		out := model.Results{Class: make([]int, count)}
 		if c.metric == LogLoss {
-			out.LogPosteriors = matrix.New(count, len(e.present))
+			out.LogPosteriors = matrix.New(count, len(e.present.classes))
 		}
-		if e.model != nil {
-			if e.Err = e.model.PredictRows(ctx, out, &rows); e.Err != nil {
-				return
-			}
+		if e.model == nil {
+			e.present.guess(out)
+		} else if e.Err = e.model.PredictRows(ctx, out, &rows); e.Err != nil {
+			return
 		}
 		for i, row := range f.index {
 			if out.Class[i] == model.Missing {
@@ -204,7 +232,7 @@ func (c *contest) score(ctx context.Context, f *heldOut, b *dataset.Batch, seats
 			errors, loss := c.losses(e, out, i, truth, weight)
 			e.record(seats[row], errors, loss)
 			if e.confusion != nil {
-				e.confusion.Row(truth)[e.present[out.Class[i]]] += weight
+				e.confusion.Row(truth)[e.present.classes[out.Class[i]]] += weight
 			}
 		}
 	})
@@ -216,7 +244,7 @@ const worstLogLoss = 15 * math.Ln10
 // losses returns row i's error, and its loss by the metric.
 func (c *contest) losses(e entry, out model.Results, i, truth int, weight float64) (errors, loss mean) {
 	errors.weight = weight
-	if e.present[out.Class[i]] != truth {
+	if e.present.classes[out.Class[i]] != truth {
 		errors.sum = weight
 	}
 	switch c.metric {
@@ -225,7 +253,7 @@ func (c *contest) losses(e entry, out model.Results, i, truth int, weight float6
 		return errors, mean{errors.sum / total, weight / total}
 	case LogLoss:
 		surprise := worstLogLoss
-		if k, trained := slices.BinarySearch(e.present, truth); trained {
+		if k, trained := slices.BinarySearch(e.present.classes, truth); trained {
 			surprise = min(surprise, -out.LogPosteriors.At(i, k))
 		}
 		return errors, mean{surprise * weight, weight}

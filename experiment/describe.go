@@ -47,7 +47,7 @@ type Axis struct {
 	Wilks                *stats.Test `json:"wilks,omitempty"`       // of this axis and those after it
 	Constant             float64     `json:"constant"`
 	Coefficients         []float64   `json:"coefficients"`
-	Standardised         []float64   `json:"standardised"`
+	Standardized         []float64   `json:"standardized"`
 	Loadings             []float64   `json:"loadings"`
 }
 
@@ -162,7 +162,7 @@ func describeAxes(m, scaled *model.Model) *Description {
 		axis := Axis{
 			Eigenvalue: value, Share: value / max(total, math.SmallestNonzeroFloat64), CanonicalCorrelation: Number(math.NaN()),
 			Constant:     -matrix.Dot(raw.Axes.Row(i), raw.Centre),
-			Coefficients: row(raw.Axes), Standardised: row(axes.Standardised), Loadings: row(axes.Loadings),
+			Coefficients: row(raw.Axes), Standardized: row(axes.Standardized), Loadings: row(axes.Loadings),
 		}
 		if d.Reducer == "fd" {
 			axis.CanonicalCorrelation = Number(math.Sqrt(value / (1 + value)))

@@ -31,13 +31,13 @@ func TestDescribeAgreesWithR(t *testing.T) {
 		Eigenvalue: 32.1919292, Share: 0.991212604965, CanonicalCorrelation: 0.9848208944, Constant: -2.10510645,
 		Wilks:        &stats.Test{Statistic: 0.02343863065, ChiSquare: 546.1152965, DF: 8, P: 8.870784816e-113},
 		Coefficients: []float64{-0.8293776423, -1.5344730677, 2.2012116556, 2.8104603088},
-		Standardised: []float64{-0.4269548486, -0.5212416758, 0.9472572487, 0.5751607719},
+		Standardized: []float64{-0.4269548486, -0.5212416758, 0.9472572487, 0.5751607719},
 		Loadings:     []float64{0.2225959415, -0.1190115149, 0.7060653811, 0.6331779262},
 	}, {
 		Eigenvalue: 0.2853910426, Share: 0.008787395035, CanonicalCorrelation: 0.4711970192, Constant: -6.661472536,
 		Wilks:        &stats.Test{Statistic: 0.7779733691, ChiSquare: 36.52966437, DF: 3, P: 5.786050138e-08},
 		Coefficients: []float64{0.02410214888, 2.16452123466, -0.93192121003, 2.83918785298},
-		Standardised: []float64{0.01240753162, 0.73526130853, -0.40103781895, 0.58103986454},
+		Standardized: []float64{0.01240753162, 0.73526130853, -0.40103781895, 0.58103986454},
 		Loadings:     []float64{0.3108117231, 0.8636809224, 0.1677013843, 0.7372420588},
 	}}
 	box := &stats.Test{Statistic: 146.6632492, ChiSquare: 140.9430499, DF: 20, P: 3.352034178e-20}

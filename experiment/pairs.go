@@ -55,7 +55,7 @@ func closestPairs(ctx context.Context, c *stats.Classes, columns int) ([]Pair, e
 }
 
 func (p *Pair) measure(c *stats.Classes, columns int) error {
-	first, second, err := gaussiansOf(c, p.first, p.second)
+	first, second, err := c.Pair(p.first, p.second)
 	if err != nil {
 		return err
 	}
@@ -72,13 +72,6 @@ func (p *Pair) measure(c *stats.Classes, columns int) error {
 	// Each dimension outside the span adds a zero to δ's mean.
 	p.Delta, p.HMax = diagonal.Delta(p1)*float64(c.Dim())/float64(columns), diagonal.HMax(p1)
 	return nil
-}
-
-func gaussiansOf(c *stats.Classes, i, j int) (first, second *stats.Gaussian, err error) {
-	if first, err = c.Gaussian(i); err == nil {
-		second, err = c.Gaussian(j)
-	}
-	return first, second, err
 }
 
 // advise says whether unequal spread makes LD worth trying. In LD's criterion

@@ -14,7 +14,7 @@ func (t *claimTrial) onLine(test func(line *stats.Classes, first, second *stats.
 		return err
 	}
 	line := t.classes.Project(ld.Axes, ld.Centre)
-	first, second, err := gaussiansOf(line, 0, 1)
+	first, second, err := line.Pair(0, 1)
 	if err != nil {
 		return err
 	}

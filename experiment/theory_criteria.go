@@ -44,7 +44,7 @@ func literalLD(c *stats.Classes) (*matrix.Dense, []float64, error) {
 }
 
 func (t *claimTrial) diagonal() (*stats.Diagonal, error) {
-	first, second, err := gaussiansOf(t.classes, 0, 1)
+	first, second, err := t.classes.Pair(0, 1)
 	if err != nil {
 		return nil, err
 	}

@@ -93,7 +93,7 @@ func (r *PaperRow) addDistances(p *reduce.Problem, reducers []string, trials []t
 	p1, p2 := p.Classes().Shares()[0], p.Classes().Shares()[1]
 	r.Delta, r.HMax = diagonal.Delta(p1), diagonal.HMax(p1)
 	for i, reducer := range reducers {
-		first, second, err := gaussiansOf(trials[i*len(trials)/len(reducers)].reduced, 0, 1)
+		first, second, err := trials[i*len(trials)/len(reducers)].reduced.Pair(0, 1)
 		if err != nil {
 			return err
 		}

@@ -52,7 +52,7 @@ func rowMatrix(v []float64) *matrix.Dense { return matrix.FromSlice(1, len(v), v
 // for each input, which is zero if the model does not use the input.
 type Axes struct {
 	reduce.Projection
-	Standardised *matrix.Dense // the coefficients times the deviations within classes
+	Standardized *matrix.Dense // the coefficients times the deviations within classes
 	Loadings     *matrix.Dense // the correlations of axes and inputs within classes
 }
 
@@ -62,12 +62,12 @@ func (m *Model) Axes() (*Axes, error) {
 	if v.axes == nil {
 		return nil, ErrNoAxes
 	}
-	raw, standardised := v.axes.Clone(), v.axes.Clone()
+	raw, standardized := v.axes.Clone(), v.axes.Clone()
 	raw.ScaleCols(m.scale)
-	standardised.ScaleCols(v.deviations.Row(0))
+	standardized.ScaleCols(v.deviations.Row(0))
 	return &Axes{
 		Projection:   reduce.Projection{Axes: m.onInputs(raw), Centre: m.onInputs(rowMatrix(m.centre)).Row(0), Values: v.values.Clone().Row(0)},
-		Standardised: m.onInputs(standardised),
+		Standardized: m.onInputs(standardized),
 		Loadings:     m.onInputs(v.loadings),
 	}, nil
 }

@@ -66,12 +66,17 @@ func (m *Model) mend(b *block, rows *matrix.Dense) {
 			switch given := rows.At(i, m.columns[j]); {
 			case math.IsNaN(given) || math.IsInf(given, 0):
 				scaled[j] = 0
-				b.missing[i] = b.missing[i] || !m.fillMissing || !math.IsNaN(given)
+				b.missing[i] = b.missing[i] || m.unusable(given)
 			case math.IsInf(value, 0):
 				scaled[j] = math.Copysign(1e300, value)
 			}
 		}
 	}
+}
+
+// unusable reports whether a value leaves its row without an answer.
+func (m *Model) unusable(value float64) bool {
+	return math.IsInf(value, 0) || math.IsNaN(value) && !m.fillMissing
 }
 
 // reduce returns the block's rows times the projection, which may be nil.

@@ -112,8 +112,8 @@ func TestRejectionCutoff(t *testing.T) {
 func TestMissingValues(t *testing.T) {
 	iris := example("iris")
 	m, row := iris.fit(t, model.Spec{}), []float64{6, math.NaN(), 5, 1.7}
-	if _, err := m.Predict(row); !errors.Is(err, model.ErrMissing) {
-		t.Errorf("%v; want ErrMissing", err)
+	if _, err := m.Predict(row); !errors.Is(err, model.ErrMissing) || !strings.Contains(err.Error(), m.Inputs()[1]) {
+		t.Errorf("%v; want ErrMissing, with the column", err)
 	}
 	filled := sample{rows: [][]float64{{6, 458.6 / 150, 5, 1.7}}}
 	wantSame(t, "mean", sample{rows: [][]float64{row}}.posteriors(t, m.WithMeanFill()), filled.posteriors(t, m), 1e-12)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
 )
 
@@ -64,7 +65,8 @@ func (m *Model) predictRow(out Results, row []float64) error {
 		return err
 	}
 	if out.Class[0] == Missing {
-		return ErrMissing
+		column := m.columns[slices.IndexFunc(m.columns, func(j int) bool { return m.unusable(row[j]) })]
+		return fmt.Errorf("%w in column %s", ErrMissing, phrase.Quote(m.schema.Inputs[m.schema.Features()[column].Input].Name))
 	}
 	return nil
 }

@@ -83,11 +83,7 @@ func (p *Problem) solveTwoClassLD(dim int) (*solution, error) {
 }
 
 func diagonalize(c *stats.Classes) (*stats.Diagonal, error) {
-	first, err := c.Gaussian(0)
-	if err != nil {
-		return nil, err
-	}
-	second, err := c.Gaussian(1)
+	first, second, err := c.Pair(0, 1)
 	if err != nil {
 		return nil, err
 	}

@@ -176,6 +176,14 @@ func (c *Classes) Gaussian(k int) (*Gaussian, error) {
 	return &Gaussian{c.Mean(k), c.Covariance(k), factor}, nil
 }
 
+// Pair returns the distributions of classes i and j.
+func (c *Classes) Pair(i, j int) (first, second *Gaussian, err error) {
+	if first, err = c.Gaussian(i); err == nil {
+		second, err = c.Gaussian(j)
+	}
+	return first, second, err
+}
+
 // Project returns the classes of y = axes·(x - centre), for d×n axes. A nil
 // centre means zero.
 func (c *Classes) Project(axes *matrix.Dense, centre []float64) *Classes {

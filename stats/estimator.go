@@ -11,6 +11,9 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
+// ErrConstant reports moments whose columns are all constant.
+var ErrConstant = errors.New("no column varies, so nothing tells the classes apart")
+
 // Options say what an Estimator works on. The zero value takes every column.
 type Options struct {
 	Columns     []int    // the columns to use; nil means all
@@ -216,7 +219,7 @@ func (e *Estimator) standardise(columns []int, means *matrix.Dense, within []flo
 		}
 	}
 	if len(keep) == 0 {
-		return nil, nil, errors.New("no column varies, so nothing tells the classes apart")
+		return nil, nil, ErrConstant
 	}
 	if len(constant) > 0 {
 		s.notes = []string{fmt.Sprintf("Dropped %s: %s.", phrase.Count(len(constant), "constant column"), e.columnList(constant))}

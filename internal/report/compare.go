@@ -62,7 +62,11 @@ func Compare(c *experiment.Comparison, fitCommand string, pictures []experiment.
 func (d *Document) recommend(c *experiment.Comparison) {
 	metric := c.Plan.Metric
 	d.say(lead, "Use %s: its %s is %s.", methodName(c.Best), metricName(metric), lossWithError(metric, c.Best))
-	d.say(sentence, "That is by %s of %s in %s.", planName(c.Plan), counted(c.Rows, "row"), counted(len(c.Classes), "class"))
+	rows := counted(c.Rows, "row")
+	if c.Groups > 0 {
+		rows += " (" + counted(c.Groups, "group") + ")"
+	}
+	d.say(sentence, "That is by %s of %s in %s.", planName(c.Plan), rows, counted(len(c.Classes), "class"))
 	if lowest := c.Results[0]; lowest.Spec != c.Best.Spec {
 		d.say(sentence, "It is the simplest within one standard error of the lowest, which is %s.", loss(metric, lowest.Loss))
 	} else if len(c.Results) > 1 {

@@ -151,7 +151,7 @@ func (d *Document) showCoefficients(r *experiment.Description, columns []int) {
 	for _, j := range columns {
 		cells := []string{label(r.Columns[j])}
 		for _, axis := range axes {
-			cells = append(cells, digits(axis.Coefficients[j], 4), brief(axis.Standardised[j]), fixed(axis.Loadings[j], 3))
+			cells = append(cells, digits(axis.Coefficients[j], 4), brief(axis.Standardized[j]), fixed(axis.Loadings[j], 3))
 		}
 		t.add(cells...)
 	}
@@ -177,11 +177,11 @@ func (d *Document) showPairs(r *experiment.Description) {
 }
 
 func describeRecords(r *experiment.Description) [][]string {
-	records := [][]string{{"axis", "eigenvalue", "share", "constant", "column", "coefficients", "standardised", "loadings"}}
+	records := [][]string{{"axis", "eigenvalue", "share", "constant", "column", "coefficients", "standardized", "loadings"}}
 	for i, axis := range r.Axes {
 		for j, name := range r.Columns {
 			records = append(records, []string{strconv.Itoa(i + 1), exact(axis.Eigenvalue), exact(axis.Share), exact(axis.Constant),
-				name, exact(axis.Coefficients[j]), exact(axis.Standardised[j]), exact(axis.Loadings[j])})
+				name, exact(axis.Coefficients[j]), exact(axis.Standardized[j]), exact(axis.Loadings[j])})
 		}
 	}
 	return records
