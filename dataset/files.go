@@ -36,8 +36,13 @@ func (f *files) with(o Options) (origin, error) {
 
 func (f *files) streamed() bool { return slices.ContainsFunc(f.inputs, (*table.Input).IsStream) }
 
-func (f *files) replayable() bool {
-	return !slices.ContainsFunc(f.inputs, func(in *table.Input) bool { return !in.Replayable() })
+func (f *files) checkReplay() error {
+	for _, in := range f.inputs {
+		if err := in.CheckReplay(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // size returns the data's length in bytes, or 0 if that is not known.

@@ -35,8 +35,8 @@ type memory struct {
 	finite, notFinite atomic.Bool // what a scan has shown x to be
 }
 
-func (m *memory) streamed() bool   { return false }
-func (m *memory) replayable() bool { return true }
+func (m *memory) streamed() bool     { return false }
+func (m *memory) checkReplay() error { return nil }
 
 func (m *memory) with(o Options) (origin, error) {
 	n := &memory{x: m.x, names: m.names, rows: m.rows, labels: m.labels, counts: m.counts, groups: m.groups, markers: o.markers(), tidy: m.tidy}

@@ -141,7 +141,7 @@ func (s *Source) learn(ctx context.Context, p *plan, visit func(*Batch) error) (
 			return nil, err
 		case difference == "":
 			err = revised.checkRows()
-		case p.revised > 2 || !s.origin.replayable():
+		case p.revised > 2 || s.CheckReplay() != nil:
 			err = f.errorf("the first rows were misleading, and the stream cannot be read again: %s", difference)
 		default:
 			s.plan.Store(&plan{findings: revised, revised: p.revised + 1})

@@ -54,10 +54,10 @@ type Source struct {
 type origin interface {
 	// read makes one pass. It returns table.ErrLimit if it stopped early.
 	read(ctx context.Context, p pass) error
-	// streamed reports whether the rows come through a pipe, and replayable
-	// whether they can still be read from the start.
+	// streamed reports whether the rows come through a pipe, and checkReplay
+	// fails once they cannot be read from the start again.
 	streamed() bool
-	replayable() bool
+	checkReplay() error
 	// with returns the same rows, read with other options.
 	with(o Options) (origin, error)
 }
@@ -129,3 +129,7 @@ func (s *Source) Grouped() bool {
 // Streamed reports whether the rows come through a pipe, so that only a small
 // table can be scanned twice.
 func (s *Source) Streamed() bool { return s.origin.streamed() }
+
+// CheckReplay returns an error once so much of a stream has passed that it cannot be
+// scanned again. A job that needs two scans can call it to give up early.
+func (s *Source) CheckReplay() error { return s.origin.checkReplay() }

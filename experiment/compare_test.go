@@ -249,3 +249,11 @@ func TestComparisonSaysWhatItHeldOut(t *testing.T) {
 	}
 	near(t, "the upper end for no errors in 60 rows", c.Honest.High, 0.0602, 1e-4) // R's prop.test(0, 60, correct = FALSE)
 }
+
+func TestLongStreamIsRefusedBeforeItsEnd(t *testing.T) {
+	rows := strings.NewReader("x,class\n" + strings.Repeat("0.50000000000000000000,a\n1.50000000000000000000,b\n", 1_200_000))
+	_, err := experiment.Compare(t.Context(), must(dataset.Open("-", dataset.Options{Stdin: rows})), experiment.CompareOptions{})
+	if err == nil || !strings.Contains(err.Error(), "save it as a file") || rows.Len() == 0 {
+		t.Errorf("error %v, with %d bytes unread", err, rows.Len())
+	}
+}

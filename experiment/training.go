@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +53,7 @@ func readTable(ctx context.Context, data *dataset.Source, plan Plan) (*table, er
 				if rows += int64(len(part)); parts > 1 && window(rows, len(d.hands), b.Values.Cols()) < parts {
 					return errOverBudget
 				}
-				return split(b, part)
+				return cmp.Or(data.CheckReplay(), split(b, part))
 			}
 		})
 		t.units = int(uint32(d.units) & (1<<31 - 1))

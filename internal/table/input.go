@@ -57,8 +57,13 @@ func NewInput(path string, stdin io.Reader) (*Input, error) {
 // IsStream reports whether no more than [MaxKept] bytes can be read twice.
 func (in *Input) IsStream() bool { return in.stream != nil }
 
-// Replayable reports whether the input can be read from its start again.
-func (in *Input) Replayable() bool { return in.stream == nil || in.stream.replayable() }
+// CheckReplay returns an error if the input can no longer be read from its start.
+func (in *Input) CheckReplay() error {
+	if in.stream != nil && !in.stream.replayable() {
+		return in.tooLong()
+	}
+	return nil
+}
 
 // Size returns the input's length in bytes, if that is known yet.
 func (in *Input) Size() (size int64, known bool) {
@@ -103,8 +108,8 @@ type reading struct {
 }
 
 func (in *Input) open(ctx context.Context) (r *reading, err error) {
-	if !in.Replayable() {
-		return nil, in.tooLong()
+	if err := in.CheckReplay(); err != nil {
+		return nil, err
 	}
 	if err := in.Check(); err != nil {
 		return nil, err
