@@ -13,7 +13,7 @@ import (
 // second-level cache while the rows of A stream past it. Of these sizes only
 // blockDepth affects the arithmetic.
 const (
-	blockDepth = 256
+	blockDepth = 128
 	blockCols  = 192
 	blockRows  = 1024
 	grain      = 24 // blocks hold whole register tiles of every form
@@ -38,8 +38,12 @@ func multiply(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta 
 	a.describe(&p.A, opA)
 	b.describe(&p.B, opB)
 	c.describe(&p.C, Plain)
+	work := float64(rows) * float64(cols) * float64(depth)
+	if shape != kernel.Full {
+		work /= 2
+	}
 	switch {
-	case float64(rows)*float64(cols)*float64(depth) >= parallelWork:
+	case work >= parallelWork:
 		multiplyOnAllCores(p)
 	case depth <= blockDepth && !needsPacking(&p):
 		kernel.Multiply(&p)
@@ -79,32 +83,16 @@ func multiplyBlock(p *kernel.Product, i, j, rows, cols int) {
 	if p.Shape == kernel.UpperB {
 		depth = min(depth, j+cols)
 	}
-	var packed Dense
-	if needsPacking(&block) {
-		var scratch Loan
-		packed, scratch = Borrow(min(depth, blockDepth), cols)
-		defer scratch.Release()
-	}
 	for k := 0; k == 0 || k < depth; k += blockDepth {
 		block.Depth, block.A, block.B = min(blockDepth, depth-k), p.A.From(i, k), p.B.From(k, j)
 		if p.Shape == kernel.UpperB {
 			block.Offset = j - k
 		}
-		if packed.cols > 0 {
-			block.B = pack(packed.grid(), block.B, block.Depth, cols)
+		if needsPacking(&block) {
+			kernel.MultiplyPacked(&block)
+		} else {
+			kernel.Multiply(&block)
 		}
-		kernel.Multiply(&block)
 		block.Beta = 1
 	}
-}
-
-// pack copies the rows×cols matrix b, stored by rows or by columns, and returns
-// the copy.
-func pack(dst, b kernel.Grid, rows, cols int) kernel.Grid {
-	if b.ColStep == 1 {
-		kernel.Standardize(&kernel.Gather{Rows: rows, Cols: cols, Dst: dst, Src: b})
-	} else {
-		kernel.Transpose(dst, kernel.Grid{Data: b.Data, RowStep: b.ColStep, ColStep: b.RowStep}, cols, rows)
-	}
-	return dst
 }

@@ -67,8 +67,10 @@ func TestMultiply(t *testing.T) {
 	eachForm(t, func(t *testing.T, a *arena) {
 		for rows := range 18 {
 			for cols := range 52 {
-				checkProduct(t, randomProduct(a, rows, cols, Full))
-				checkProduct(t, randomProduct(a, rows, cols, Shape(1+a.random.IntN(3))))
+				for _, multiply := range []func(*Product){Multiply, MultiplyPacked} {
+					checkProduct(t, multiply, randomProduct(a, rows, cols, Full))
+					checkProduct(t, multiply, randomProduct(a, rows, cols, Shape(1+a.random.IntN(3))))
+				}
 			}
 		}
 	})
@@ -96,9 +98,9 @@ func randomProduct(a *arena, rows, cols int, shape Shape) *Product {
 	return p
 }
 
-func checkProduct(t *testing.T, p *Product) {
+func checkProduct(t *testing.T, multiply func(*Product), p *Product) {
 	want := p.C.clone()
-	Multiply(p)
+	multiply(p)
 	for i := range p.Rows {
 		for j := range p.Cols {
 			c := want.at(i, j)

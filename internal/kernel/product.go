@@ -19,13 +19,38 @@ type Product struct {
 	A, B, C           Grid
 	Shape             Shape
 	Offset            int
+
+	panel int // where the tile's panel of a packed B starts, less its first column
 }
 
 // Multiply computes p one register tile at a time, reading A and B in place. Each
 // element is summed in order of depth, so it does not depend on the tiling.
 func Multiply(p *Product) {
-	p.A.need(p.Rows, p.Depth)
 	p.B.needRows(p.Depth, p.Cols)
+	p.multiply(false)
+}
+
+// MultiplyPacked gives the same result from a copy of B, in panels as wide as a
+// tile, which the tiles then read straight through. B may be stored by rows or by
+// columns.
+func MultiplyPacked(p *Product) {
+	width, packed := active.tileCols, *p
+	scratch := Borrow(p.Depth * (p.Cols + width))
+	defer scratch.Release()
+	for j := 0; j < p.Cols; j += width {
+		panel, b, cols := Grid{scratch.Data[j*p.Depth:], width, 1}, p.B.From(0, j), min(width, p.Cols-j)
+		if b.ColStep == 1 {
+			Standardize(&Gather{Rows: p.Depth, Cols: cols, Dst: panel, Src: b})
+		} else {
+			Transpose(panel, Grid{b.Data, b.ColStep, b.RowStep}, cols, p.Depth)
+		}
+	}
+	packed.B = Grid{scratch.Data, width, 1}
+	packed.multiply(true)
+}
+
+func (p *Product) multiply(packed bool) {
+	p.A.need(p.Rows, p.Depth)
 	p.C.needRows(p.Rows, p.Cols)
 	rows, width := active.tileRows, active.tileCols
 	for i := 0; i < p.Rows; i += rows {
@@ -37,12 +62,17 @@ func Multiply(p *Product) {
 		case LowerC:
 			end = min(end, i+rows+p.Offset)
 		case UpperC:
-			first = max(0, i+p.Offset) &^ (Line - 1)
+			if first = max(0, i+p.Offset) &^ (Line - 1); packed {
+				first -= first % width
+			}
 		}
 		for j := first; j < end; j += width {
 			cols := min(width, end-j)
 			if p.Shape == UpperB {
 				depth = min(p.Depth, max(0, j+cols+p.Offset))
+			}
+			if packed {
+				p.panel = j * (p.Depth - 1)
 			}
 			tile(p, i, j, rows, cols, depth)
 		}
@@ -62,7 +92,7 @@ func tileGo(p *Product, i, j, rows, cols, depth int) {
 		for col := j; col < j+cols; col++ {
 			sum, start := 0.0, row*p.A.RowStep
 			for k := range depth {
-				sum += float64(a[start+k*aStep] * b[col+k*bStep])
+				sum += float64(a[start+k*aStep] * b[p.panel+col+k*bStep])
 			}
 			p.put(row, col, sum)
 		}
@@ -73,7 +103,7 @@ func tileGo(p *Product, i, j, rows, cols, depth int) {
 func wholeTileGo(p *Product, i, j, depth int) {
 	var s0, s1, s2, t0, t1, t2 float64
 	a, aStep, below, b, bStep := p.A.Data, p.A.ColStep, p.A.RowStep, p.B.Data, p.B.RowStep
-	for inA, inB := i*below, j; depth > 0; inA, inB, depth = inA+aStep, inB+bStep, depth-1 {
+	for inA, inB := i*below, p.panel+j; depth > 0; inA, inB, depth = inA+aStep, inB+bStep, depth-1 {
 		s, t, row := a[inA], a[inA+below], b[inB:inB+3:inB+3]
 		s0, t0 = s0+float64(s*row[0]), t0+float64(t*row[0])
 		s1, t1 = s1+float64(s*row[1]), t1+float64(t*row[1])

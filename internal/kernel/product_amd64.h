@@ -122,11 +122,29 @@ TEXT ·tileAVX2(SB), NOSPLIT, $0-48
 	IMULQ R12, DX
 	SHLQ  $3, BX
 	ADDQ  BX, DX
+	MOVQ  Product_panel(AX), CX
+	LEAQ  (BX)(CX*8), BX
 	ADDQ  DATA_OF(Product_A, AX), SI
 	ADDQ  DATA_OF(Product_B, AX), BX
 	ADDQ  DATA_OF(Product_C, AX), DX
 	LEAQ  (SI)(R8*4), DI
 
+	// A product that is worth packing has C out of cache, so send for the tile now.
+	TESTQ CX, CX
+	JZ    start
+	MOVQ  rows+24(FP), R14
+	MOVQ  DX, CX
+
+fetch:
+	PREFETCHT0 (CX)
+	PREFETCHT0 BYTES(CX)
+	PREFETCHT0 (2*BYTES)(CX)
+	PREFETCHT0 (3*BYTES-8)(CX)
+	ADDQ       R12, CX
+	DECQ       R14
+	JNZ        fetch
+
+start:
 	MOVQ depth+40(FP), CX
 	MOVQ rows+24(FP), R14
 

@@ -97,6 +97,8 @@ TEXT ·tileNEON(SB), NOSPLIT, $0-48
 	MADD R10, R6, R9, R6
 	ADD  R11<<3, R5
 	ADD  R11<<3, R6
+	MOVD Product_panel(R0), R11
+	ADD  R11<<3, R5
 	ADD  R13, R1, R2
 	ADD  R13, R2, R3
 	ADD  R13, R3, R4
