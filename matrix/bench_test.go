@@ -34,13 +34,6 @@ func BenchmarkRankUpdate(b *testing.B) {
 	measure(b, "wide", 100*201*20000, func() { RankUpdate(c, 1, wide, Plain, 0) })
 }
 
-func BenchmarkMulUpper(b *testing.B) {
-	for _, n := range []int{2, 16, 100, 256} {
-		a, u, c := random(1, 96, n).Clone(), lower(random(2, n, n), 0).Transpose(), New(96, n)
-		measure(b, fmt.Sprint(n), float64(48*n*(n+1)), func() { MulUpper(c, a, u) })
-	}
-}
-
 func BenchmarkRows(b *testing.B) {
 	for _, n := range []int{2, 10, 100} {
 		a, c, sums, index := random(1, 256, n).Clone(), New(256, n), make([]float64, 256), make([]int32, 256)

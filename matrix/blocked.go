@@ -75,19 +75,13 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // multiplyBlock computes the rows×cols block of C at (i, j).
 func multiplyBlock(p *kernel.Product, i, j, rows, cols int) {
-	block, depth := *p, p.Depth
+	block := *p
 	block.Rows, block.Cols, block.C, block.Offset = rows, cols, p.C.From(i, j), i-j
 	if p.Shape == kernel.LowerC && i+rows <= j || p.Shape == kernel.UpperC && j+cols <= i {
 		return
 	}
-	if p.Shape == kernel.UpperB {
-		depth = min(depth, j+cols)
-	}
-	for k := 0; k == 0 || k < depth; k += blockDepth {
-		block.Depth, block.A, block.B = min(blockDepth, depth-k), p.A.From(i, k), p.B.From(k, j)
-		if p.Shape == kernel.UpperB {
-			block.Offset = j - k
-		}
+	for k := 0; k == 0 || k < p.Depth; k += blockDepth {
+		block.Depth, block.A, block.B = min(blockDepth, p.Depth-k), p.A.From(i, k), p.B.From(k, j)
 		if needsPacking(&block) {
 			kernel.MultiplyPacked(&block)
 		} else {

@@ -56,13 +56,6 @@ func RankUpdate(c *Dense, alpha float64, a *Dense, op Op, beta float64) {
 	multiply(c, alpha, a, op, a, !op, beta, kernel.LowerC)
 }
 
-// MulUpper sets c to a·u, for a square u with zeros below its diagonal, in about
-// half the time of a full product.
-func MulUpper(c, a, u *Dense) {
-	needShape("MulUpper", u, u.rows, u.rows)
-	multiply(c, 1, a, Plain, u, Plain, 0, kernel.UpperB)
-}
-
 // Distances sets dst(i, k) to ‖(xᵢ − mₖ)·Uₖ‖², for row i of x and row k of means. The
 // square matrices Uₖ have zeros below their diagonals; a single one serves every mean.
 func Distances(dst, x, means *Dense, u []*Dense) {

@@ -38,11 +38,11 @@ func TestProduct(t *testing.T) {
 	}
 }
 
-func TestTriangularProducts(t *testing.T) {
+func TestRankUpdate(t *testing.T) {
 	for _, size := range [][2]int{{0, 2}, {2, 0}, {1, 1}, {10, 256}, {37, 300}, {blockDepth + 45, 20}, {blockDepth + 45, 100}} {
 		n, k := size[0], size[1]
-		a, u := random(1, n, k), lower(random(2, n, n), 0).Transpose()
-		square, times := textbook(a, a.Transpose()), textbook(a.Transpose(), u)
+		a := random(1, n, k)
+		square := textbook(a, a.Transpose())
 		square.AddScaled(0.5, random(3, n, n))
 		eachForm(t, func(t *testing.T) {
 			for _, op := range ops {
@@ -50,9 +50,6 @@ func TestTriangularProducts(t *testing.T) {
 				RankUpdate(c, 1, stored(a, op), op, 0.5)
 				near(t, "RankUpdate", lower(c, 0), lower(square, 0), 1e-11)
 			}
-			c := random(4, k, n)
-			MulUpper(c, a.Transpose(), u)
-			near(t, "MulUpper", c, times, 1e-12)
 		})
 	}
 }
@@ -92,7 +89,6 @@ func TestSmallWorkAllocatesNothing(t *testing.T) {
 			a, b, c := FromSlice(10, 10, a), FromSlice(10, 10, b), FromSlice(10, 10, c)
 			Product(c.View(0, 0, 1, 10), 1, a.View(0, 0, 1, 10), Plain, b, Plain, 0)
 			RankUpdate(c, 1, a, Transposed, 0)
-			MulUpper(c, a, b)
 			Standardize(c, a, nil, sums, nil)
 			RowSquares(sums, c)
 			c.Finite()

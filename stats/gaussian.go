@@ -50,7 +50,7 @@ func (g *Gaussian) Sample(count int, random *rand.Rand) *matrix.Dense {
 			row[j] = random.NormFloat64()
 		}
 	}
-	matrix.MulUpper(draws, noise, g.factor.L().Transpose())
+	matrix.Product(draws, 1, noise, matrix.Plain, g.factor.L(), matrix.Transposed, 0)
 	for i := range count {
 		matrix.Axpy(1, g.mean, draws.Row(i))
 	}

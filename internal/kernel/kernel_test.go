@@ -69,7 +69,7 @@ func TestMultiply(t *testing.T) {
 			for cols := range 52 {
 				for _, multiply := range []func(*Product){Multiply, MultiplyPacked} {
 					checkProduct(t, multiply, randomProduct(a, rows, cols, Full))
-					checkProduct(t, multiply, randomProduct(a, rows, cols, Shape(1+a.random.IntN(3))))
+					checkProduct(t, multiply, randomProduct(a, rows, cols, Shape(1+a.random.IntN(2))))
 				}
 			}
 		}
@@ -88,9 +88,6 @@ func randomProduct(a *arena, rows, cols int, shape Shape) *Product {
 		p.A.RowStep, p.A.ColStep = p.A.ColStep, p.A.RowStep
 	}
 	for j := range cols {
-		for k := max(0, j+p.Offset+1); k < depth && shape == UpperB; k++ {
-			*p.B.at(k, j) = 0
-		}
 		for i := 0; i < rows && p.Beta == 0; i++ {
 			*p.C.at(i, j) = math.NaN()
 		}

@@ -1,6 +1,6 @@
 package kernel
 
-// A Shape names a triangle that a product may skip.
+// A Shape names a triangle of C that a product may skip.
 type Shape int
 
 // The shapes. The offset is [Product.Offset].
@@ -8,7 +8,6 @@ const (
 	Full   Shape = iota
 	LowerC       // C(i, j) is wanted only for j ≤ i + offset; the rest may be overwritten
 	UpperC       // C(i, j) is wanted only for j ≥ i + offset; the rest may be overwritten
-	UpperB       // B(k, j) is zero for k > j + offset
 )
 
 // A Product describes C ← Alpha·A·B + Beta·C, where A is Rows×Depth and B is
@@ -57,7 +56,7 @@ func (p *Product) multiply(packed bool) {
 		for i+rows > p.Rows {
 			rows /= 2
 		}
-		first, end, depth := 0, p.Cols, p.Depth
+		first, end := 0, p.Cols
 		switch p.Shape {
 		case LowerC:
 			end = min(end, i+rows+p.Offset)
@@ -67,14 +66,10 @@ func (p *Product) multiply(packed bool) {
 			}
 		}
 		for j := first; j < end; j += width {
-			cols := min(width, end-j)
-			if p.Shape == UpperB {
-				depth = min(p.Depth, max(0, j+cols+p.Offset))
-			}
 			if packed {
 				p.panel = j * (p.Depth - 1)
 			}
-			tile(p, i, j, rows, cols, depth)
+			tile(p, i, j, rows, min(width, end-j), p.Depth)
 		}
 	}
 }
