@@ -33,12 +33,6 @@ type candidate struct {
 // maxConfusion is the most classes for which candidates keep a confusion matrix.
 const maxConfusion = 100
 
-func (c *candidate) record(s seat, errors, loss mean) {
-	c.errors[uint32(s.fold)%buckets].add(errors)
-	c.losses[uint32(s.fold)%buckets].add(loss)
-	c.units[uint32(s.unit)%buckets].add(loss)
-}
-
 // noteFit learns the candidate's size from one of its models.
 func (c *candidate) noteFit(m *model.Model, short error) {
 	if m == nil || short != nil {

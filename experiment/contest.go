@@ -28,6 +28,8 @@ type contest struct {
 
 	queue []*heat
 	bytes float64 // that the queue's models will take
+
+	verdicts []verdict // room for score
 }
 
 // A heat is one family of candidates on one fold.
@@ -191,74 +193,6 @@ func (h *heat) fit(ctx context.Context) {
 			}
 		}
 	}
-}
-
-// heldOut is a fold's models, and its rows in the batch at hand.
-type heldOut struct {
-	fold    int
-	entries []entry
-	index   []int32
-}
-
-func (c *contest) score(ctx context.Context, f *heldOut, b *dataset.Batch, seats []seat) {
-	count, n := len(f.index), b.Values.Cols()
-	if count == 0 {
-		return
-	}
-	rows, loan := matrix.Borrow(count, n)
-	defer loan.Release()
-	parallel.Ranges(count, 1+(1<<15)/n, func(lo, hi int) {
-		matrix.Standardize(rows.View(lo, 0, hi-lo, n), b.Values, f.index[lo:hi], nil, nil)
-	})
-	parallel.For(len(f.entries), func(j int) {
-		e := f.entries[j]
-		if e.Err != nil {
-			return
-		}
-		out := model.Results{Class: make([]int, count)}
-		if c.metric == LogLoss {
-			out.LogPosteriors = matrix.New(count, len(e.present.classes))
-		}
-		if e.model == nil {
-			e.present.guess(out)
-		} else if e.Err = e.model.PredictRows(ctx, out, &rows); e.Err != nil {
-			return
-		}
-		for i, row := range f.index {
-			if out.Class[i] == model.Missing {
-				continue
-			}
-			truth, weight := int(b.Class[row]), b.WeightOf(int(row))
-			errors, loss := c.losses(e, out, i, truth, weight)
-			e.record(seats[row], errors, loss)
-			if e.confusion != nil {
-				e.confusion.Row(truth)[e.present.classes[out.Class[i]]] += weight
-			}
-		}
-	})
-}
-
-// worstLogLoss is the loss for a posterior of 1e-15 or less.
-const worstLogLoss = 15 * math.Ln10
-
-// losses returns row i's error, and its loss by the metric.
-func (c *contest) losses(e entry, out model.Results, i, truth int, weight float64) (errors, loss mean) {
-	errors.weight = weight
-	if e.present.classes[out.Class[i]] != truth {
-		errors.sum = weight
-	}
-	switch c.metric {
-	case Balanced:
-		total := c.table.total.Weight(truth)
-		return errors, mean{errors.sum / total, weight / total}
-	case LogLoss:
-		surprise := worstLogLoss
-		if k, trained := slices.BinarySearch(e.present.classes, truth); trained {
-			surprise = min(surprise, -out.LogPosteriors.At(i, k))
-		}
-		return errors, mean{surprise * weight, weight}
-	}
-	return errors, errors
 }
 
 // finish returns the candidates, failing those that never had all their axes.

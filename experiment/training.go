@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,10 +49,13 @@ func readTable(ctx context.Context, data *dataset.Source, plan Plan) (*table, er
 			}
 			split, rows := splitter(d, 0, parts-1), int64(0)
 			return func(b *dataset.Batch, part []int32) error {
+				if err := split(b, part); err != nil {
+					return err
+				}
 				if rows += int64(len(part)); parts > 1 && window(rows, len(d.hands), b.Values.Cols()) < parts {
 					return errOverBudget
 				}
-				return cmp.Or(data.CheckReplay(), split(b, part))
+				return data.CheckReplay()
 			}
 		})
 		t.units = int(uint32(d.units) & (1<<31 - 1))

@@ -1,0 +1,120 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/model"
+)
+
+// heldOut is a fold's models, and its rows in the batch at hand.
+type heldOut struct {
+	fold    int
+	entries []entry
+	index   []int32
+}
+
+const (
+	// cachedValues is about how many values are taken through all of a fold's
+	// models at a time, to stay in cache.
+	cachedValues = 1 << 14
+	// maxVerdicts bounds the verdicts that wait to be recorded.
+	maxVerdicts = 1 << 18
+)
+
+// A verdict is a model's answer for a row.
+type verdict struct {
+	class    int     // in the whole table, or model.Missing
+	surprise float64 // the log loss, if that is the metric
+}
+
+// score records how the fold's models do on its rows. They predict side by side,
+// but each candidate adds up its losses in the rows' order.
+func (c *contest) score(ctx context.Context, f *heldOut, b *dataset.Batch, seats []seat) {
+	n := b.Values.Cols()
+	size := max(96, cachedValues/n/24*24)
+	for index := range slices.Chunk(f.index, max(size, maxVerdicts/len(f.entries))) {
+		c.verdicts = slices.Grow(c.verdicts[:0], len(f.entries)*len(index))
+		verdicts := func(entry int) []verdict { return c.verdicts[entry*len(index) : (entry+1)*len(index)] }
+		pieces := (len(index) + size - 1) / size
+		errs := make([]error, len(f.entries)*pieces)
+		parallel.Ranges(len(index), size, func(lo, hi int) {
+			rows, loan := matrix.Borrow(hi-lo, n)
+			defer loan.Release()
+			matrix.Standardize(&rows, b.Values, index[lo:hi], nil, nil)
+			parallel.For(len(f.entries), func(j int) {
+				if e := f.entries[j]; e.Err == nil {
+					errs[j*pieces+lo/size] = c.judge(ctx, verdicts(j)[lo:hi], e, &rows, b.Class, index[lo:hi])
+				}
+			})
+		})
+		parallel.For(len(f.entries), func(j int) {
+			e := f.entries[j]
+			if e.Err = cmp.Or(e.Err, cmp.Or(errs[j*pieces:][:pieces]...)); e.Err != nil {
+				return
+			}
+			for i, v := range verdicts(j) {
+				if row := int(index[i]); v.class != model.Missing {
+					c.record(e.candidate, seats[row], v, int(b.Class[row]), b.WeightOf(row))
+				}
+			}
+		})
+	}
+}
+
+// worstLogLoss is the loss for a posterior of 1e-15 or less.
+const worstLogLoss = 15 * math.Ln10
+
+// judge writes an entry's verdict on each of the rows, whose true class is
+// truth[index[i]].
+func (c *contest) judge(ctx context.Context, verdicts []verdict, e entry, rows *matrix.Dense, truth, index []int32) error {
+	out := model.Results{Class: make([]int, len(index))}
+	if c.metric == LogLoss {
+		out.LogPosteriors = matrix.New(len(index), len(e.present.classes))
+	}
+	if e.model == nil {
+		e.present.guess(out)
+	} else if err := e.model.PredictRows(ctx, out, rows); err != nil {
+		return err
+	}
+	for i, class := range out.Class {
+		if verdicts[i] = (verdict{class, worstLogLoss}); class == model.Missing {
+			continue
+		}
+		if verdicts[i].class = e.present.classes[class]; c.metric != LogLoss {
+			continue
+		}
+		if k, trained := slices.BinarySearch(e.present.classes, int(truth[index[i]])); trained {
+			verdicts[i].surprise = min(worstLogLoss, -out.LogPosteriors.At(i, k))
+		}
+	}
+	return nil
+}
+
+// record adds a row's error, and its loss by the metric, to a candidate's.
+func (c *contest) record(to *candidate, s seat, v verdict, truth int, weight float64) {
+	wrong := 0.0
+	if v.class != truth {
+		wrong = 1
+	}
+	errors := mean{wrong * weight, weight}
+	loss := errors
+	switch c.metric {
+	case Balanced:
+		total := c.table.total.Weight(truth)
+		loss = mean{errors.sum / total, weight / total}
+	case LogLoss:
+		loss.sum = v.surprise * weight
+	}
+	to.errors[uint32(s.fold)%buckets].add(errors)
+	to.losses[uint32(s.fold)%buckets].add(loss)
+	to.units[uint32(s.unit)%buckets].add(loss)
+	if to.confusion != nil {
+		to.confusion.Row(truth)[v.class] += weight
+	}
+}
