@@ -9,8 +9,9 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
-// leafRows is the most rows in a leaf of a tree.
-const leafRows = 128
+// leafRows is the most rows in a leaf of a tree. They fill whole tiles of a product,
+// and an odd number of cache lines.
+const leafRows = 120
 
 // A tree is a k-d tree that is searched for many queries at once. In few
 // dimensions it prunes nearly every leaf. In many it prunes none, and becomes
@@ -174,15 +175,24 @@ func (h *hunt) scan(leaf *tree, active []int32) {
 	matrix.Product(&products, -2, &queries, matrix.Plain, leaf.columns, matrix.Plain, 0)
 	for i, q := range active {
 		offset := 1e-12*(h.squares[q]+leaf.largest) - h.squares[q]
-		limit := h.reach[q] + offset
-		for j, product := range products.Row(i) {
-			if product+leaf.squares[j] <= limit {
+		for j := 0; j < size; j++ {
+			if j += firstWithin(products.Row(i)[j:], leaf.squares[j:], h.reach[q]+offset); j < size {
 				row := leaf.members[j]
 				h.reach[q] = h.offer(int(q), row, squaredDistance(queries.Row(i), leaf.points.Row(row)))
-				limit = h.reach[q] + offset
 			}
 		}
 	}
+}
+
+// firstWithin returns the first j with x[j] + y[j] ≤ limit, or else the length of x.
+func firstWithin(x, y []float64, limit float64) int {
+	y = y[:len(x)]
+	for j, value := range x {
+		if value+y[j] <= limit {
+			return j
+		}
+	}
+	return len(x)
 }
 
 func squaredDistance(x, y []float64) (sum float64) {

@@ -100,22 +100,26 @@ func orthogonalize(g *matrix.Dense) error {
 }
 
 // sweep visits each pair of rows once, and reports whether it rotated any. The
-// result is that of the cyclic order by rows. Each block of rows meets itself and
-// the later blocks in turn, following the block before it as in a pipeline.
+// result is that of the cyclic order by rows. A band of blocks meets itself and each
+// later block in turn, following the band before it as in a pipeline. The wider the
+// bands, the less often a row moves to another core's cache.
 func sweep(rows []jacobiRow) bool {
 	var rotated atomic.Bool
 	blocks := (len(rows) + jacobiBlock - 1) / jacobiBlock
-	reached := make([]atomic.Int64, blocks) // the last block that each has met
-	split(blocks, len(rows), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			for j := i; j < blocks; j++ {
-				for i > 0 && reached[i-1].Load() < int64(j) {
+	band := max(1, min(8, blocks/(3*runtime.GOMAXPROCS(0))))
+	reached := make([]atomic.Int64, (blocks+band-1)/band) // the last block that each band has met
+	split(len(reached), len(rows), func(lo, hi int) {
+		for b := lo; b < hi; b++ {
+			for j := b * band; j < blocks; j++ {
+				for b > 0 && reached[b-1].Load() < int64(j) {
 					runtime.Gosched() // the wait is shorter than going to sleep
 				}
-				if meet(rows, i*jacobiBlock, j*jacobiBlock) {
-					rotated.Store(true)
+				for i := b * band; i < min((b+1)*band, j+1); i++ {
+					if meet(rows, i*jacobiBlock, j*jacobiBlock) && !rotated.Load() {
+						rotated.Store(true)
+					}
 				}
-				reached[i].Store(int64(j))
+				reached[b].Store(int64(j))
 			}
 		}
 	})

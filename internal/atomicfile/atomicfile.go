@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 )
 
 // unfinished holds the paths of the temporary files being written.
@@ -47,13 +48,35 @@ func Write(path string, fill func(w io.Writer) error) error {
 	if exists {
 		_ = file.Chmod(mode) // The umask may have narrowed it; some file systems have no modes.
 	}
-	if err = fill(file); err == nil {
-		err = file.Sync()
-	}
-	if err = cmp.Or(err, file.Close()); err == nil {
+	if err = cmp.Or(fillAndSync(file, fill), file.Close()); err == nil {
 		err = os.Rename(temporary, target)
 	}
 	return blame(err, temporary, path)
+}
+
+// fillAndSync sends a long file to the disk while it is being written, so that
+// little is left to wait for at the end.
+func fillAndSync(file *os.File, fill func(w io.Writer) error) error {
+	filled, synced := make(chan struct{}), make(chan error, 1)
+	go func() {
+		var err error
+		for err == nil {
+			select {
+			case <-time.After(100 * time.Millisecond):
+				err = file.Sync()
+			case <-filled:
+				synced <- nil
+				return
+			}
+		}
+		synced <- err // The system reports a failure only once.
+	}()
+	err := fill(file)
+	close(filled)
+	if err = cmp.Or(err, <-synced); err != nil {
+		return err
+	}
+	return file.Sync()
 }
 
 // blame rewrites an error about the temporary file as one about the user's.
