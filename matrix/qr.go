@@ -74,7 +74,7 @@ func Mirror(x []float64) float64 {
 // Reflect replaces c by c·Hₖ⋯H₂·H₁, where Hᵢ = I − vᵢ·vᵢᵀ and vᵢ is a row of
 // mirrors, made by [Mirror]. Left of its diagonal, mirrors must be zero.
 func Reflect(c, mirrors *Dense) {
-	const panel = 2 * grain
+	panel := min(kernel.Pad(1+c.cols/8), 2*grain) // joining its mirrors costs in proportion
 	needShape("Reflect", mirrors, mirrors.rows, c.cols)
 	for first := (mirrors.rows - 1) / panel * panel; first >= 0; first -= panel {
 		width := c.cols - first
