@@ -23,7 +23,7 @@ const (
 	packStride = 128
 
 	// The multiplications that repay waking another core.
-	parallelWork = 1 << 22
+	parallelWork = 1 << 21
 )
 
 // multiply sets c to alpha·opA(a)·opB(b) + beta·c, skipping what shape allows.
