@@ -31,7 +31,7 @@ func tridiagonalize(a kernel.Grid, n int) (diagonal, off []float64) {
 		if k == n-1 {
 			break
 		}
-		off[k] = matrix.Mirror(row[k+1 : n])
+		off[k] = matrix.Householder(row[k+1 : n])
 
 		from = (k + 1) &^ (kernel.Line - 1)
 		u, p := row[from:], next[from:]

@@ -38,7 +38,7 @@ type Comparison struct {
 	ByDim []Result `json:"best_by_dim"`
 
 	// Honest estimates the loss of choosing this way. The best of many
-	// cross-validated losses is optimistic; this is not.
+	// cross-validated losses is optimistic; this corrects for nearly all of that.
 	Honest Interval `json:"honest"`
 	// Blocks is the recommendation's result on contiguous blocks of each class,
 	// when the folds were shuffled. Dependent reports that it is much worse, as

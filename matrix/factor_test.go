@@ -118,7 +118,7 @@ func TestReflect(t *testing.T) {
 	mirrors, got, want := lower(random(1, n, 60), 0).Transpose(), random(2, 9, n), random(2, 9, n)
 	for i := mirrors.Rows() - 1; i >= 0; i-- {
 		v, x, onAxis := mirrors.Row(i), mirrors.Select([]int{i}, nil), New(1, n)
-		onAxis.Set(0, i, Mirror(v[i:]))
+		onAxis.Set(0, i, Householder(v[i:]))
 		h := fill(New(n, n), func(j, k int) float64 { return -v[j] * v[k] })
 		h.AddDiagonal(1)
 		near(t, "the reflected vector", textbook(x, h), onAxis, 1e-14)

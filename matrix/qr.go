@@ -38,7 +38,7 @@ func triangulate(m, mirrors *Dense) {
 	for i := range m.rows {
 		row, mirror := m.Row(i), mirrors.Row(i)
 		copy(mirror[i:], row[i:])
-		row[i] = Mirror(mirror[i:])
+		row[i] = Householder(mirror[i:])
 		clear(row[i+1:])
 		for below := i + 1; below < m.rows; below++ {
 			kernel.Axpy(-kernel.Dot(mirror, m.Row(below)), mirror, m.Row(below))
@@ -46,10 +46,10 @@ func triangulate(m, mirrors *Dense) {
 	}
 }
 
-// Mirror replaces x by the vector v for which the Householder reflection I − v·vᵀ
+// Householder replaces x by its mirror: the vector v for which the reflection I − v·vᵀ
 // takes x to a multiple of the first axis, and returns that multiple. The length of
 // v is √2, or 0 if x is on the axis already.
-func Mirror(x []float64) float64 {
+func Householder(x []float64) float64 {
 	head, tail := x[0], kernel.Dot(x[1:], x[1:])
 	squares := head*head + tail
 	if !safe(squares) {
@@ -57,7 +57,7 @@ func Mirror(x []float64) float64 {
 			for i := range x {
 				x[i] /= norm
 			}
-			return norm * Mirror(x)
+			return norm * Householder(x)
 		}
 	}
 	if tail == 0 {
@@ -72,7 +72,7 @@ func Mirror(x []float64) float64 {
 }
 
 // Reflect replaces c by c·Hₖ⋯H₂·H₁, where Hᵢ = I − vᵢ·vᵢᵀ and vᵢ is a row of
-// mirrors, made by [Mirror]. Left of its diagonal, mirrors must be zero.
+// mirrors, made by [Householder]. Left of its diagonal, mirrors must be zero.
 func Reflect(c, mirrors *Dense) {
 	panel := min(kernel.Pad(1+c.cols/8), 2*grain) // joining its mirrors costs in proportion
 	needShape("Reflect", mirrors, mirrors.rows, c.cols)
