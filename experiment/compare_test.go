@@ -257,3 +257,19 @@ func TestLongStreamIsRefusedBeforeItsEnd(t *testing.T) {
 		t.Errorf("error %v, with %d bytes unread", err, rows.Len())
 	}
 }
+
+func TestLongRowsAreScoredAsRefittingWould(t *testing.T) {
+	data := draw(9, 1100, 0, 7, 6)
+	for i := range data.rows {
+		data.Weights = append(data.Weights, float64(1+i%3))
+	}
+	spec := model.Spec{Classifier: "diagonal-linear", Shrink: stats.Fixed(0.5)}
+	var want, total float64
+	for i, label := range data.labels {
+		m := data.without(t, spec, func(j int) bool { return j == i })
+		want -= data.Weights[i] * math.Log(max(1e-15, must(m.Posteriors(data.rows[i]))[slices.Index(m.Classes(), label)]))
+		total += data.Weights[i]
+	}
+	plan := experiment.Plan{Folds: experiment.LeaveOneOut, Metric: experiment.LogLoss}
+	near(t, "the log loss", must(experiment.CrossValidate(t.Context(), data.source(), []model.Spec{spec}, plan))[0].Loss, want/total, 1e-9)
+}

@@ -106,20 +106,18 @@ func newContest(t *table, specs []model.Spec, metric Metric) *contest {
 func (c *contest) enter(ctx context.Context, fold int, training *stats.Moments, rows model.RowSource) error {
 	present := presenceIn(training)
 	fitter := model.NewFitter(c.table.report.Schema, training, rows)
-	n := float64(training.Columns())
-	covariances := 8 * n * min(float64(len(present.classes))*n, float64(training.Rows()))
-	for i, family := range c.families {
+	n, classes := float64(training.Columns()), float64(len(present.classes))
+	order := min(n, float64(training.Rows())) // of a covariance; wide data has them in the span of the rows
+	for _, family := range c.families {
 		if c.bytes > modelsBudget {
 			if err := c.flush(ctx); err != nil {
 				return err
 			}
 		}
-		if i == 0 {
-			c.bytes += 2 * covariances // The fitter's own.
-		}
 		c.queue = append(c.queue, &heat{fold: fold, fitter: fitter, present: present, family: family})
-		c.bytes += covariances + float64(len(family))*(2048+64*n)
+		c.bytes += 8*classes*order*order + float64(len(family))*(2048+64*n)
 	}
+	c.bytes += 2 * training.Bytes() // The fitter's own, which no flush could have freed until now.
 	return nil
 }
 
@@ -147,23 +145,7 @@ func (c *contest) flush(ctx context.Context) error {
 	if len(folds) == 0 {
 		return nil
 	}
-	first := folds[0].fold
-	byFold := make([]*heldOut, folds[len(folds)-1].fold-first+1)
-	for _, f := range folds {
-		byFold[f.fold-first] = f
-	}
-	return c.pass(ctx, func(b *dataset.Batch, seats []seat) error {
-		for i, s := range seats {
-			if at := int(s.fold) - first; at >= 0 && at < len(byFold) && byFold[at] != nil && b.Class[i] >= 0 {
-				byFold[at].index = append(byFold[at].index, int32(i))
-			}
-		}
-		for _, f := range folds {
-			c.score(ctx, f, b, seats)
-			f.index = f.index[:0]
-		}
-		return ctx.Err()
-	})
+	return c.scoreAll(ctx, folds)
 }
 
 func (h *heat) fit(ctx context.Context) {

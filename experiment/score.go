@@ -25,7 +25,77 @@ const (
 	cachedValues = 1 << 14
 	// maxVerdicts bounds the verdicts that wait to be recorded.
 	maxVerdicts = 1 << 18
+	// A batch holds few rows of longRow values or more, and a model's matrices are
+	// then slow to read. So rows wait until there are backlogValues.
+	longRow       = 1 << 10
+	backlogValues = 1 << 21
 )
+
+// scoreAll makes one pass, and scores each fold's models on its rows.
+func (c *contest) scoreAll(ctx context.Context, folds []*heldOut) error {
+	first := folds[0].fold
+	byFold := make([]*heldOut, folds[len(folds)-1].fold-first+1)
+	for _, f := range folds {
+		byFold[f.fold-first] = f
+	}
+	foldOf := func(s seat, class int32) *heldOut {
+		if at := int(s.fold) - first; at >= 0 && at < len(byFold) && class >= 0 {
+			return byFold[at]
+		}
+		return nil
+	}
+	scoreBatch := func(b *dataset.Batch, seats []seat) error {
+		for i, s := range seats {
+			if f := foldOf(s, b.Class[i]); f != nil {
+				f.index = append(f.index, int32(i))
+			}
+		}
+		for _, f := range folds {
+			c.score(ctx, f, b, seats)
+			f.index = f.index[:0]
+		}
+		return ctx.Err()
+	}
+	waiting := backlog{columns: c.table.total.Columns()}
+	if waiting.columns < longRow {
+		return c.pass(ctx, scoreBatch)
+	}
+	err := c.pass(ctx, func(b *dataset.Batch, seats []seat) error {
+		for i, s := range seats {
+			if foldOf(s, b.Class[i]) != nil {
+				waiting.add(b, i, s)
+			}
+		}
+		if len(waiting.values) < backlogValues {
+			return nil
+		}
+		return scoreBatch(waiting.take())
+	})
+	if err != nil {
+		return err
+	}
+	return scoreBatch(waiting.take())
+}
+
+// A backlog is copies of rows that wait to be scored.
+type backlog struct {
+	columns         int
+	values, weights []float64
+	classes         []int32
+	seats           []seat
+}
+
+func (l *backlog) add(b *dataset.Batch, row int, s seat) {
+	l.values, l.weights = append(l.values, b.Values.Row(row)...), append(l.weights, b.WeightOf(row))
+	l.classes, l.seats = append(l.classes, b.Class[row]), append(l.seats, s)
+}
+
+// take empties the backlog into a batch, which lasts until the next row is added.
+func (l *backlog) take() (*dataset.Batch, []seat) {
+	b, seats := &dataset.Batch{Values: matrix.FromSlice(len(l.seats), l.columns, l.values), Class: l.classes, Weight: l.weights}, l.seats
+	*l = backlog{columns: l.columns, values: l.values[:0]}
+	return b, seats
+}
 
 // A verdict is a model's answer for a row.
 type verdict struct {
