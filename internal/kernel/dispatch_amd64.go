@@ -5,14 +5,14 @@ package kernel
 // The kernels are chosen by a switch because a call through a function value would
 // move their arguments to the heap.
 
-func tile(p *Product, i, j, rows, cols, depth int) {
+func tile(p *Product, i, j, rows, cols int) {
 	switch active {
 	case avx512:
-		tileAVX512(p, i, j, rows, cols, depth)
+		tileAVX512(p, i, j, rows, cols)
 	case avx2:
-		tileAVX2(p, i, j, rows, cols, depth)
+		tileAVX2(p, i, j, rows, cols)
 	default:
-		tileGo(p, i, j, rows, cols, depth)
+		tileGo(p, i, j, rows, cols)
 	}
 }
 
@@ -153,10 +153,10 @@ func transpose(dst []float64, dstStride int, src []float64, srcStride, rows, col
 }
 
 //go:noescape
-func tileAVX2(p *Product, i, j, rows, cols, depth int)
+func tileAVX2(p *Product, i, j, rows, cols int)
 
 //go:noescape
-func tileAVX512(p *Product, i, j, rows, cols, depth int)
+func tileAVX512(p *Product, i, j, rows, cols int)
 
 //go:noescape
 func dotAVX2(x, y []float64) float64

@@ -16,15 +16,15 @@ func whole(n int) int {
 	return n &^ 3
 }
 
-func tile(p *Product, i, j, rows, cols, depth int) {
-	for width := neon.tileCols; width >= 2 && active == neon && depth > 0; width /= 2 {
+func tile(p *Product, i, j, rows, cols int) {
+	for width := neon.tileCols; width >= 2 && active == neon && p.Depth > 0; width /= 2 {
 		if cols >= width {
-			tileNEON(p, i, j, rows, width, depth)
+			tileNEON(p, i, j, rows, width)
 			j, cols = j+width, cols-width
 		}
 	}
 	if cols > 0 {
-		tileGo(p, i, j, rows, cols, depth)
+		tileGo(p, i, j, rows, cols)
 	}
 }
 
@@ -53,7 +53,7 @@ func rotate(x, y []float64, c, s float64) {
 }
 
 //go:noescape
-func tileNEON(p *Product, i, j, rows, cols, depth int)
+func tileNEON(p *Product, i, j, rows, cols int)
 
 //go:noescape
 func dotNEON(x, y []float64) float64

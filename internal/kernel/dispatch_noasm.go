@@ -4,7 +4,7 @@ package kernel
 
 func vectorForms() []*form { return nil }
 
-func tile(p *Product, i, j, rows, cols, depth int) { tileGo(p, i, j, rows, cols, depth) }
+func tile(p *Product, i, j, rows, cols int) { tileGo(p, i, j, rows, cols) }
 
 func dot(x, y []float64) float64 { return dotGo(x, y) }
 

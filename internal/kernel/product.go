@@ -69,24 +69,24 @@ func (p *Product) multiply(packed bool) {
 			if packed {
 				p.panel = j * (p.Depth - 1)
 			}
-			tile(p, i, j, rows, min(width, end-j), p.Depth)
+			tile(p, i, j, rows, min(width, end-j))
 		}
 	}
 }
 
-// tileGo computes the rows×cols block of p at (i, j) from the first depth terms.
+// tileGo computes the rows×cols block of p at (i, j).
 // The conversions keep the compiler from fusing some multiplications and not others,
 // which would make an element depend on its tile.
-func tileGo(p *Product, i, j, rows, cols, depth int) {
+func tileGo(p *Product, i, j, rows, cols int) {
 	if rows == 2 && cols == 3 {
-		wholeTileGo(p, i, j, depth)
+		wholeTileGo(p, i, j)
 		return
 	}
 	a, aStep, b, bStep := p.A.Data, p.A.ColStep, p.B.Data, p.B.RowStep
 	for row := i; row < i+rows; row++ {
 		for col := j; col < j+cols; col++ {
 			sum, start := 0.0, row*p.A.RowStep
-			for k := range depth {
+			for k := range p.Depth {
 				sum += float64(a[start+k*aStep] * b[p.panel+col+k*bStep])
 			}
 			p.put(row, col, sum)
@@ -95,10 +95,10 @@ func tileGo(p *Product, i, j, rows, cols, depth int) {
 }
 
 // wholeTileGo is tileGo for 2×3 sums, the most that the compiler keeps in registers.
-func wholeTileGo(p *Product, i, j, depth int) {
+func wholeTileGo(p *Product, i, j int) {
 	var s0, s1, s2, t0, t1, t2 float64
 	a, aStep, below, b, bStep := p.A.Data, p.A.ColStep, p.A.RowStep, p.B.Data, p.B.RowStep
-	for inA, inB := i*below, p.panel+j; depth > 0; inA, inB, depth = inA+aStep, inB+bStep, depth-1 {
+	for inA, inB, depth := i*below, p.panel+j, p.Depth; depth > 0; inA, inB, depth = inA+aStep, inB+bStep, depth-1 {
 		s, t, row := a[inA], a[inA+below], b[inB:inB+3:inB+3]
 		s0, t0 = s0+float64(s*row[0]), t0+float64(t*row[0])
 		s1, t1 = s1+float64(s*row[1]), t1+float64(t*row[1])

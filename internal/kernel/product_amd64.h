@@ -96,8 +96,8 @@ TEXT rows2<>(SB), NOSPLIT, $0
 TEXT rows4<>(SB), NOSPLIT, $0
 	WIDTHS(ROWS4)
 
-// func tileAVX2(p *Product, i, j, rows, cols, depth int)
-TEXT ·tileAVX2(SB), NOSPLIT, $0-48
+// func tileAVX2(p *Product, i, j, rows, cols int)
+TEXT ·tileAVX2(SB), NOSPLIT, $0-40
 	MOVQ cols+32(FP), R13
 	LEAQ -1(R13), CX
 	ANDQ $(LANES-1), CX
@@ -145,7 +145,7 @@ fetch:
 	JNZ        fetch
 
 start:
-	MOVQ depth+40(FP), CX
+	MOVQ Product_Depth(AX), CX
 	MOVQ rows+24(FP), R14
 
 #ifdef AVX512

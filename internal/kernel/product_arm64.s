@@ -75,9 +75,9 @@ TEXT rows2<>(SB), NOSPLIT, $0
 TEXT rows4<>(SB), NOSPLIT, $0
 	WIDTHS(ROWS4)
 
-// func tileNEON(p *Product, i, j, rows, cols, depth int)
+// func tileNEON(p *Product, i, j, rows, cols int)
 // The depth is at least 1.
-TEXT ·tileNEON(SB), NOSPLIT, $0-48
+TEXT ·tileNEON(SB), NOSPLIT, $0-40
 	MOVD p+0(FP), R0
 	MOVD (Product_A+Grid_Data)(R0), R1
 	MOVD (Product_B+Grid_Data)(R0), R5
@@ -109,7 +109,7 @@ TEXT ·tileNEON(SB), NOSPLIT, $0-48
 	VDUP R12, V22.D2
 	LSL  $1, R12                // drops the sign
 
-	MOVD depth+40(FP), R10
+	MOVD Product_Depth(R0), R10
 	MOVD cols+32(FP), R11
 	MOVD rows+24(FP), R13
 	TBZ  $2, R13, 2(PC)
