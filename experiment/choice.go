@@ -43,7 +43,7 @@ const bootstrapDraws = 1000
 // many, by the bootstrap of Tsamardinos, Greasidou and Borboudakis (2018): it
 // chooses a winner on a resample of the held-out losses, and scores it on the
 // losses that the resample left out.
-func honestEstimate(candidates []*candidate, seed uint64) Interval {
+func honestEstimate(candidates []*candidate, plan Plan, rows int64) Interval {
 	var used []int
 	for u, unit := range candidates[0].units {
 		if unit.weight > 0 {
@@ -59,7 +59,7 @@ func honestEstimate(candidates []*candidate, seed uint64) Interval {
 	}
 	outside := make([]mean, bootstrapDraws)
 	parallel.For(bootstrapDraws, func(draw int) {
-		random := rand.New(rand.NewPCG(seed, ^uint64(draw)))
+		random := rand.New(rand.NewPCG(plan.Seed, ^uint64(draw)))
 		times := make([]float64, len(used))
 		for range used {
 			times[random.IntN(len(used))]++
@@ -79,8 +79,14 @@ func honestEstimate(candidates []*candidate, seed uint64) Interval {
 		estimates[draw] = o.sum / o.weight // NaN if none was left out
 	}
 	// The mean weighs each row alike, as the losses do, however unequal the groups.
-	interval := intervalOf(estimates)
+	// It is no less than the lowest loss, since choosing can only flatter.
 	pooled, _ := pooledMean(outside)
-	interval.Mean = Number(pooled)
+	lowest := slices.MinFunc(candidates, func(a, b *candidate) int { return cmp.Compare(a.Loss, b.Loss) })
+	interval := intervalOf(estimates)
+	interval.Mean = Number(max(pooled, lowest.Loss))
+	if plan.Metric != LogLoss { // Resamples of rows that are all right are all right too.
+		low, high := wilson(float64(interval.Mean), float64(rows))
+		interval.Low, interval.High = min(interval.Low, Number(low)), max(interval.High, Number(high))
+	}
 	return interval
 }

@@ -105,7 +105,7 @@ func Compare(ctx context.Context, data *dataset.Source, o CompareOptions) (*Comp
 		c.Confusion = best.confusion.ToRows()[:len(c.Classes)]
 	}
 	c.Notes = slices.Concat(t.report.Notes(), c.Model.Notes(), testNotes, skipped)
-	if c.weighsHeavy() {
+	if t.total.TotalWeight() > 2*float64(c.Rows) {
 		c.Notes = append(c.Notes, "Each row is held out with all its weight. If a weight counts separate cases that are alike, "+
 			"that overstates the error; write those cases as rows of their own.")
 	}
@@ -116,15 +116,6 @@ func Compare(ctx context.Context, data *dataset.Source, o CompareOptions) (*Comp
 	}
 	c.Plan.Folds = min(c.Plan.Folds, t.units)
 	return c, err
-}
-
-// weighsHeavy reports whether the rows stand for many more cases than themselves.
-func (c *Comparison) weighsHeavy() bool {
-	weight := 0.0
-	for k := range c.table.total.Len() {
-		weight += c.table.total.Weight(k)
-	}
-	return weight > 2*float64(c.Rows)
 }
 
 // dropFailures records and removes the candidates that failed.
@@ -174,12 +165,7 @@ func (c *Comparison) rank(candidates []*candidate) *candidate {
 		losses[i] = one.Loss
 	}
 	best := candidates[choose(candidates, losses)]
-	c.Best, c.Honest = best.Result, honestEstimate(candidates, c.Plan.Seed)
-	c.Honest.Mean = max(c.Honest.Mean, Number(slices.Min(losses))) // Choosing can only flatter.
-	if c.Plan.Metric != LogLoss {                                  // Resamples of rows that are all right are all right too.
-		low, high := wilson(float64(c.Honest.Mean), float64(c.Rows))
-		c.Honest.Low, c.Honest.High = min(c.Honest.Low, Number(low)), max(c.Honest.High, Number(high))
-	}
+	c.Best, c.Honest = best.Result, honestEstimate(candidates, c.Plan, c.Rows)
 
 	// Losses that differ only by rounding are ties, which go to the simpler.
 	c.Results = resultsOf(candidates)

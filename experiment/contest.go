@@ -48,14 +48,11 @@ type presence struct {
 }
 
 func presenceIn(training *stats.Moments) *presence {
-	p, total := new(presence), 0.0
+	p, total := new(presence), training.TotalWeight()
 	for k := range training.Len() {
 		if training.Count(k) > 0 {
-			p.classes, total = append(p.classes, k), total+training.Weight(k)
+			p.classes, p.logShares = append(p.classes, k), append(p.logShares, math.Log(training.Weight(k)/total))
 		}
-	}
-	for _, k := range p.classes {
-		p.logShares = append(p.logShares, math.Log(training.Weight(k)/total))
 	}
 	return p
 }

@@ -24,9 +24,9 @@ func (f *Fitter) reducedRows(ctx context.Context, m *Model) (*classify.Rows, err
 	// The weights are scaled to add up to the classes' sizes.
 	count, size, weight := int64(0), 1.0, 1.0
 	if !f.known {
-		count, size, weight = f.moments.Rows(), 0, 0
-		for k, s := range m.sizes {
-			size, weight = size+s, weight+f.moments.Weight(k)
+		count, size, weight = f.moments.Rows(), 0, f.moments.TotalWeight()
+		for _, s := range m.sizes {
+			size += s
 		}
 	}
 	if need := 8 * float64(count) * float64(m.Dim()); need > maxRowBytes {

@@ -52,12 +52,11 @@ func NewEstimator(m *Moments, options Options) (*Estimator, error) {
 		return nil, fmt.Errorf("found %s; at least 2 are needed", phrase.Count(m.Len(), "class"))
 	}
 	e := &Estimator{options: options}
-	weight := 0.0
+	weight := m.TotalWeight()
 	for k, t := range m.classes {
 		if t.count == 0 {
 			return nil, fmt.Errorf("class %s has no rows", phrase.Quote(nameOf(options.ClassNames, k)))
 		}
-		weight += t.weight
 		e.sizes = append(e.sizes, t.size())
 		e.total += t.size()
 	}

@@ -50,6 +50,14 @@ func (m *Moments) Rows() int64 {
 	return rows
 }
 
+// TotalWeight returns the weight of the rows in all classes.
+func (m *Moments) TotalWeight() (weight float64) {
+	for _, t := range m.classes {
+		weight += t.weight
+	}
+	return weight
+}
+
 // Add adds row i of rows to class[i], with weight[i]. A nil weight means 1 for
 // all; a negative class or a zero weight leaves the row out. Classes are made
 // as they are named. If rows has more columns than earlier ones had, those
