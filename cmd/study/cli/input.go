@@ -112,6 +112,11 @@ func (j *job) openTable(paths []string, o *dataset.Options) (*dataset.Source, er
 	if _, err := j.kindOfAll(paths, tableKind); err != nil {
 		return nil, err
 	}
+	return open(paths, o)
+}
+
+// open opens files that are known to hold a table.
+func open(paths []string, o *dataset.Options) (*dataset.Source, error) {
 	if err := o.Check(); err != nil {
 		return nil, usagef("%v", err)
 	}
@@ -147,7 +152,7 @@ func (j *job) summarize(ctx context.Context, k kind, paths []string, o *dataset.
 	case momentsKind:
 		return j.mergeMoments(paths)
 	}
-	data, err := j.openTable(paths, o)
+	data, err := open(paths, o)
 	if err != nil {
 		return nil, err
 	}
