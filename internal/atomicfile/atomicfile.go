@@ -58,25 +58,27 @@ func Write(path string, fill func(w io.Writer) error) error {
 // little is left to wait for at the end.
 func fillAndSync(file *os.File, fill func(w io.Writer) error) error {
 	filled, synced := make(chan struct{}), make(chan error, 1)
-	go func() {
-		var err error
-		for err == nil {
-			select {
-			case <-time.After(100 * time.Millisecond):
-				err = file.Sync()
-			case <-filled:
-				synced <- nil
-				return
-			}
-		}
-		synced <- err // The system reports a failure only once.
-	}()
+	go func() { synced <- syncUntil(filled, file) }()
 	err := fill(file)
 	close(filled)
 	if err = cmp.Or(err, <-synced); err != nil {
 		return err
 	}
 	return file.Sync()
+}
+
+// syncUntil returns its first failure, which the system will not report again.
+func syncUntil(done <-chan struct{}, file *os.File) error {
+	for {
+		select {
+		case <-done:
+			return nil
+		case <-time.After(100 * time.Millisecond):
+			if err := file.Sync(); err != nil {
+				return err
+			}
+		}
+	}
 }
 
 // blame rewrites an error about the temporary file as one about the user's.
