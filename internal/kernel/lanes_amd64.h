@@ -69,12 +69,29 @@
 #define MASK(count) FINDMASK(count); REMASK
 #define REMASK VMOVUPD (R15), Y15
 #define LOADPART(m, v) VMASKMOVPD m, Y15, v
-#define STOREPART(v, m) VMASKMOVPD v, Y15, m
 #define KEEPPART(v) VANDPD Y15, v, v
 #define OR(v, w) VPOR v, w, w
 #define XOR(v, w) VPXOR v, w, w
 #define EQUAL(v, w, r) VCMPPD $0, v, w, v; VMOVMSKPD v, r
 #define FOLD(OP, v, y)
+
+// AMD's processors take a masked store slowly, and cannot forward it to a load. So
+// this one goes by halves, and asks the mask in memory which lanes are selected.
+#define STOREPART(v, m) \
+	VEXTRACTF128 $0, v, X15; \
+	CMPB         8(R15), $0; \
+	JNE          3(PC); \
+	VMOVSD       X15, m; \
+	JMP          9(PC); \
+	VMOVUPD      X15, m; \
+	CMPB         16(R15), $0; \
+	JEQ          6(PC); \
+	VEXTRACTF128 $1, v, X15; \
+	VMOVSD       X15, 16 m; \
+	CMPB         24(R15), $0; \
+	JEQ          2(PC); \
+	VMOVUPD      v, m; \
+	REMASK
 
 #endif
 

@@ -34,8 +34,8 @@
 #define GET3(p) REMASK; MOVE((p), V12); MOVE(BYTES(p), V13); LOADPART((2*BYTES)(p), V14)
 #define GET(p) MOVE((p), V12); MOVE(BYTES(p), V13); MOVE((2*BYTES)(p), V14)
 #define PUT1(x, y, z) STOREPART(x, (DX))
-#define PUT2(x, y, z) MOVE(x, (DX)); STOREPART(y, BYTES(DX))
-#define PUT3(x, y, z) MOVE(x, (DX)); MOVE(y, BYTES(DX)); STOREPART(z, (2*BYTES)(DX))
+#define PUT2(x, y, z) MOVE(x, (DX)); LEAQ BYTES(DX), BX; STOREPART(y, (BX))
+#define PUT3(x, y, z) MOVE(x, (DX)); MOVE(y, BYTES(DX)); LEAQ (2*BYTES)(DX), BX; STOREPART(z, (BX))
 #define PUT(x, y, z) MOVE(x, (DX)); MOVE(y, BYTES(DX)); MOVE(z, (2*BYTES)(DX))
 
 // What can be done to a row.
