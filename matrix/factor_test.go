@@ -114,8 +114,8 @@ func TestQR(t *testing.T) {
 }
 
 func TestReflect(t *testing.T) {
-	const n = 70
-	mirrors, got, want := lower(random(1, n, 60), 0).Transpose(), random(2, 9, n), random(2, 9, n)
+	const n, rows = 70, fewValues/50 + 1 // The last mirrors act on few values, and the first on more.
+	mirrors, got, want := lower(random(1, n, 60), 0).Transpose(), random(2, rows, n), random(2, rows, n)
 	for i := mirrors.Rows() - 1; i >= 0; i-- {
 		v, x, onAxis := mirrors.Row(i), mirrors.Select([]int{i}, nil), New(1, n)
 		onAxis.Set(0, i, Householder(v[i:]))

@@ -40,9 +40,7 @@ func triangulate(m, mirrors *Dense) {
 		copy(mirror[i:], row[i:])
 		row[i] = Householder(mirror[i:])
 		clear(row[i+1:])
-		for below := i + 1; below < m.rows; below++ {
-			kernel.Axpy(-kernel.Dot(mirror, m.Row(below)), mirror, m.Row(below))
-		}
+		kernel.ReflectRows(m.grid().From(i+1, 0), m.rows-i-1, mirror)
 	}
 }
 
@@ -82,12 +80,24 @@ func Reflect(c, mirrors *Dense) {
 	}
 }
 
+// fewValues is the size of matrix up to which joining reflections does not pay.
+const fewValues = 1024
+
 // reflectBlock multiplies c by op(Hₖ⋯H₁) at once. That product is I − Vᵀ·L⁻¹·V, where
 // L is the lower triangle of V·Vᵀ with ones on its diagonal (Joffrain and others,
 // "Accumulating Householder transformations, revisited", 2006).
 func reflectBlock(c, v *Dense, op Op) {
 	k, n := v.rows, v.cols
 	if k == 0 || c.rows == 0 {
+		return
+	}
+	if c.rows*n <= fewValues {
+		for i := range k {
+			if op == Plain {
+				i = k - 1 - i
+			}
+			kernel.ReflectRows(c.grid(), c.rows, v.Row(i))
+		}
 		return
 	}
 	narrow, scratch := Borrow(n+k+c.rows, k)

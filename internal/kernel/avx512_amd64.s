@@ -10,6 +10,7 @@
 #define ·rowLargestAVX2 ·rowLargestAVX512
 #define ·standardizeAVX2 ·standardizeAVX512
 #define ·rowSquaresAVX2 ·rowSquaresAVX512
+#define ·reflectRowsAVX2 ·reflectRowsAVX512
 #define ·rotateChainAVX2 ·rotateChainAVX512
 #define ·symmetricRowsAVX2 ·symmetricRowsAVX512
 #define ·dotAVX2 ·dotAVX512

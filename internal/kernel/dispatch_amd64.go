@@ -122,6 +122,17 @@ func rowSquares(sums, a []float64, stride, cols int) {
 	}
 }
 
+func reflectRows(a []float64, stride, rows int, v []float64) {
+	switch active {
+	case avx512:
+		reflectRowsAVX512(a, stride, rows, v)
+	case avx2:
+		reflectRowsAVX2(a, stride, rows, v)
+	default:
+		reflectRowsGo(a, stride, rows, v)
+	}
+}
+
 func rotateChain(a []float64, stride, cols int, turns []Turn) {
 	switch active {
 	case avx512:
@@ -199,6 +210,12 @@ func rowSquaresAVX2(sums, a []float64, stride, cols int)
 
 //go:noescape
 func rowSquaresAVX512(sums, a []float64, stride, cols int)
+
+//go:noescape
+func reflectRowsAVX2(a []float64, stride, rows int, v []float64)
+
+//go:noescape
+func reflectRowsAVX512(a []float64, stride, rows int, v []float64)
 
 //go:noescape
 func rotateChainAVX2(a []float64, stride, cols int, turns []Turn)

@@ -20,6 +20,8 @@ func rowLargest(best []int, a []float64, stride int, offsets []float64) (finite 
 
 func rowSquares(sums, a []float64, stride, cols int) { rowSquaresGo(sums, a, stride, cols) }
 
+func reflectRows(a []float64, stride, rows int, v []float64) { reflectRowsGo(a, stride, rows, v) }
+
 func rotateChain(a []float64, stride, cols int, turns []Turn) { rotateChainGo(a, stride, cols, turns) }
 
 func symmetricRows(s *Symmetric, first int) { symmetricRowsGo(s, first) }

@@ -287,6 +287,31 @@ func TestRowSquaresAndTranspose(t *testing.T) {
 	})
 }
 
+func TestReflectRows(t *testing.T) {
+	eachForm(t, func(t *testing.T, a *arena) {
+		for _, rows := range []int{0, 1, 3, batch/20 + 9} {
+			for cols := range 21 {
+				if rows > 100 && cols < 20 {
+					continue
+				}
+				g, v := a.grid(rows, cols), a.slice(cols)
+				want := g.clone()
+				for i := range rows {
+					along := 0.0
+					for j := range v {
+						along += *g.at(i, j) * v[j]
+					}
+					for j := range v {
+						*want.at(i, j) -= along * v[j]
+					}
+				}
+				ReflectRows(g, rows, v)
+				same(t, "ReflectRows", g.Data, want.Data)
+			}
+		}
+	})
+}
+
 func TestRotateChain(t *testing.T) {
 	eachForm(t, func(t *testing.T, a *arena) {
 		for count := range 6 {
@@ -356,6 +381,7 @@ func TestShortSlicesPanic(t *testing.T) {
 		"Sums":              func() { Distances(&Distance{1, short, long[:2], fits, fits}) },
 		"Points":            func() { Distances(&Distance{1, long, long[:2], spills, fits}) },
 		"U":                 func() { Distances(&Distance{1, long, long[:2], fits, spills}) },
+		"ReflectRows":       func() { ReflectRows(spills, 2, long[:2]) },
 		"RotateChain":       func() { RotateChain(spills, Line, make([]Turn, 1)) },
 		"Transpose":         func() { Transpose(spills, fits, 2, 2) },
 		"UpdateAndMultiply": func() { UpdateAndMultiply(&Symmetric{fits, long, long, short, long, false}) },

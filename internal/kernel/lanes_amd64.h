@@ -9,6 +9,7 @@
 //	OR, XOR(v, w)    combine the bits of v into w
 //	EQUAL(v, w, r)   sets a bit of r for each lane where v equals w; overwrites v
 //	FOLD(OP, v, y)   combines the upper half of a 512-bit v with its lower half, y
+//	LINE(DO)         runs DO(offset, register) for each vector of a cache line
 //
 // Memory under a lane that is not selected is never touched and cannot fault.
 // (QEMU 7.2 departs from that in AVX2 loads, and so fails the guard tests.)
@@ -45,6 +46,7 @@
 #define XOR(v, w) VPXORQ v, w, w
 #define EQUAL(v, w, r) VCMPPD $0, v, w, K2; KMOVW K2, r
 #define FOLD(OP, v, y) VEXTRACTF64X4 $1, v, Y14; OP Y14, y, y
+#define LINE(DO) DO(0, V0)
 
 #else
 
@@ -74,6 +76,7 @@
 #define XOR(v, w) VPXOR v, w, w
 #define EQUAL(v, w, r) VCMPPD $0, v, w, v; VMOVMSKPD v, r
 #define FOLD(OP, v, y)
+#define LINE(DO) DO(0, V0); DO(BYTES, V5)
 
 // AMD's processors take a masked store slowly, and cannot forward it to a load. So
 // this one goes by halves, and asks the mask in memory which lanes are selected.

@@ -117,6 +117,24 @@ func rowLargestGo(best []int, a []float64, stride int, offsets []float64) (finit
 	return zero == 0
 }
 
+// ReflectRows takes (x·v)·v from each of the first rows x of a. They are as long as v.
+func ReflectRows(a Grid, rows int, v []float64) {
+	if len(v) == 0 {
+		return
+	}
+	a.needRows(rows, len(v))
+	for i, step := 0, batch/len(v)+1; i < rows; i += step {
+		reflectRows(a.Data[i*a.RowStep:], a.RowStep, min(step, rows-i), v)
+	}
+}
+
+func reflectRowsGo(a []float64, stride, rows int, v []float64) {
+	for i := range rows {
+		row := a[i*stride:][:len(v)]
+		axpy(-dot(v, row), v, row)
+	}
+}
+
 // A Turn is the cosine and the sine of a plane rotation.
 type Turn struct{ Cos, Sin float64 }
 

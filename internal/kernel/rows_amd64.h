@@ -88,6 +88,38 @@ row:
 	VZEROUPPER
 	RET
 
+#define ALONG(load, store, keep) \
+	load((SI)(AX*1), V1); \
+	load((DI)(AX*1), V2); \
+	VFMADD231PD V1, V2, V0
+
+#define REMOVE(load, store, keep) \
+	load((SI)(AX*1), V1); \
+	load((DI)(AX*1), V2); \
+	VFNMADD231PD V0, V2, V1; \
+	store(V1, (SI)(AX*1))
+
+// func reflectRowsAVX2(a []float64, stride, rows int, v []float64)
+TEXT ·reflectRowsAVX2(SB), NOSPLIT, $0-64
+	MOVQ a_base+0(FP), SI
+	MOVQ stride+24(FP), R8
+	MOVQ rows+32(FP), DX
+	MOVQ v_base+40(FP), DI
+	MOVQ v_len+48(FP), CX
+	SPLIT
+
+row:
+	ZERO(V0)
+	ACROSS(ALONG, whole, part, done)
+	SUM(V0, Y0, X0)
+	VBROADCASTSD X0, V0
+	ACROSS(REMOVE, removeWhole, removePart, removed)
+	LEAQ         (SI)(R8*8), SI
+	DECQ         DX
+	JNZ          row
+	VZEROUPPER
+	RET
+
 #define OFFSET(load) load((SI)(AX*1), V4); load((R9)(AX*1), V3); VADDPD V4, V3, V3
 
 // RAISE takes the lanes of V0 up to the sums. V5 holds −∞, which stands in for the
@@ -143,9 +175,19 @@ row:
 	VZEROUPPER
 	RET
 
+// TURN rotates a vector x of the row at SI and a vector y of the row below. It stores
+// the new y, and leaves the new x in y's register.
+#define TURN(offset, y) \
+	VMULPD       offset(SI), V1, V3; \
+	VMULPD       offset(SI), V2, V4; \
+	VFMADD231PD  V1, y, V4; /* c·y + s·x */ \
+	VFNMADD213PD V3, V2, y; /* c·x − s·y */ \
+	VMOVUPD      V4, offset(SI)(R8*1)
+#define PICKUP(offset, y) VMOVUPD offset(SI), y
+#define SETDOWN(offset, y) VMOVUPD y, offset(SI)
+
 // func rotateChainAVX2(a []float64, stride, cols int, turns []Turn)
-// It takes one vector of columns up through all the rows, carrying the lower row of
-// each pair in V0.
+// It takes one cache line of columns up through all the rows.
 TEXT ·rotateChainAVX2(SB), NOSPLIT, $0-64
 	MOVQ  stride+24(FP), R8
 	MOVQ  cols+32(FP), CX
@@ -158,25 +200,21 @@ TEXT ·rotateChainAVX2(SB), NOSPLIT, $0-64
 	IMULQ $Turn__size, R10
 
 columns:
-	MOVQ    DX, SI
-	MOVQ    R10, AX
-	VMOVUPD (SI), V0
+	MOVQ DX, SI
+	MOVQ R10, AX
+	LINE(PICKUP)
 
 turn:
 	SUBQ         R8, SI
 	VBROADCASTSD (Turn_Cos-Turn__size)(R9)(AX*1), V1
 	VBROADCASTSD (Turn_Sin-Turn__size)(R9)(AX*1), V2
-	VMULPD       (SI), V1, V3
-	VMULPD       (SI), V2, V4
-	VFMADD231PD  V1, V0, V4                          // c·y + s·x
-	VFNMADD213PD V3, V2, V0                          // c·x − s·y
-	VMOVUPD      V4, (SI)(R8*1)
+	LINE(TURN)
 	SUBQ         $Turn__size, AX
 	JNZ          turn
 
-	VMOVUPD V0, (SI)
-	ADDQ    $BYTES, DX
-	SUBQ    $LANES, CX
-	JNZ     columns
+	LINE(SETDOWN)
+	ADDQ $(8*const_Line), DX
+	SUBQ $const_Line, CX
+	JNZ  columns
 	VZEROUPPER
 	RET
