@@ -9,14 +9,19 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
+// leafOrder is the order up to which QL is faster than dividing further.
+const leafOrder = 32
+
 // divideAndConquer solves a tridiagonal matrix of norm about 1 by Cuppen's method
 // (1981): it is two smaller ones plus a matrix of rank one. The diagonal becomes the
 // eigenvalues, in no order. The rows of vectors, zero on entry and padded to whole
-// cache lines, become the eigenvectors. off ends with an element to spare.
-func divideAndConquer(diagonal, off []float64, vectors *matrix.Dense) error {
+// cache lines, become the eigenvectors; grid is the same matrix. off ends with an
+// element to spare.
+func divideAndConquer(diagonal, off []float64, vectors *matrix.Dense, grid kernel.Grid) error {
 	n := len(diagonal)
 	if n <= leafOrder {
-		return implicitQL(diagonal, off, vectors)
+		vectors.AddDiagonal(1)
+		return implicitQL(diagonal, off, grid, vectors.Cols())
 	}
 	h := kernel.Pad(n/2 - kernel.Line/2)
 	link := off[h-1]
@@ -29,7 +34,7 @@ func divideAndConquer(diagonal, off []float64, vectors *matrix.Dense) error {
 	split(2, h, func(first, end int) {
 		for i := first; i < end; i++ {
 			lo, hi := bounds[i], bounds[i+1]
-			errs[i] = divideAndConquer(diagonal[lo:hi], off[lo:hi], &blocks[i])
+			errs[i] = divideAndConquer(diagonal[lo:hi], off[lo:hi], &blocks[i], grid.From(lo, lo))
 		}
 	})
 	if err := cmp.Or(errs[:]...); err != nil {

@@ -3,8 +3,8 @@
 //
 // [Sym] is the fast solver, and its errors are small beside the largest eigenvalue.
 // [Jacobi] takes longer, and gets even the smallest eigenvalues of a badly scaled
-// positive definite matrix right. [Generalized] and [RankOne] solve two related
-// problems. [Sqrt], [InvSqrt], [Log] and [Pow] choose their solver themselves.
+// positive definite matrix right. [Generalized], [RankOne] and [Coordinates] solve
+// related problems. [Sqrt], [InvSqrt], [Log] and [Pow] choose their solver themselves.
 //
 // Eigenvalues come in descending order, with one eigenvector in each row of a
 // matrix. The sign of an eigenvector is arbitrary. No function changes its input.

@@ -40,21 +40,43 @@ type Decomposition struct {
 // orthonormal vectors. It reduces a to tridiagonal form, and divides and conquers.
 func Sym(a *matrix.Dense) (*Decomposition, error) {
 	n := a.Rows()
-	padded := kernel.Pad(n)
-	work, scratch := borrow(2*padded, padded)
+	var t tridiagonal
+	defer t.release()
+	if err := t.reduce(a, n); err != nil {
+		return nil, err
+	}
+	if err := divideAndConquer(t.diagonal, t.off, &t.basis, t.basisGrid); err != nil {
+		return nil, err
+	}
+	matrix.Reflect(&t.basis, &t.mirrors)
+	return sorted(t.diagonal, t.basis.View(0, 0, n, n), t.scale)
+}
+
+// Coordinates returns the eigenvalues of a symmetric matrix as [Sym] does, and the
+// rows of points in the basis of the eigenvectors: points·Vectorsᵀ. It does not
+// form the eigenvectors, so for a few points it is the faster.
+func Coordinates(a, points *matrix.Dense) (values []float64, coordinates *matrix.Dense, err error) {
+	n, count := a.Rows(), points.Rows()
+	var t tridiagonal
+	defer t.release()
+	if err := t.reduce(a, count); err != nil {
+		return nil, nil, err
+	}
+	reflected, scratch := borrow(count, n)
 	defer scratch.Release()
-	work.Zero()
-	mirrors, vectors := work.View(0, 0, padded, padded), work.View(padded, 0, n, padded)
-	scale, err := load(mirrors.View(0, 0, n, n), a, 0)
+	reflected.CopyFrom(points)
+	for i := range t.mirrors.Rows() {
+		kernel.ReflectRows(gridOf(scratch, n), count, t.mirrors.Row(i)[:n])
+	}
+	kernel.Transpose(t.basisGrid, gridOf(scratch, n), count, n)
+	if err := implicitQL(t.diagonal, t.off, t.basisGrid, t.basis.Cols()); err != nil {
+		return nil, nil, err
+	}
+	d, err := sorted(t.diagonal, t.basis.View(0, 0, n, count), t.scale)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	values, off := tridiagonalize(kernel.Grid{Data: scratch.Data, RowStep: kernel.Stride(n), ColStep: 1}, n)
-	if err := divideAndConquer(values, off, vectors); err != nil {
-		return nil, err
-	}
-	matrix.Reflect(vectors, mirrors.View(0, 0, max(n-2, 0), padded))
-	return sorted(values, vectors.View(0, 0, n, n), scale)
+	return d.Values, d.Vectors.Transpose(), nil
 }
 
 // Generalized solves a·v = λ·b·v for a symmetric a and a positive definite b. The
@@ -122,7 +144,8 @@ func symmetrize(dst, a *matrix.Dense, norm, scale float64) error {
 // sorted returns a copy of the eigenpairs of a scaled matrix, in descending order
 // and with the scale undone.
 func sorted(values []float64, vectors *matrix.Dense, scale float64) (*Decomposition, error) {
-	order := ascending(values)
+	var room [leafOrder]int
+	order := ascending(room[:0], values)
 	slices.Reverse(order)
 	d := &Decomposition{pick(values, order), vectors.Select(order, nil)}
 	for i := range d.Values {
@@ -133,10 +156,10 @@ func sorted(values []float64, vectors *matrix.Dense, scale float64) (*Decomposit
 	return d, nil
 }
 
-// ascending returns the indices that sort values. Ties come last first, so that in
-// descending order they keep their places.
-func ascending(values []float64) []int {
-	order := make([]int, len(values))
+// ascending returns the indices that sort values, in room if they fit. Ties come last
+// first, so that in descending order they keep their places.
+func ascending(room []int, values []float64) []int {
+	order := slices.Grow(room, len(values))[:len(values)]
 	for i := range order {
 		order[i] = i
 	}
@@ -172,4 +195,9 @@ func borrow(rows, cols int) (m matrix.Dense, scratch *kernel.Scratch) {
 	stride := kernel.Stride(cols)
 	scratch = kernel.Borrow(rows * stride)
 	return *matrix.FromSlice(rows, stride, scratch.Data).View(0, 0, rows, cols), scratch
+}
+
+// gridOf describes to the kernels a borrowed matrix of that many columns.
+func gridOf(scratch *kernel.Scratch, cols int) kernel.Grid {
+	return kernel.Grid{Data: scratch.Data, RowStep: kernel.Stride(cols), ColStep: 1}
 }

@@ -164,6 +164,31 @@ func TestSameBitsOnAnyNumberOfCores(t *testing.T) {
 	}
 }
 
+// Whatever the signs of the eigenvectors, and whichever are chosen for a repeated
+// eigenvalue, the coordinates c of points p satisfy c·Λᵏ·cᵀ = p·aᵏ·pᵀ.
+func TestCoordinates(t *testing.T) {
+	eachForm(t, func(t *testing.T) {
+		for name, spectrum := range spectra {
+			for _, n := range []int{0, 1, 2, 5, 17, 70} {
+				want := sequence(n, func(i int) float64 { return spectrum(float64(i), float64(n)) })
+				a := withSpectrum(want)
+				slices.Sort(want)
+				slices.Reverse(want)
+				for _, count := range []int{0, 2, 11} {
+					points := matrix.FromSlice(count, n, sequence(count*n, func(i int) float64 { return math.Sin(float64(i * i)) }))
+					values, c, err := Coordinates(a, points)
+					if err != nil {
+						t.Fatal(err)
+					}
+					near(t, name+": values", row(values), row(want), 1e-13)
+					near(t, name+": products", matrix.MulT(c, c), matrix.MulT(points, points), 1e-12)
+					near(t, name+": products under a", matrix.Congruence(c, matrix.Diagonal(values)), matrix.Congruence(points, a), 1e-12)
+				}
+			}
+		}
+	})
+}
+
 func TestGeneralized(t *testing.T) {
 	eachForm(t, func(t *testing.T) {
 		for _, n := range []int{0, 1, 5, 40} {

@@ -2,28 +2,23 @@ package eigen
 
 import (
 	"math"
+	"slices"
 
 	"github.com/discern/discern/internal/kernel"
-	"github.com/discern/discern/matrix"
 )
 
-// leafOrder is the order up to which QL is faster than dividing further.
-const leafOrder = 32
-
-// implicitQL solves a tridiagonal matrix of at most that order by the QL algorithm
-// with Wilkinson's shift. Its arguments are those of divideAndConquer.
-func implicitQL(diagonal, off []float64, vectors *matrix.Dense) error {
-	n, width := len(diagonal), vectors.Cols()
-	scratch := kernel.Borrow(n * width)
-	defer scratch.Release()
-	clear(scratch.Data)
-	rotated, grid := matrix.FromSlice(n, width, scratch.Data), kernel.Grid{Data: scratch.Data, RowStep: width, ColStep: 1}
-	rotated.AddDiagonal(1)
-	var turns [leafOrder]kernel.Turn
+// implicitQL solves a tridiagonal matrix of norm about 1 by the QL algorithm with
+// Wilkinson's shift. The diagonal becomes the eigenvalues, in no order, and rows of
+// the given width are multiplied by the matrix of eigenvectors. off ends with an
+// element to spare.
+func implicitQL(diagonal, off []float64, rows kernel.Grid, width int) error {
+	n := len(diagonal)
+	var room [leafOrder]kernel.Turn
+	turns := slices.Grow(room[:0], n)[:n]
 	for first := range n {
 		for iteration := 0; ; iteration++ {
 			last := first // of the block that has not split off
-			for last < n-1 && math.Abs(off[last]) > ulp/2*(math.Abs(diagonal[last])+math.Abs(diagonal[last+1])+ulp) {
+			for last < n-1 && linked(off[last], diagonal[last], diagonal[last+1]) {
 				last++
 			}
 			if last == first {
@@ -33,11 +28,16 @@ func implicitQL(diagonal, off []float64, vectors *matrix.Dense) error {
 				return ErrNoConvergence
 			}
 			top := first + chase(diagonal[first:last+1], off[first:last+1], turns[first:last])
-			kernel.RotateChain(grid.From(top, 0), width, turns[top:last])
+			kernel.RotateChain(rows.From(top, 0), width, turns[top:last])
 		}
 	}
-	vectors.CopyFrom(rotated)
 	return nil
+}
+
+// linked reports whether an element off the diagonal matters beside its neighbours
+// on it. The first test nearly always settles that, as the norm is about 1.
+func linked(off, above, below float64) bool {
+	return off*off > 0x1p-90 || math.Abs(off) > ulp/2*(math.Abs(above)+math.Abs(below)+ulp)
 }
 
 // chase is one step of QL. It chases a bulge up from the bottom of the matrix,

@@ -31,7 +31,7 @@ func RankOne(d, z []float64, count int) (*Decomposition, error) {
 	values, solved := largestPairs(pick(d, kept), pick(z, kept), min(count, len(kept)))
 	roots := len(values)
 	values = append(values, pick(d, dropped)...)
-	largest := ascending(values)[len(values)-count:]
+	largest := ascending(nil, values)[len(values)-count:]
 
 	vectors := matrix.New(count, n)
 	for i, pair := range largest {
@@ -56,7 +56,7 @@ func RankOne(d, z []float64, count int) (*Decomposition, error) {
 func largestPairs(poles, weights []float64, count int) (values []float64, vectors *matrix.Dense) {
 	k := len(poles)
 	equation, vectors := solveSecular(poles, weights, count), matrix.New(count, k)
-	equation.vectors(vectors, ascending(poles))
+	equation.vectors(vectors, ascending(nil, poles))
 	if count < k {
 		overlap := matrix.MulT(vectors, vectors)
 		if overlap.AddDiagonal(-1); overlap.Norm() > 8*float64(k)*ulp {
@@ -86,7 +86,7 @@ func deflate(d, z []float64, rotate func(rotation)) (kept, dropped []int) {
 		size = max(size, math.Abs(v))
 	}
 	tolerance, length := 2*ulp*size, math.Sqrt(squares)
-	order := ascending(d)
+	order := ascending(nil, d)
 	kept = order[:0]
 	for _, j := range order {
 		if math.Abs(z[j])*length <= tolerance {

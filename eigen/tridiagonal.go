@@ -5,33 +5,59 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
-// tridiagonalize reduces a symmetric matrix of order n by Householder reflections
-// (Golub and Van Loan, "Matrix Computations", 8.3.1). The matrix is padded with
-// zeros to whole cache lines, and its rows become the mirrors. The last element of
-// off is zero.
+// A tridiagonal is a symmetric matrix after reduction, in borrowed memory.
+type tridiagonal struct {
+	diagonal, off []float64 // the last element of off is zero
+	scale         float64   // that the matrix was multiplied by
+	mirrors       matrix.Dense
+
+	// The rows that a solver rotates, as many as the order. They start as zeros, and
+	// are padded to whole cache lines.
+	basis     matrix.Dense
+	basisGrid kernel.Grid
+
+	scratch *kernel.Scratch
+}
+
+// reduce makes t from a, with a basis of the given width.
+func (t *tridiagonal) reduce(a *matrix.Dense, width int) (err error) {
+	n := a.Rows()
+	padded, cols := kernel.Pad(n), kernel.Pad(max(n, width))
+	var work matrix.Dense
+	work, t.scratch = borrow(padded+n+5, cols)
+	clear(t.scratch.Data)
+	if t.scale, err = load(work.View(0, 0, n, n), a, 0); err != nil {
+		return err
+	}
+	grid, vector := gridOf(t.scratch, cols), func(i int) []float64 { return work.Row(padded + n + i)[:padded] }
+	t.mirrors, t.diagonal, t.off = *work.View(0, 0, max(n-2, 0), padded), vector(0)[:n], vector(1)[:n]
+	t.basis, t.basisGrid = *work.View(padded, 0, n, kernel.Pad(width)), grid.From(padded, 0)
+	t.reflect(grid, vector(2), vector(3), vector(4))
+	return nil
+}
+
+func (t *tridiagonal) release() { t.scratch.Release() }
+
+// reflect reduces a by Householder reflections (Golub and Van Loan, "Matrix
+// Computations", 8.3.1). The matrix is padded with zeros to whole cache lines, and its
+// rows become the mirrors. The three vectors are zeros to work in.
 //
 // A reflection changes the rest of the matrix by −v·wᵀ − w·vᵀ. That is put off until
 // the next step reads the matrix anyway, which halves the traffic to memory.
-func tridiagonalize(a kernel.Grid, n int) (diagonal, off []float64) {
-	results := make([]float64, 2*n)
-	diagonal, off = results[:n:n], results[n:]
-	padded := kernel.Pad(n)
-	work, scratch := borrow(3, padded)
-	defer scratch.Release()
-	work.Zero()
-	v, w, next := work.Row(0), work.Row(1), work.Row(2)
+func (t *tridiagonal) reflect(a kernel.Grid, v, w, next []float64) {
+	n, padded := len(t.diagonal), len(v)
 	step := kernel.Symmetric{A: a}
 	for k := range n {
 		from := k &^ (kernel.Line - 1)
 		row := a.Data[k*a.RowStep:][:padded]
 		kernel.Axpy(-v[k], w[from:], row[from:])
 		kernel.Axpy(-w[k], v[from:], row[from:])
-		diagonal[k], v[k], w[k] = row[k], 0, 0
+		t.diagonal[k], v[k], w[k] = row[k], 0, 0
 		clear(row[:k+1])
 		if k == n-1 {
 			break
 		}
-		off[k] = matrix.Householder(row[k+1 : n])
+		t.off[k] = matrix.Householder(row[k+1 : n])
 
 		from = (k + 1) &^ (kernel.Line - 1)
 		u, p := row[from:], next[from:]
@@ -44,5 +70,4 @@ func tridiagonalize(a kernel.Grid, n int) (diagonal, off []float64) {
 		copy(v[from:], u)
 		w, next = next, w
 	}
-	return diagonal, off
 }

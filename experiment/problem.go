@@ -48,16 +48,15 @@ func drawProblem(n int, random *rand.Rand) (*stats.Classes, error) {
 	whitened, second := matrix.Mul(matrix.FromRows(means[:]), vectors[0]), vectors[1]
 	matrix.RankUpdate(second, 1, &room, matrix.Plain, 0)
 	second.MirrorLower()
-	d, err := eigen.Sym(second)
+	variances, rotated, err := eigen.Coordinates(second, whitened)
 	if err != nil {
 		return nil, err
 	}
-	for i, value := range d.Values {
-		d.Values[i] = max(value, 0x1p-52*d.Values[0]) // Rounding must not make it indefinite.
+	for i, variance := range variances {
+		variances[i] = max(variance, 0x1p-52*variances[0]) // Rounding must not make it indefinite.
 	}
 	p1 := fill([]float64{0}, 0.3, 0.7)[0]
-	return stats.NewClasses([]float64{p1, 1 - p1}, matrix.MulT(whitened, d.Vectors).ToRows(),
-		[]*matrix.Dense{matrix.Identity(n), matrix.Diagonal(d.Values)})
+	return stats.NewClasses([]float64{p1, 1 - p1}, rotated.ToRows(), []*matrix.Dense{matrix.Identity(n), matrix.Diagonal(variances)})
 }
 
 // sampler returns a source of that many labelled draws from the classes. It
