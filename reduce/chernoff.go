@@ -85,11 +85,14 @@ func dips(c *stats.Classes, basis *matrix.Dense) (starts [][]float64) {
 		x[len(x)-1], x[len(x)-2] = math.Sincos(math.Pi * float64(step) / steps)
 		return x
 	}
-	b, gradient := newBound(reduced, stackCovariances(reduced), dim), make([]float64, dim*(dim+1))
 	var values [steps + 1]float64
-	for step := range values {
-		values[step] = b.evaluate(turned(step), gradient)
-	}
+	stacked := stackCovariances(reduced)
+	parallel.Ranges(len(values), steps/4, func(lo, hi int) {
+		b, gradient := newBound(reduced, stacked, dim), make([]float64, dim*(dim+1))
+		for step := lo; step < hi; step++ {
+			values[step] = b.evaluate(turned(step), gradient)
+		}
+	})
 	for step := 1; step < steps; step++ {
 		before, value, after := values[step-1], values[step], values[step+1]
 		if value <= min(before, after) && 2*value-max(before, after) < values[0]-settled*(1+math.Abs(value)) {

@@ -117,9 +117,14 @@ func whiten(c *stats.Classes) (*whitened, error) {
 // a fixed number of lanes so that the result does not depend on the cores.
 func (w *whitened) loogDuinMatrix(ctx context.Context) (*matrix.Dense, error) {
 	count, n := w.Len(), w.Dim()
-	lanes := make([]*matrix.Dense, max(2, min(32, count*(count+1)/2, (1<<23)/n/n)))
+	lanes := make([]matrix.Dense, max(2, min(32, count*(count+1)/2, (1<<23)/n/n)))
+	for i := range lanes {
+		var loan matrix.Loan
+		lanes[i], loan = matrix.Borrow(n, n)
+		defer loan.Release()
+	}
 	err := parallel.Try(ctx, len(lanes), func(lane int) error {
-		lanes[lane] = matrix.New(n, n)
+		lanes[lane].Zero()
 		term := 0
 		for i := range count {
 			for j := i; j < count; j, term = j+1, term+1 {
@@ -129,7 +134,7 @@ func (w *whitened) loogDuinMatrix(ctx context.Context) (*matrix.Dense, error) {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				if err := w.addTerm(lanes[lane], i, j); err != nil {
+				if err := w.addTerm(&lanes[lane], i, j); err != nil {
 					return err
 				}
 			}
@@ -139,41 +144,52 @@ func (w *whitened) loogDuinMatrix(ctx context.Context) (*matrix.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, lane := range lanes[1:] {
-		lanes[0].AddScaled(1, lane)
+	c := matrix.New(n, n)
+	for i := range lanes {
+		c.AddScaled(1, &lanes[i])
 	}
-	lanes[0].MirrorLower()
-	return lanes[0], nil
+	c.MirrorLower()
+	return c, nil
 }
 
-// addTerm adds to c what involves the pair's G or, if i is j, all that
-// involves log Gᵢ.
+// addTerm adds to the lower triangle of c what involves the pair's G or, if i
+// is j, all that involves log Gᵢ.
 func (w *whitened) addTerm(c *matrix.Dense, i, j int) error {
-	pi, pj := w.Shares()[i], w.Shares()[j]
-	g, weight := w.Covariance(i), (pi+pj)*(pi+pj)
-	if i == j {
-		weight = -pi * (1 + float64(w.Len()-2)*pi)
-	} else {
-		g = g.Clone()
+	n, pi, pj := w.Dim(), w.Shares()[i], w.Shares()[j]
+	g, loan := matrix.Borrow(n, n)
+	defer loan.Release()
+	g.CopyFrom(w.Covariance(i))
+	weight := -pi * (1 + float64(w.Len()-2)*pi)
+	if i != j {
+		weight = (pi + pj) * (pi + pj)
 		g.Scale(pi / (pi + pj))
 		g.AddScaled(pj/(pi+pj), w.Covariance(j))
 	}
-	d, err := eigen.Sym(g)
+	d, err := eigen.Sym(&g)
 	if err != nil {
 		return err
 	}
-	// G is definite; an eigenvalue under the rounding error is raised to it.
-	floor := 0x1p-52 * d.Values[0]
-	c.AddScaled(weight, d.Map(func(value float64) float64 { return math.Log(max(value, floor)) }))
+	for r, value := range d.Values {
+		d.Values[r] = max(value, 0x1p-52*d.Values[0]) // G is definite, whatever rounding says.
+	}
 	if i != j {
 		along := d.Vectors.MulVec(w.Mean(i))
 		matrix.Axpy(-1, d.Vectors.MulVec(w.Mean(j)), along)
 		for r, value := range d.Values {
-			along[r] /= math.Sqrt(max(value, floor))
+			along[r] /= math.Sqrt(value)
 		}
-		v := matrix.Mul(matrix.FromSlice(1, len(along), along), d.Vectors)
-		matrix.Product(c, pi*pj, v, matrix.Transposed, v, matrix.Plain, 1)
+		v := matrix.Mul(matrix.FromSlice(1, n, along), d.Vectors)
+		matrix.RankUpdate(c, pi*pj, v, matrix.Transposed, 1)
 	}
+	// Over G's least eigenvalue no logarithm is negative, so they make a rank
+	// update, which is half the work of a product.
+	least := d.Values[n-1]
+	for r, value := range d.Values {
+		d.Values[r] = math.Sqrt(math.Log(value / least))
+	}
+	d.Vectors.ScaleRows(d.Values)
+	matrix.RankUpdate(c, weight, d.Vectors, matrix.Transposed, 1)
+	c.AddDiagonal(weight * math.Log(least))
 	return nil
 }
 

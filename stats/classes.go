@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
 )
@@ -56,6 +57,7 @@ func NewClasses(shares []float64, means [][]float64, covariances []*matrix.Dense
 	}
 	c.spread = newDense(count, func(k int) *matrix.Dense { return own[k] })
 	c.raw = c.spread
+	parallel.IfWorth(count, float64(count*n*n)*float64(n), func(k int) { c.lazy(k).factor() })
 	for k := range count {
 		if c.lazy(k).factor() == nil {
 			return nil, fmt.Errorf("class %d: its covariance is %w or indefinite", k+1, ErrSingular)
@@ -78,7 +80,7 @@ func checkClass(share float64, mean []float64, covariance *matrix.Dense, n int) 
 	}
 	for i := range n {
 		for j, lower := range covariance.Row(i)[:i] {
-			if square(lower-covariance.At(j, i)) > 1e-20*math.Abs(covariance.At(i, i)*covariance.At(j, j)) {
+			if gap := lower - covariance.At(j, i); gap != 0 && square(gap) > 1e-20*math.Abs(covariance.At(i, i)*covariance.At(j, j)) {
 				return fmt.Errorf("its covariance is not symmetric at row %d, column %d", i+1, j+1)
 			}
 		}
