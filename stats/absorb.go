@@ -113,7 +113,7 @@ func (a *arrival) weightOf(row int32) float64 {
 type block struct {
 	rows    matrix.Dense // less origin
 	origin  []float64    // the first row, so that a constant column is exactly zero
-	weights []float64
+	weights []float64    // nil for a whole block of weight 1
 	scatter matrix.Dense
 	result  sums
 	loans   [2]matrix.Loan
@@ -152,8 +152,12 @@ func (b *block) fill(a *arrival, start int) (finite bool) {
 	if old == 0 {
 		copy(b.origin, a.rows.Row(int(index[0])))
 	}
-	for i, row := range index {
-		b.weights[old+i] = a.weightOf(row)
+	if old == 0 && a.weight == nil {
+		b.weights = nil
+	} else {
+		for i, row := range index {
+			b.weights[old+i] = a.weightOf(row)
+		}
 	}
 	return matrix.Standardize(b.rows.View(old, 0, rows-old, columns), a.rows, index, b.origin, nil)
 }
@@ -167,10 +171,16 @@ func (b *block) summarise() *sums {
 	return &b.result
 }
 
-// centre finds the rows' mean and turns each row x into √w·(x - mean).
+var ones = slices.Repeat([]float64{1}, blockRows)
+
+// centre finds the rows' mean and turns each row x into √w·(x - mean). Nil weights
+// are those of a whole block of weight 1.
 func centre(rows *matrix.Dense, weights, mean []float64) totals {
-	t := totalsOf(weights)
-	matrix.Product(rowMatrix(mean), 1/t.weight, rowMatrix(weights), matrix.Plain, rows, matrix.Plain, 0)
+	t, factors := totals{blockRows, blockRows, blockRows}, ones
+	if weights != nil {
+		t, factors = totalsOf(weights), weights
+	}
+	matrix.Product(rowMatrix(mean), 1/t.weight, rowMatrix(factors), matrix.Plain, rows, matrix.Plain, 0)
 	matrix.Standardize(rows, rows, nil, mean, nil)
 	for i, w := range weights {
 		if w != 1 {

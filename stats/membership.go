@@ -19,36 +19,37 @@ var memberships = sync.Pool{New: func() any { return new(membership) }}
 // stretch is how many rows one core sorts at a time.
 const stretch = 1 << 15
 
-// groupRows sorts the rows that count by class, keeping their order.
-func groupRows(class []int32, weight []float64) *membership {
+// groupRows sorts rows by class, keeping their order. It leaves out those of a
+// negative class.
+func groupRows(class []int32) *membership {
 	m := memberships.Get().(*membership)
 	for len(m.next)*stretch < len(class) {
 		m.next = append(m.next, make([]int, 0, 32)) // too long to share a cache line
 	}
 	next := m.next[:(len(class)+stretch-1)/stretch]
-	parallel.Ranges(len(class), stretch, func(lo, hi int) {
-		counts := next[lo/stretch][:0]
-		for i := lo; i < hi; i++ {
-			if k := class[i]; k >= 0 && (weight == nil || weight[i] > 0) {
-				for int(k) >= len(counts) {
-					counts = append(counts, 0)
-				}
-				counts[k]++
-			}
-		}
-		next[lo/stretch] = counts
-	})
+	parallel.Ranges(len(class), stretch, func(lo, hi int) { next[lo/stretch] = countClasses(next[lo/stretch][:0], class[lo:hi]) })
 	m.allot(next)
 	parallel.Ranges(len(class), stretch, func(lo, hi int) {
 		index, places := m.index, next[lo/stretch]
-		for i := lo; i < hi; i++ {
-			if k := class[i]; k >= 0 && (weight == nil || weight[i] > 0) {
-				index[places[k]] = int32(i)
-				places[k]++
+		for i, k := range class[lo:hi] {
+			if k >= 0 {
+				place := places[k]
+				places[k], index[place] = place+1, int32(lo+i)
 			}
 		}
 	})
 	return m
+}
+
+func countClasses(counts []int, class []int32) []int {
+	for _, k := range class {
+		if uint(k) < uint(len(counts)) {
+			counts[k]++
+		} else if k >= 0 {
+			counts = append(append(counts, make([]int, int(k)-len(counts))...), 1)
+		}
+	}
+	return counts
 }
 
 // allot turns each stretch's count of each class into its first place in the index.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
@@ -79,7 +80,15 @@ func (m *Moments) AddChecked(rows *matrix.Dense, class []int32, weight []float64
 			return false, fmt.Errorf("row %d has the weight %v; weights must be finite and not negative", i+1, w)
 		}
 	}
-	members := groupRows(class, weight)
+	if slices.Contains(weight, 0) {
+		class = slices.Clone(class)
+		for i, w := range weight {
+			if w == 0 {
+				class[i] = -1
+			}
+		}
+	}
+	members := groupRows(class)
 	defer members.release()
 	m.grow(members.len())
 	if err := m.checkRoom(rows.Cols(), members.count); err != nil {
