@@ -38,6 +38,9 @@ func multiply(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta 
 	a.describe(&p.A, opA)
 	b.describe(&p.B, opB)
 	c.describe(&p.C, Plain)
+	if next := a.next; next != nil {
+		p.Ahead = next.data[:min(next.rows*next.stride, len(next.data))]
+	}
 	work := float64(rows) * float64(cols) * float64(depth)
 	if shape != kernel.Full {
 		work /= 2
@@ -80,8 +83,15 @@ func multiplyBlock(p *kernel.Product, i, j, rows, cols int) {
 	if p.Shape == kernel.LowerC && i+rows <= j || p.Shape == kernel.UpperC && j+cols <= i {
 		return
 	}
+	share := 0 // of Ahead for each step in depth; the first block takes it all
+	if block.Ahead = nil; i+j == 0 && p.Ahead != nil {
+		share = len(p.Ahead) / max(p.Depth, 1)
+	}
 	for k := 0; k == 0 || k < p.Depth; k += blockDepth {
 		block.Depth, block.A, block.B = min(blockDepth, p.Depth-k), p.A.From(i, k), p.B.From(k, j)
+		if share > 0 {
+			block.Ahead = p.Ahead[k*share:][:block.Depth*share]
+		}
 		if needsPacking(&block) {
 			kernel.MultiplyPacked(&block)
 		} else {

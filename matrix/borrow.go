@@ -8,7 +8,7 @@ import "github.com/discern/discern/internal/kernel"
 func Borrow(rows, cols int) (Dense, Loan) {
 	stride := kernel.Stride(cols)
 	scratch := kernel.Borrow(rows * stride)
-	return Dense{rows, cols, stride, scratch.Data}, Loan{scratch}
+	return Dense{rows, cols, stride, scratch.Data, nil}, Loan{scratch}
 }
 
 // A Loan is the memory of a borrowed matrix.

@@ -12,6 +12,7 @@ type Dense struct {
 	rows, cols int
 	stride     int // from the start of one row to the start of the next
 	data       []float64
+	next       *Dense // see Precede
 }
 
 // New returns a matrix of zeros.
@@ -25,7 +26,7 @@ func FromSlice(rows, cols int, data []float64) *Dense {
 	if rows|cols < 0 || float64(len(data)) != float64(rows)*float64(cols) { // an int could overflow
 		panic(lengthError{rows, cols, len(data)})
 	}
-	return &Dense{rows, cols, cols, data}
+	return &Dense{rows, cols, cols, data, nil}
 }
 
 // FromRows returns a matrix that holds a copy of rows, all of one length.
@@ -85,7 +86,7 @@ func (m *Dense) View(i, j, rows, cols int) *Dense {
 	if i|j|rows|cols|(m.rows-i-rows)|(m.cols-j-cols) < 0 {
 		panic(viewError{i, j, rows, cols, m.rows, m.cols})
 	}
-	return &Dense{rows, cols, m.stride, m.data[min(i*m.stride+j, len(m.data)):]}
+	return &Dense{rows, cols, m.stride, m.data[min(i*m.stride+j, len(m.data)):], nil}
 }
 
 // grid describes m to the kernels.

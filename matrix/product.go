@@ -50,6 +50,10 @@ func Product(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta f
 	multiply(c, alpha, a, opA, b, opB, beta, kernel.Full)
 }
 
+// Precede says that next, which may be nil, will be read after m. A product with m as
+// its first factor may then bring next into cache while it works. No result changes.
+func (m *Dense) Precede(next *Dense) { m.next = next }
+
 // RankUpdate sets the lower triangle of c to that of alpha·op(a)·op(a)ᵀ + beta·c.
 // It leaves unspecified values above the diagonal; see [Dense.MirrorLower].
 func RankUpdate(c *Dense, alpha float64, a *Dense, op Op, beta float64) {

@@ -34,6 +34,11 @@ func TestProduct(t *testing.T) {
 			near(t, "Mul", Mul(a, b), c, 0)
 			near(t, "MulT", MulT(a, b.Transpose()), c, 0)
 			near(t, "TMul", TMul(a.Transpose(), b), c, 0)
+			for _, next := range []*Dense{a, New(0, 0), random(4, 300, 7).View(1, 2, 299, 5)} {
+				first := a.Clone()
+				first.Precede(next)
+				near(t, "a product that precedes more rows", Mul(first, b), c, 0)
+			}
 		})
 	}
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"sync"
 
 	"github.com/discern/discern/internal/parallel"
@@ -13,6 +14,7 @@ import (
 // in cache. Blocks are pooled since a classifier's arguments escape to the heap.
 type block struct {
 	scaled, reduced, scores matrix.Dense
+	next                    matrix.Dense // the rows after these
 	loans                   [3]matrix.Loan
 	missing, far            []bool // by row
 }
@@ -23,6 +25,7 @@ func (b *block) release() {
 	for _, loan := range b.loans {
 		loan.Release()
 	}
+	b.next = matrix.Dense{} // or the pool would keep the caller's rows alive
 	blocks.Put(b)
 }
 
@@ -33,13 +36,26 @@ func (m *Model) blockRows() int {
 	return max(1, min(max(96, 12288/n/24*24), 384, (1<<19)/n))
 }
 
-// load returns a block that holds the rows, centred and scaled. Missing values
-// become the column's mean, which is zero.
-func (m *Model) load(rows *matrix.Dense) *block {
+// runRows returns how many of count rows a core takes at a time: several blocks
+// where there are plenty, since it fetches each while it multiplies the one before.
+func (m *Model) runRows(count int) int {
+	size := m.blockRows()
+	return size * min(1+count/size/(16*runtime.GOMAXPROCS(0)), 32)
+}
+
+// load returns the block that starts at a row of run, centred and scaled. Missing
+// values become the column's mean, which is zero.
+func (m *Model) load(run *matrix.Dense, start int) *block {
 	b := blocks.Get().(*block)
-	count, n := rows.Rows(), len(m.columns)
+	left, size, n := run.Rows()-start, m.blockRows(), len(m.columns)
+	count := min(size, left)
+	rows := run.View(start, 0, count, m.width)
 	b.loans = [3]matrix.Loan{}
 	b.scaled, b.loans[0] = matrix.Borrow(count, n)
+	if left > count {
+		b.next = *run.View(start+count, 0, min(size, left-count), m.width)
+		b.scaled.Precede(&b.next)
+	}
 	b.missing, b.far = append(b.missing[:0], make([]bool, count)...), b.far[:0]
 
 	used := rows
@@ -98,14 +114,16 @@ func (m *Model) project(rows, projection *matrix.Dense) *matrix.Dense {
 		dim = projection.Cols()
 	}
 	out := matrix.New(rows.Rows(), dim)
-	parallel.Ranges(rows.Rows(), m.blockRows(), func(lo, hi int) {
-		b := m.load(rows.View(lo, 0, hi-lo, m.width))
-		defer b.release()
-		out.View(lo, 0, hi-lo, dim).CopyFrom(b.reduce(projection))
-		for i, missing := range b.missing {
-			if missing {
-				blank(out, lo+i)
+	parallel.Ranges(rows.Rows(), m.runRows(rows.Rows()), func(lo, hi int) {
+		for start := lo; start < hi; start += m.blockRows() {
+			b := m.load(rows.View(0, 0, hi, m.width), start)
+			out.View(start, 0, len(b.missing), dim).CopyFrom(b.reduce(projection))
+			for i, missing := range b.missing {
+				if missing {
+					blank(out, start+i)
+				}
 			}
+			b.release()
 		}
 	})
 	return out

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +62,7 @@ func (m *Model) predictRow(out Results, row []float64) error {
 	if err := m.checkWidth(len(row)); err != nil {
 		return err
 	}
-	if err := m.predictBlock(out, 0, matrix.FromSlice(1, len(row), row)); err != nil {
+	if err := m.predictBlock(out, matrix.FromSlice(1, len(row), row), 0); err != nil {
 		return err
 	}
 	if out.Class[0] == Missing {
@@ -85,22 +86,26 @@ func (m *Model) PredictRows(ctx context.Context, out Results, rows *matrix.Dense
 	if err := m.checkWidth(rows.Cols()); err != nil {
 		return err
 	}
-	count, size := rows.Rows(), m.blockRows()
+	count, size := rows.Rows(), m.runRows(rows.Rows())
 	fits := func(r *matrix.Dense) bool { return r == nil || r.Rows() == count && r.Cols() == len(m.shares) }
 	if len(out.Class) != count || !fits(out.Posteriors) || !fits(out.LogPosteriors) {
 		panic(fmt.Sprintf("model: the results do not have room for exactly %d rows and %d classes", count, len(m.shares)))
 	}
-	return parallel.Try(ctx, (count+size-1)/size, func(i int) error {
-		return m.predictBlock(out, i*size, rows.View(i*size, 0, min(size, count-i*size), m.width))
+	return parallel.Try(ctx, (count+size-1)/size, func(i int) (err error) {
+		run := rows.View(0, 0, min((i+1)*size, count), m.width)
+		for start := i * size; start < run.Rows() && err == nil; start += m.blockRows() {
+			err = cmp.Or(ctx.Err(), m.predictBlock(out, run, start))
+		}
+		return err
 	})
 }
 
-// predictBlock writes the rows' results, starting at the given place in out.
-func (m *Model) predictBlock(out Results, start int, rows *matrix.Dense) (err error) {
+// predictBlock writes the results of the block that starts at a row of run.
+func (m *Model) predictBlock(out Results, run *matrix.Dense, start int) (err error) {
 	defer catch(&err, "predicting", m.spec)
-	b := m.load(rows)
+	b := m.load(run, start)
 	defer b.release()
-	classes := out.Class[start:][:rows.Rows()]
+	classes := out.Class[start:][:len(b.missing)]
 	if err := m.score(b, classes); err != nil {
 		return err
 	}

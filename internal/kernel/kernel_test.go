@@ -87,6 +87,9 @@ func randomProduct(a *arena, rows, cols int, shape Shape) *Product {
 		p.A = a.grid(depth, rows)
 		p.A.RowStep, p.A.ColStep = p.A.ColStep, p.A.RowStep
 	}
+	if a.random.IntN(2) == 0 {
+		p.Ahead = a.slice(a.random.IntN(200))
+	}
 	for j := range cols {
 		for i := 0; i < rows && p.Beta == 0; i++ {
 			*p.C.at(i, j) = math.NaN()

@@ -19,7 +19,12 @@ type Product struct {
 	Shape             Shape
 	Offset            int
 
-	panel int // where the tile's panel of a packed B starts, less its first column
+	// Ahead is memory that will be read next, if any. The assembly for amd64 sends for
+	// it a little at each step, so that it arrives while the arithmetic goes on.
+	Ahead []float64
+
+	panel         int // where the tile's panel of a packed B starts, less its first column
+	fetched, pace int // the bytes of Ahead sent for so far, and at each step
 }
 
 // Multiply computes p one register tile at a time, reading A and B in place. Each
@@ -52,6 +57,10 @@ func (p *Product) multiply(packed bool) {
 	p.A.need(p.Rows, p.Depth)
 	p.C.needRows(p.Rows, p.Cols)
 	rows, width := active.tileRows, active.tileCols
+	if p.fetched, p.pace = 0, 0; p.Ahead != nil {
+		steps := (p.Rows + rows - 1) / rows * ((p.Cols + width - 1) / width) * p.Depth
+		p.pace = min(len(p.Ahead), Line*steps) * 8 / max(steps, 1)
+	}
 	for i := 0; i < p.Rows; i += rows {
 		for i+rows > p.Rows {
 			rows /= 2
@@ -70,6 +79,7 @@ func (p *Product) multiply(packed bool) {
 				p.panel = j * (p.Depth - 1)
 			}
 			tile(p, i, j, rows, min(width, end-j))
+			p.fetched += p.pace * p.Depth
 		}
 	}
 }

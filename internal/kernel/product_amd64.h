@@ -7,6 +7,7 @@
 //	DX        the row of C           R11     bytes to the next row of B
 //	CX        the depth left         R12     bytes to the next row of C
 //	AX        the Product            R13     the number of columns
+//	R14       the place in Ahead
 
 // ROWSn runs DO(F, G, the row's element of A, its three sums) for n rows.
 #define ROWS1(DO, F, G) DO(F, G, (SI), V0, V1, V2)
@@ -50,6 +51,8 @@
 	TESTQ CX, CX; \
 	JZ    finish; \
 step: \
+	PREFETCHT1 (R14); \
+	ADDQ  Product_pace(AX), R14; \
 	LOAD(BX); \
 	ROWS(ACCUMULATE, USE, ADD); \
 	ADDQ  R10, SI; \
@@ -145,19 +148,22 @@ fetch:
 	JNZ        fetch
 
 start:
-	MOVQ Product_Depth(AX), CX
-	MOVQ rows+24(FP), R14
+	MOVQ    Product_Depth(AX), CX
+	MOVQ    Product_Ahead(AX), R14
+	TESTQ   R14, R14
+	CMOVQEQ AX, R14                  // sending for nil would walk the page tables
+	ADDQ    Product_fetched(AX), R14
 
 #ifdef AVX512
-	CMPQ R14, $8
+	CMPQ rows+24(FP), $8
 	JNE  2(PC)
 	JMP  rows8<>(SB)
 #endif
 
-	CMPQ R14, $4
+	CMPQ rows+24(FP), $4
 	JNE  2(PC)
 	JMP  rows4<>(SB)
-	CMPQ R14, $2
+	CMPQ rows+24(FP), $2
 	JNE  2(PC)
 	JMP  rows2<>(SB)
 	JMP  rows1<>(SB)
