@@ -95,7 +95,8 @@ type seat struct{ fold, unit int32 }
 type hand struct {
 	random *rand.Rand
 	order  []int32 // the folds, shuffled anew for each round
-	next   int     // in order
+	rounds []int32 // some rounds, one after another
+	next   int     // in rounds
 	dealt  int64
 	groups []int // of this class in each fold
 }
@@ -139,14 +140,22 @@ func (d *dealer) nextFold(k int32) int32 {
 		h.dealt++
 		return int32((2*h.dealt - 1) * int64(d.plan.Folds) / (2 * d.counts[k]))
 	}
-	if h.next == len(h.order) {
-		h.next = 0
+	if h.next == len(h.rounds) {
+		h.shuffle()
 	}
-	// One step of Fisher and Yates's shuffle.
-	i, j := h.next, h.next+h.random.IntN(len(h.order)-h.next)
-	h.order[i], h.order[j] = h.order[j], h.order[i]
 	h.next++
-	return h.order[i]
+	return h.rounds[h.next-1]
+}
+
+// shuffle draws the next few rounds by Fisher and Yates's method. Drawn one row at
+// a time, with the classes in no order, its branches could not be predicted.
+func (h *hand) shuffle() {
+	for h.rounds, h.next = h.rounds[:0], 0; len(h.rounds) < 64; h.rounds = append(h.rounds, h.order...) {
+		for i := range h.order {
+			j := i + h.random.IntN(len(h.order)-i)
+			h.order[i], h.order[j] = h.order[j], h.order[i]
+		}
+	}
 }
 
 // seatGroup puts a new group in the fold with the fewest groups that began in

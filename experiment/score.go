@@ -50,10 +50,19 @@ func (c *contest) scoreAll(ctx context.Context, folds []*heldOut) error {
 				f.index = append(f.index, int32(i))
 			}
 		}
+		var lots []lot
+		size, verdicts := max(96, cachedValues/b.Values.Cols()/24*24), 0
 		for _, f := range folds {
-			c.score(ctx, f, b, seats)
+			for index := range slices.Chunk(f.index, size) {
+				lots = append(lots, lot{heldOut: f, rows: index})
+				if verdicts += len(f.entries) * len(index); verdicts >= maxVerdicts {
+					c.score(ctx, lots, verdicts, b, seats)
+					lots, verdicts = lots[:0], 0
+				}
+			}
 			f.index = f.index[:0]
 		}
+		c.score(ctx, lots, verdicts, b, seats)
 		return ctx.Err()
 	}
 	waiting := backlog{columns: c.table.total.Columns()}
@@ -103,37 +112,55 @@ type verdict struct {
 	surprise float64 // the log loss, if that is the metric
 }
 
-// score records how the fold's models do on its rows. They predict side by side,
-// but each candidate adds up its losses in the rows' order.
-func (c *contest) score(ctx context.Context, f *heldOut, b *dataset.Batch, seats []seat) {
-	n := b.Values.Cols()
-	size := max(96, cachedValues/n/24*24)
-	for index := range slices.Chunk(f.index, max(size, maxVerdicts/len(f.entries))) {
-		c.verdicts = slices.Grow(c.verdicts[:0], len(f.entries)*len(index))
-		verdicts := func(entry int) []verdict { return c.verdicts[entry*len(index) : (entry+1)*len(index)] }
-		pieces := (len(index) + size - 1) / size
-		errs := make([]error, len(f.entries)*pieces)
-		parallel.Ranges(len(index), size, func(lo, hi int) {
-			rows, loan := matrix.Borrow(hi-lo, n)
-			defer loan.Release()
-			matrix.Standardize(&rows, b.Values, index[lo:hi], nil, nil)
-			parallel.For(len(f.entries), func(j int) {
-				if e := f.entries[j]; e.Err == nil {
-					errs[j*pieces+lo/size] = c.judge(ctx, verdicts(j)[lo:hi], e, &rows, b.Class, index[lo:hi])
-				}
-			})
-		})
-		parallel.For(len(f.entries), func(j int) {
-			e := f.entries[j]
-			if e.Err = cmp.Or(e.Err, cmp.Or(errs[j*pieces:][:pieces]...)); e.Err != nil {
-				return
-			}
-			for i, v := range verdicts(j) {
-				if row := int(index[i]); v.class != model.Missing {
-					c.record(e.candidate, seats[row], v, int(b.Class[row]), b.WeightOf(row))
-				}
+// A lot is a few of a fold's rows in a batch, and what its entries make of them.
+type lot struct {
+	*heldOut
+	rows     []int32
+	verdicts []verdict // entry by entry
+	errs     []error
+}
+
+func (l *lot) verdictsOf(entry int) []verdict { return l.verdicts[entry*len(l.rows):][:len(l.rows)] }
+
+// score records how the models do on the lots, which make that many verdicts. They
+// predict side by side, but each candidate adds up its losses in the lots' order.
+func (c *contest) score(ctx context.Context, lots []lot, verdicts int, b *dataset.Batch, seats []seat) {
+	c.verdicts = slices.Grow(c.verdicts[:0], verdicts)
+	room := c.verdicts[:verdicts]
+	for i, l := range lots {
+		lots[i].verdicts, room = room, room[len(l.entries)*len(l.rows):]
+	}
+	parallel.For(len(lots), func(i int) {
+		l := &lots[i]
+		rows, loan := matrix.Borrow(len(l.rows), b.Values.Cols())
+		defer loan.Release()
+		matrix.Standardize(&rows, b.Values, l.rows, nil, nil)
+		l.errs = make([]error, len(l.entries))
+		parallel.For(len(l.entries), func(j int) {
+			if e := l.entries[j]; e.Err == nil {
+				l.errs[j] = c.judge(ctx, l.verdictsOf(j), e, &rows, b.Class, l.rows)
 			}
 		})
+	})
+	for len(lots) > 0 {
+		same := 1 // lots of the first fold
+		for same < len(lots) && lots[same].heldOut == lots[0].heldOut {
+			same++
+		}
+		parallel.For(len(lots[0].entries), func(j int) {
+			for _, l := range lots[:same] {
+				e := l.entries[j]
+				if e.Err = cmp.Or(e.Err, l.errs[j]); e.Err != nil {
+					return
+				}
+				for i, v := range l.verdictsOf(j) {
+					if row := int(l.rows[i]); v.class != model.Missing {
+						c.record(e.candidate, seats[row], v, int(b.Class[row]), b.WeightOf(row))
+					}
+				}
+			}
+		})
+		lots = lots[same:]
 	}
 }
 
