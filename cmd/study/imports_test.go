@@ -16,7 +16,7 @@ const module = "github.com/discern/discern/"
 // package may import only those below it, and its own sub-packages. The leaves
 // under internal/ that are not listed come last, and may import each other.
 var layers = []string{
-	"examples", "cmd/study", "internal/report", "experiment", "model", "internal/gather", "dataset",
+	"examples", "cmd/study", "internal/report", "experiment", "model", "internal/gather", "dataset", "internal/table", "internal/decimal",
 	"classify", "reduce", "internal/testmath", "internal/synthetic", "stats", "eigen", "internal/envelope", "matrix", "internal/kernel", "internal",
 }
 

@@ -1,6 +1,7 @@
 // Package decimal turns decimal text into the nearest float64, as
 // [strconv.ParseFloat] does, but several times faster for the numbers that
-// tables hold, and with a choice of decimal mark. [Append] goes the other way.
+// tables hold, and with a choice of decimal mark. [Fields] reads many at once,
+// and [Append] goes the other way.
 package decimal
 
 import (

@@ -51,7 +51,18 @@ func (f *delimited) parse(b *Block) error {
 // length in bytes and in fields, and the number of its last field that is not empty.
 func (d dialect) record(b *Block, row []float64, text []byte) (n, fields, used int, err error) {
 	modes := b.modes[:len(row)]
+	// Runs of plain numbers are read at once, until trying for them has not paid.
+	valuesEnd, credit := 0, 2
 	for at := 0; ; at++ {
+		if fields < len(row) && modes[fields] == Value && credit > 0 {
+			for valuesEnd = max(valuesEnd, fields); valuesEnd < len(modes) && modes[valuesEnd] == Value; {
+				valuesEnd++
+			}
+			count, length := decimal.Fields(row[fields:valuesEnd], text[at:], b.point, d.separator)
+			if credit += count - 1; count > 0 {
+				fields, used, at = fields+count, fields+count, at+length
+			}
+		}
 		if fields < len(row) && modes[fields] == Value {
 			// The short path: a plain number, and then at once the field's end.
 			for text[at] == ' ' {
