@@ -34,23 +34,25 @@ func (d *decision) setPriors(priors []float64) {
 // writes those of the posteriors and their logarithms that are not nil. It
 // overwrites scores.
 func (d *decision) decide(scores []float64, best int, posteriors, logPosteriors []float64) int {
-	matrix.Axpy(1, d.logPriors, scores)
-	top := scores[best]
-	copy(logPosteriors, scores)
-	others := 0.0
-	for k, score := range scores {
-		if scores[k] = 1; k != best {
-			scores[k] = math.Exp(score - top)
-			others += scores[k]
-		}
+	top := scores[best] + d.logPriors[best]
+	for k, logPrior := range d.logPriors {
+		scores[k] = scores[k] + logPrior - top
 	}
+	copy(logPosteriors, scores)
+	special.Exps(scores)
+	others := 0.0
+	scores[best] = 0
+	for _, odds := range scores {
+		others += odds
+	}
+	scores[best] = 1
 	for k := range posteriors {
 		posteriors[k] = scores[k] / (1 + others)
 	}
 	if logPosteriors != nil {
 		logTotal := math.Log1p(others)
 		for k := range logPosteriors {
-			logPosteriors[k] = logPosteriors[k] - top - logTotal
+			logPosteriors[k] -= logTotal
 		}
 	}
 	if d.costs != nil {
