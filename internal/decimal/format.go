@@ -5,13 +5,14 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 	"strconv"
 	"sync"
 )
 
 // Append appends the shortest decimal that reads back as x. The text is that of
-// strconv.AppendFloat(dst, x, 'g', -1, 64), but comes about three times as fast
-// for sizes under 1e5, such as probabilities.
+// strconv.AppendFloat(dst, x, 'g', -1, 64), but comes several times as fast for
+// sizes under 1e5, such as probabilities. It may write in dst's spare capacity.
 func Append(dst []byte, x float64) []byte {
 	size := math.Abs(x)
 	if !(size >= 1e-300 && size < 1e5) {
@@ -21,36 +22,40 @@ func Append(dst []byte, x float64) []byte {
 		dst = append(dst, '-')
 	}
 	number, exponent := shortest(size)
+	whole := 17 + exponent // digits before the point; less than 1 if zeros follow it
+	if number < 1e16 {
+		number, whole = 10*number, whole-1
+	}
+	middle, last := spread(number/1e8%1e8), spread(number%1e8)
+	count := 17 - bits.LeadingZeros64(last-zeros)/8 // of digits, without the zeros that end them
+	if last == zeros {
+		count -= bits.LeadingZeros64(middle-zeros) / 8
+	}
+	power := 0
+	if whole < -3 {
+		power, whole = 1-whole, 1
+	}
 
-	// The number has 15 to 17 digits, and stands among zeros.
-	var text [24]byte
-	binary.LittleEndian.PutUint64(text[0:], zeros+number/1e16<<56)
-	binary.LittleEndian.PutUint64(text[8:], spread(number/1e8%1e8))
-	binary.LittleEndian.PutUint64(text[16:], spread(number%1e8))
-	first, end := 7, len(text)
-	for text[first] == '0' {
-		first++
+	dst = slices.Grow(dst, 24)
+	text, first := dst[len(dst):][:24], max(1, 2-whole)
+	binary.LittleEndian.PutUint64(text, zeros)
+	text[first] = byte('0' + number/1e16)
+	binary.LittleEndian.PutUint64(text[first+1:], middle)
+	binary.LittleEndian.PutUint64(text[first+9:], last)
+	for i := range whole {
+		text[i] = text[i+1]
 	}
-	for text[end-1] == '0' {
-		end--
+	text[max(whole, 1)] = '.'
+	if count <= whole {
+		first, count = 0, whole
 	}
-	switch point := len(text) + exponent; {
-	case point < first-3:
-		if dst = append(dst, text[first]); end > first+1 {
-			dst = append(append(dst, '.'), text[first+1:end]...)
-		}
-		dst = append(dst, "e-"...)
-		power := first + 1 - point
-		if power >= 100 {
-			dst = append(dst, byte('0'+power/100))
-		}
-		return append(dst, byte('0'+power/10%10), byte('0'+power%10))
-	case point >= end:
-		return append(dst, text[first:point]...)
-	default:
-		dst = append(dst, text[min(first, point-1):point]...)
-		return append(append(dst, '.'), text[point:end]...)
+	if dst = dst[:len(dst)+first+count]; power == 0 {
+		return dst
 	}
+	if dst = append(dst, "e-"...); power >= 100 {
+		dst = append(dst, byte('0'+power/100))
+	}
+	return append(dst, byte('0'+power/10%10), byte('0'+power%10))
 }
 
 // zeros is eight digits 0.
@@ -67,8 +72,8 @@ func spread(n uint64) uint64 {
 }
 
 // shortest returns the number·10^exponent with the fewest significant digits
-// that rounds to x, which is positive, normal and under 2⁵³. It is Giulietti's
-// Schubfach algorithm (2020).
+// that rounds to x, which is positive, normal and under 2⁵³. With the zeros that
+// end it, the number has 16 or 17 digits. It is Giulietti's Schubfach algorithm (2020).
 func shortest(x float64) (number uint64, exponent int) {
 	raw := math.Float64bits(x)
 	mantissa, power := raw&(1<<52-1)|1<<52, int(raw>>52)-1075
@@ -88,18 +93,17 @@ func shortest(x float64) (number uint64, exponent int) {
 	// What lies from lower to upper reads back as x.
 	lower, middle, upper := scaled(below)+mantissa&1, scaled(4*mantissa), scaled(4*mantissa+2)-mantissa&1
 
+	// The choices are made in arithmetic, since no branch here could be predicted.
 	number = middle / 4
-	if tens := number / 10; (lower <= 40*tens) != (40*tens+40 <= upper) {
-		if lower > 40*tens {
-			tens++
-		}
-		return tens, exponent + 1
-	}
-	if lower > 4*number || 4*number+4 <= upper && middle+number&1 > 4*number+2 {
-		number++
-	}
-	return number, exponent
+	tens := number / 10 * 10
+	downFits, upFits := atMost(lower, 4*tens), atMost(4*tens+40, upper)
+	tens += 10 * (1 - downFits)
+	number += atMost(4*number+1, lower) | atMost(4*number+4, upper)&atMost(4*number+3, middle+number&1)
+	return number + (downFits^upFits)*(tens-number), exponent
 }
+
+// atMost returns 1 if a ≤ b, and otherwise 0. Both are under 2⁶³.
+func atMost(a, b uint64) uint64 { return (a - b - 1) >> 63 }
 
 // powersOfTen returns the leading 128 bits of 10⁰, 10¹, …, rounded up.
 var powersOfTen = sync.OnceValue(func() *[320][2]uint64 {
