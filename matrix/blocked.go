@@ -11,12 +11,17 @@ import (
 // A large product is cut up as in Goto and van de Geijn, "Anatomy of
 // high-performance matrix multiplication" (2008): a block of B stays in the
 // second-level cache while the rows of A stream past it. Of these sizes only
-// blockDepth affects the arithmetic.
+// the depths affect the arithmetic.
 const (
-	blockDepth = 128
-	blockCols  = 192
+	blockDepth = 256
+	blockCols  = 120
 	blockRows  = 1024
 	grain      = 24 // blocks hold whole register tiles of every form
+
+	// A triangle nearly always comes from aᵀ·a. Its A is read down the columns, which
+	// takes a cache line for each step in depth.
+	triangleDepth = 128
+	triangleCols  = 192
 
 	// B is packed when this many rows use it and its own rows lie this far apart.
 	packRows   = 48
@@ -25,6 +30,13 @@ const (
 	// The multiplications that repay waking another core.
 	parallelWork = 1 << 21
 )
+
+func blockSize(shape kernel.Shape) (depth, cols int) {
+	if shape == kernel.Full {
+		return blockDepth, blockCols
+	}
+	return triangleDepth, triangleCols
+}
 
 // multiply sets c to alpha·opA(a)·opB(b) + beta·c, skipping what shape allows.
 func multiply(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta float64, shape kernel.Shape) {
@@ -45,14 +57,14 @@ func multiply(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta 
 	if shape != kernel.Full {
 		work /= 2
 	}
-	switch {
+	switch maxDepth, maxCols := blockSize(shape); {
 	case work >= parallelWork:
-		multiplyOnAllCores(p)
-	case depth <= blockDepth && !needsPacking(&p):
+		multiplyOnAllCores(p, maxCols)
+	case depth <= maxDepth && !needsPacking(&p):
 		kernel.Multiply(&p)
 	default:
-		for j := 0; j < cols; j += blockCols {
-			multiplyBlock(&p, 0, j, rows, min(blockCols, cols-j))
+		for j := 0; j < cols; j += maxCols {
+			multiplyBlock(&p, 0, j, rows, min(maxCols, cols-j))
 		}
 	}
 }
@@ -62,9 +74,13 @@ func needsPacking(p *kernel.Product) bool {
 }
 
 // multiplyOnAllCores cuts C into enough blocks to keep every core busy to the end.
-func multiplyOnAllCores(p kernel.Product) {
-	across := ceilDiv(p.Cols, blockCols)
-	down := max(ceilDiv(p.Rows, blockRows), min(ceilDiv(4*runtime.GOMAXPROCS(0), across), ceilDiv(p.Rows, 2*packRows)))
+func multiplyOnAllCores(p kernel.Product, maxCols int) {
+	across, cores := ceilDiv(p.Cols, maxCols), runtime.GOMAXPROCS(0)
+	down := max(ceilDiv(p.Rows, blockRows), ceilDiv(4*cores, across))
+	for down*across%cores != 0 { // or some would idle through the last blocks
+		down++
+	}
+	down = min(down, ceilDiv(p.Rows, 2*packRows))
 	height := ceilDiv(p.Rows, down*kernel.Line) * kernel.Line
 	width := ceilDiv(p.Cols, across*grain) * grain
 	down, across = ceilDiv(p.Rows, height), ceilDiv(p.Cols, width)
@@ -87,8 +103,9 @@ func multiplyBlock(p *kernel.Product, i, j, rows, cols int) {
 	if block.Ahead = nil; i+j == 0 && p.Ahead != nil {
 		share = len(p.Ahead) / max(p.Depth, 1)
 	}
-	for k := 0; k == 0 || k < p.Depth; k += blockDepth {
-		block.Depth, block.A, block.B = min(blockDepth, p.Depth-k), p.A.From(i, k), p.B.From(k, j)
+	depth, _ := blockSize(p.Shape)
+	for k := 0; k == 0 || k < p.Depth; k += depth {
+		block.Depth, block.A, block.B = min(depth, p.Depth-k), p.A.From(i, k), p.B.From(k, j)
 		if share > 0 {
 			block.Ahead = p.Ahead[k*share:][:block.Depth*share]
 		}

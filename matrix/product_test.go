@@ -44,7 +44,7 @@ func TestProduct(t *testing.T) {
 }
 
 func TestRankUpdate(t *testing.T) {
-	for _, size := range [][2]int{{0, 2}, {2, 0}, {1, 1}, {10, 256}, {37, 300}, {blockDepth + 45, 20}, {blockDepth + 45, 100}} {
+	for _, size := range [][2]int{{0, 2}, {2, 0}, {1, 1}, {10, 256}, {37, 300}, {triangleCols + 45, 20}, {triangleCols + 45, triangleDepth + 3}} {
 		n, k := size[0], size[1]
 		a := random(1, n, k)
 		square := textbook(a, a.Transpose())

@@ -9,12 +9,13 @@ import (
 // diagonal must hold no zero.
 func SolveLower(l, b *Dense, op Op) {
 	needShape("SolveLower", l, b.rows, b.rows)
-	if b.cols <= blockCols {
+	const panel = 4 * grain
+	if b.cols <= 2*panel {
 		substitute(l, b, op)
 		return
 	}
 	factor, whole := *l, *b // copies, so that the callers' headers do not escape
-	parallel.Ranges(b.cols, blockCols/2, func(lo, hi int) {
+	parallel.Ranges(b.cols, panel, func(lo, hi int) {
 		substitute(&factor, whole.View(0, lo, whole.rows, hi-lo), op)
 	})
 }

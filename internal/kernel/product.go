@@ -36,7 +36,7 @@ func Multiply(p *Product) {
 
 // MultiplyPacked gives the same result from a copy of B, in panels as wide as a
 // tile, which the tiles then read straight through. B may be stored by rows or by
-// columns.
+// columns. It ignores Ahead.
 func MultiplyPacked(p *Product) {
 	width, packed := active.tileCols, *p
 	scratch := Borrow(p.Depth * (p.Cols + width))
@@ -77,10 +77,19 @@ func (p *Product) multiply(packed bool) {
 		for j := first; j < end; j += width {
 			if packed {
 				p.panel = j * (p.Depth - 1)
+				p.lookBelow(i+rows, rows, j/width)
 			}
 			tile(p, i, j, rows, min(width, end-j))
 			p.fetched += p.pace * p.Depth
 		}
+	}
+}
+
+// lookBelow has the first tiles of a strip each send for one row of the next strip of
+// A, since a product that is worth packing has A out of cache too.
+func (p *Product) lookBelow(next, rows, tile int) {
+	if p.pace = 0; p.A.ColStep == 1 && tile < rows && next+tile < p.Rows {
+		p.Ahead, p.fetched, p.pace = p.A.Data, 8*(next+tile)*p.A.RowStep, 8
 	}
 }
 
