@@ -129,13 +129,21 @@ func (e *Estimator) scaleSums(m *Moments, columns []int, factors []float64) (*st
 	means := matrix.New(classes, n)
 	scatters := make([]*matrix.Dense, classes+1)
 	scatters[classes] = matrix.New(n, n)
-	for k, t := range m.classes {
-		s := t.sums(n)
+	sum := func(k int) *matrix.Dense {
+		s := m.classes[k].sums(n)
 		copy(means.Row(k), s.mean)
-		scatters[classes].AddScaled(1, s.scatter)
-		if t.outgrown(n) { // Otherwise the rows are smaller; recompute on demand.
-			scatters[k] = s.scatter
+		return s.scatter
+	}
+	parallel.IfWorth(classes, float64(min(m.Rows(), int64(classes)*blockRows))*square(float64(n)), func(k int) {
+		if m.classes[k].outgrown(n) { // Otherwise the rows are smaller; recompute on demand.
+			scatters[k] = sum(k)
 		}
+	})
+	for k, scatter := range scatters[:classes] {
+		if scatter == nil {
+			scatter = sum(k)
+		}
+		scatters[classes].AddScaled(1, scatter)
 	}
 	variances := rowMatrix(scatters[classes].Diag())
 	variances.Scale(factors[classes])
