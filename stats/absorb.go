@@ -1,7 +1,7 @@
 package stats
 
 import (
-	"math"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -9,10 +9,6 @@ import (
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
-
-// blockRows is how many rows of a class are summarised at a time: enough to
-// hide the cost of a merge, and few enough to stay in cache.
-const blockRows = 512
 
 // An arrival is new rows for one class. They queue behind the rows it holds.
 type arrival struct {
@@ -25,23 +21,30 @@ type arrival struct {
 	turn   int // the block whose sums are merged next
 }
 
+// A task is one block of an arrival. One with no whole block has a task too, to hold
+// its rows back.
+type task struct {
+	*arrival
+	block int
+}
+
+// runValues is about how many values one core takes at a time. Short rows of several
+// classes share cache lines, which that core then reads only once.
+const runValues = 1 << 17
+
 // absorb folds every whole block of each queue into its class, and holds the
 // rest back. Blocks are summarised side by side but merged in their order. It
 // reports whether it saw the new rows to be finite.
 func absorb(arrivals []arrival) (finite bool) {
-	type task struct {
-		*arrival
-		block int
-	}
 	var tasks []task
-	work := 0.0
+	work, columns := 0.0, 1
 	for i := range arrivals {
 		a := &arrivals[i]
 		if len(a.index) == 0 {
 			continue
 		}
-		columns, queued := a.rows.Cols(), len(a.to.weights)+len(a.index)
-		if a.to.folded.count > 0 || queued > columns {
+		queued := len(a.to.weights) + len(a.index)
+		if columns = a.rows.Cols(); a.to.folded.count > 0 || queued > columns {
 			a.blocks = queued / blockRows
 		}
 		for block := range max(a.blocks, 1) {
@@ -51,38 +54,58 @@ func absorb(arrivals []arrival) (finite bool) {
 	}
 	// Blocks of one number come from the same stretch of memory.
 	slices.SortStableFunc(tasks, func(a, b task) int { return a.block - b.block })
+	size := max(1, min(runValues/blockRows/max(columns, 1), len(tasks)/(4*runtime.GOMAXPROCS(0))))
 	turns := sync.NewCond(new(sync.Mutex))
 	var doubt atomic.Bool
-	parallel.IfWorth(len(tasks), work, func(i int) {
-		t := tasks[i]
-		if t.blocks > 0 && !t.fold(t.block, turns) {
-			doubt.Store(true)
-		}
-		if t.block >= t.blocks-1 && !t.holdRest() {
+	parallel.IfWorth((len(tasks)+size-1)/size, work, func(i int) {
+		if !fold(tasks[i*size:min((i+1)*size, len(tasks))], turns) {
 			doubt.Store(true)
 		}
 	})
 	return !doubt.Load()
 }
 
-// fold summarises one block of the queue and merges it when its turn comes.
-func (a *arrival) fold(block int, turns *sync.Cond) (finite bool) {
-	b := newBlock(blockRows, a.rows.Cols())
-	defer b.release()
-	finite = b.fill(a, block*blockRows)
-	summary := b.summarise()
+// fold summarises a run of tasks, and then merges each when its turn comes.
+func fold(run []task, turns *sync.Cond) (finite bool) {
+	finite = true
+	summaries, ahead := make([]*block, len(run)), 0
+	for i, t := range run {
+		if t.blocks == 0 {
+			continue
+		}
+		b := newBlock(blockRows, t.rows.Cols())
+		finite = b.fill(t.arrival, t.block*blockRows) && finite
+		if t.block < run[len(run)-1].block { // The run will go on to the rows past these.
+			first := max(ahead, b.last)
+			ahead = min(first+blockRows, t.rows.Rows())
+			b.rows.Precede(t.rows.View(first, 0, ahead-first, t.rows.Cols()))
+		}
+		b.summarise()
+		summaries[i] = b
+	}
+	for i, t := range run {
+		if b := summaries[i]; b != nil {
+			t.mergeInTurn(&b.result, turns)
+			b.release()
+		}
+		if t.block >= t.blocks-1 {
+			finite = t.holdRest() && finite
+		}
+	}
+	return finite
+}
 
+func (t task) mergeInTurn(summary *sums, turns *sync.Cond) {
 	turns.L.Lock()
-	for a.turn != block {
+	for t.turn != t.block {
 		turns.Wait()
 	}
 	turns.L.Unlock()
-	a.to.folded.merge(summary)
+	t.to.folded.merge(summary)
 	turns.L.Lock()
-	a.turn++
+	t.turn++
 	turns.L.Unlock()
 	turns.Broadcast()
-	return finite
 }
 
 // holdRest leaves in the class the rows of the queue that no block took.
@@ -107,85 +130,4 @@ func (a *arrival) weightOf(row int32) float64 {
 		return 1
 	}
 	return a.weight[row]
-}
-
-// A block is borrowed room for summarising some rows of one class.
-type block struct {
-	rows    matrix.Dense // less origin
-	origin  []float64    // the first row, so that a constant column is exactly zero
-	weights []float64    // nil for a whole block of weight 1
-	scatter matrix.Dense
-	result  sums
-	loans   [2]matrix.Loan
-}
-
-func newBlock(rows, columns int) *block {
-	b := new(block)
-	var room, weights matrix.Dense
-	room, b.loans[0] = matrix.Borrow(rows+columns+2, columns)
-	weights, b.loans[1] = matrix.Borrow(1, rows)
-	b.rows, b.scatter = *room.View(0, 0, rows, columns), *room.View(rows, 0, columns, columns)
-	b.origin, b.result.mean, b.weights = room.Row(rows+columns), room.Row(rows+columns+1), weights.Row(0)
-	return b
-}
-
-func (b *block) release() {
-	b.loans[0].Release()
-	b.loans[1].Release()
-}
-
-// fill copies rows from a's queue, starting at the given place in it. It reports
-// whether the copies of the new rows are finite.
-func (b *block) fill(a *arrival, start int) (finite bool) {
-	rows, columns := b.rows.Rows(), b.rows.Cols()
-	held := a.to.heldRows(columns)
-	old := min(max(held.Rows()-start, 0), rows)
-	if old > 0 {
-		copy(b.origin, held.Row(start))
-		copy(b.weights, a.to.weights[start:])
-		matrix.Standardize(b.rows.View(0, 0, old, columns), held.View(start, 0, old, columns), nil, b.origin, nil)
-	}
-	if old == rows {
-		return true
-	}
-	index := a.index[start+old-held.Rows():][:rows-old]
-	if old == 0 {
-		copy(b.origin, a.rows.Row(int(index[0])))
-	}
-	if old == 0 && a.weight == nil {
-		b.weights = nil
-	} else {
-		for i, row := range index {
-			b.weights[old+i] = a.weightOf(row)
-		}
-	}
-	return matrix.Standardize(b.rows.View(old, 0, rows-old, columns), a.rows, index, b.origin, nil)
-}
-
-// summarise returns the block's sums, which last until it is released.
-func (b *block) summarise() *sums {
-	b.result.totals = centre(&b.rows, b.weights, b.result.mean)
-	matrix.Axpy(1, b.origin, b.result.mean)
-	matrix.RankUpdate(&b.scatter, 1, &b.rows, matrix.Transposed, 0)
-	b.result.scatter = &b.scatter
-	return &b.result
-}
-
-var ones = slices.Repeat([]float64{1}, blockRows)
-
-// centre finds the rows' mean and turns each row x into √w·(x - mean). Nil weights
-// are those of a whole block of weight 1.
-func centre(rows *matrix.Dense, weights, mean []float64) totals {
-	t, factors := totals{blockRows, blockRows, blockRows}, ones
-	if weights != nil {
-		t, factors = totalsOf(weights), weights
-	}
-	matrix.Product(rowMatrix(mean), 1/t.weight, rowMatrix(factors), matrix.Plain, rows, matrix.Plain, 0)
-	matrix.Standardize(rows, rows, nil, mean, nil)
-	for i, w := range weights {
-		if w != 1 {
-			rowMatrix(rows.Row(i)).Scale(math.Sqrt(w))
-		}
-	}
-	return t
 }

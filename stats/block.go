@@ -1,0 +1,96 @@
+package stats
+
+import (
+	"math"
+	"slices"
+
+	"github.com/discern/discern/matrix"
+)
+
+// blockRows is how many rows of a class are summarised at a time: enough to
+// hide the cost of a merge, and few enough to stay in cache.
+const blockRows = 512
+
+// A block is borrowed room for summarising some rows of one class.
+type block struct {
+	rows    matrix.Dense // less origin
+	origin  []float64    // the first row, so that a constant column is exactly zero
+	weights []float64    // nil for a whole block of weight 1
+	last    int          // the last of the new rows that it took
+	scatter matrix.Dense
+	result  sums
+
+	rowsLoan, weightsLoan, resultLoan matrix.Loan
+}
+
+func newBlock(rows, columns int) *block {
+	b := new(block)
+	var room, weights matrix.Dense
+	b.rows, b.rowsLoan = matrix.Borrow(rows, columns)
+	weights, b.weightsLoan = matrix.Borrow(1, rows)
+	room, b.resultLoan = matrix.Borrow(columns+2, columns)
+	b.scatter = *room.View(0, 0, columns, columns)
+	b.origin, b.result.mean, b.weights = room.Row(columns), room.Row(columns+1), weights.Row(0)
+	return b
+}
+
+func (b *block) release() { b.resultLoan.Release() }
+
+// fill copies rows from a's queue, starting at the given place in it. It reports
+// whether the copies of the new rows are finite.
+func (b *block) fill(a *arrival, start int) (finite bool) {
+	rows, columns := b.rows.Rows(), b.rows.Cols()
+	held := a.to.heldRows(columns)
+	old := min(max(held.Rows()-start, 0), rows)
+	if old > 0 {
+		copy(b.origin, held.Row(start))
+		copy(b.weights, a.to.weights[start:])
+		matrix.Standardize(b.rows.View(0, 0, old, columns), held.View(start, 0, old, columns), nil, b.origin, nil)
+	}
+	if old == rows {
+		return true
+	}
+	index := a.index[start+old-held.Rows():][:rows-old]
+	if b.last = int(index[len(index)-1]); old == 0 {
+		copy(b.origin, a.rows.Row(int(index[0])))
+	}
+	if old == 0 && a.weight == nil {
+		b.weights = nil
+	} else {
+		for i, row := range index {
+			b.weights[old+i] = a.weightOf(row)
+		}
+	}
+	return matrix.Standardize(b.rows.View(old, 0, rows-old, columns), a.rows, index, b.origin, nil)
+}
+
+// summarise gives up the block's rows and returns their sums, which last until it is
+// released.
+func (b *block) summarise() *sums {
+	b.result.totals = centre(&b.rows, b.weights, b.result.mean)
+	matrix.Axpy(1, b.origin, b.result.mean)
+	matrix.RankUpdate(&b.scatter, 1, &b.rows, matrix.Transposed, 0)
+	b.result.scatter = &b.scatter
+	b.rowsLoan.Release()
+	b.weightsLoan.Release()
+	return &b.result
+}
+
+var ones = slices.Repeat([]float64{1}, blockRows)
+
+// centre finds the rows' mean and turns each row x into √w·(x - mean). Nil weights
+// are those of a whole block of weight 1.
+func centre(rows *matrix.Dense, weights, mean []float64) totals {
+	t, factors := totals{blockRows, blockRows, blockRows}, ones
+	if weights != nil {
+		t, factors = totalsOf(weights), weights
+	}
+	matrix.Product(rowMatrix(mean), 1/t.weight, rowMatrix(factors), matrix.Plain, rows, matrix.Plain, 0)
+	matrix.Standardize(rows, rows, nil, mean, nil)
+	for i, w := range weights {
+		if w != 1 {
+			rowMatrix(rows.Row(i)).Scale(math.Sqrt(w))
+		}
+	}
+	return t
+}
