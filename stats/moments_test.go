@@ -139,7 +139,7 @@ func bitsOf(m *stats.Moments) (all []float64) {
 
 func TestSameBitsForAnyChunksAndCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	tables := []table{newTable(1, 40, 2600, 1100, 7).weighted()}
+	tables := []table{newTable(1, 40, 2600, 1100, 7).weighted(), newTable(2, 3, 11000, 7000, 600)} // Short rows go in runs.
 	if !testing.Short() { // Columns that outnumber a block's rows.
 		tables = append(tables, table{synthetic.Matrix(synthetic.Seeded(1), 1100, 530), make([]int32, 1100), nil}.weighted())
 	}
