@@ -25,28 +25,29 @@ func drawProblem(n int, random *rand.Rand) (*stats.Classes, error) {
 		}
 		return values
 	}
-	// Class k has the covariance rootₖ·rootₖᵀ, for rootₖ = Qₖ·diag(deviationsₖ).
+	// Class k has the covariance rootₖᵀ·rootₖ, for rootₖ = diag(deviationsₖ)·Qₖ.
 	var means, deviations [2][]float64
-	var vectors [2]*matrix.Dense
-	room, loan := matrix.Borrow(n, n)
+	room, loan := matrix.Borrow(3*n, n)
 	defer loan.Release()
+	vectors := [2]*matrix.Dense{room.View(0, 0, n, n), room.View(n, 0, n, n)}
 	for k := range 2 {
 		means[k], deviations[k] = fill(make([]float64, n), float64(k)*step, float64(k+1)*step), fill(make([]float64, n), 0, paperScale)
 		for i, variance := range deviations[k] {
-			fill(room.Row(i), 0, step)
+			fill(vectors[k].Row(i), 0, step)
 			deviations[k][i] = math.Sqrt(variance)
 		}
-		vectors[k], _ = matrix.QR(&room)
+		matrix.Orthonormalize(vectors[k])
 	}
 	// The first class's eigenvectors are known, so whitening it needs no solver.
 	for i, deviation := range deviations[0] {
 		deviations[0][i] = 1 / deviation
 	}
-	vectors[0].ScaleCols(deviations[0])
-	vectors[1].ScaleCols(deviations[1])
-	matrix.Product(&room, 1, vectors[0], matrix.Transposed, vectors[1], matrix.Plain, 0)
-	whitened, second := matrix.Mul(matrix.FromRows(means[:]), vectors[0]), vectors[1]
-	matrix.RankUpdate(second, 1, &room, matrix.Plain, 0)
+	vectors[0].ScaleRows(deviations[0])
+	vectors[1].ScaleRows(deviations[1])
+	root := room.View(2*n, 0, n, n)
+	matrix.Product(root, 1, vectors[1], matrix.Plain, vectors[0], matrix.Transposed, 0)
+	whitened, second := matrix.MulT(matrix.FromRows(means[:]), vectors[0]), vectors[1]
+	matrix.RankUpdate(second, 1, root, matrix.Transposed, 0)
 	second.MirrorLower()
 	variances, rotated, err := eigen.Coordinates(second, whitened)
 	if err != nil {

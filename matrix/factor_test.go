@@ -105,6 +105,11 @@ func TestQR(t *testing.T) {
 				scaled := a.Clone()
 				scaled.Scale(scale)
 				q, r := QR(scaled)
+				if a.Rows() >= a.Cols() {
+					rows := scaled.Transpose()
+					Orthonormalize(rows)
+					near(t, "Orthonormalize", rows, q.Transpose(), 0)
+				}
 				near(t, "q·r", Mul(q, r), scaled, 1e-13*scale)
 				near(t, "qᵀ·q", TMul(q, q), Identity(min(a.Rows(), a.Cols())), 1e-14)
 				near(t, "rᵀ", r.Transpose(), lower(r.Transpose(), 0), 0)

@@ -10,37 +10,54 @@ import (
 // lesser of a's dimensions, q has k orthonormal columns and r has k rows with
 // zeros below the diagonal. The diagonal of r may have either sign.
 func QR(a *Dense) (q, r *Dense) {
-	const panel = 16
 	length, k := a.rows, min(a.rows, a.cols)
 	all, scratch := Borrow(a.cols+2*k, length)
 	defer scratch.Release()
-	all.Zero()
 	// The work is on transposes, where a column is a run of memory.
 	rt, mirrors, qt := all.View(0, 0, a.cols, length), all.View(a.cols, 0, k, length), all.View(a.cols+k, 0, k, length)
 	kernel.Transpose(rt.grid(), a.grid(), a.rows, a.cols)
-	for first := 0; first < k; first += panel {
-		count, width := min(panel, k-first), length-first
-		block := mirrors.View(first, first, count, width)
-		triangulate(rt.View(first, first, count, width), block)
-		reflectBlock(rt.View(first+count, first, a.cols-first-count, width), block, Transposed)
-	}
-	qt.AddDiagonal(1)
-	for first := (k - 1) / panel * panel; first >= 0; first -= panel {
-		width := length - first
-		reflectBlock(qt.View(first, first, k-first, width), mirrors.View(first, first, min(panel, k-first), width), Plain)
-	}
+	triangulate(rt, mirrors)
+	reflectedAxes(qt, mirrors)
 	return qt.Transpose(), rt.View(0, 0, a.cols, k).Transpose()
 }
+
+// Orthonormalize replaces the rows of m, which must not outnumber its columns, by the
+// columns of q in the [QR] factorisation of mᵀ.
+func Orthonormalize(m *Dense) {
+	needShape("Orthonormalize", m, min(m.rows, m.cols), m.cols)
+	mirrors, scratch := Borrow(m.rows, m.cols)
+	defer scratch.Release()
+	triangulate(m, &mirrors)
+	reflectedAxes(m, &mirrors)
+}
+
+// qrPanel is how many reflections are applied to the rest of a matrix at once.
+const qrPanel = 16
 
 // triangulate reflects the rows of m until it is lower triangular, and writes the
 // mirrors from the diagonal rightwards.
 func triangulate(m, mirrors *Dense) {
-	for i := range m.rows {
-		row, mirror := m.Row(i), mirrors.Row(i)
-		copy(mirror[i:], row[i:])
-		row[i] = Householder(mirror[i:])
-		clear(row[i+1:])
-		kernel.ReflectRows(m.grid().From(i+1, 0), m.rows-i-1, mirror)
+	mirrors.Zero()
+	for first := 0; first < mirrors.rows; first += qrPanel {
+		end, width := min(first+qrPanel, mirrors.rows), m.cols-first
+		for i := first; i < end; i++ {
+			row, mirror := m.Row(i), mirrors.Row(i)
+			copy(mirror[i:], row[i:])
+			row[i] = Householder(mirror[i:])
+			clear(row[i+1:])
+			kernel.ReflectRows(m.grid().From(i+1, first), end-i-1, mirror[first:])
+		}
+		reflectBlock(m.View(end, first, m.rows-end, width), mirrors.View(first, first, end-first, width), Transposed)
+	}
+}
+
+// reflectedAxes sets dst to what [Reflect] makes of the identity, and skips its zeros.
+func reflectedAxes(dst, mirrors *Dense) {
+	dst.Zero()
+	dst.AddDiagonal(1)
+	for first := (dst.rows - 1) / qrPanel * qrPanel; first >= 0; first -= qrPanel {
+		rows, width := dst.rows-first, dst.cols-first
+		reflectBlock(dst.View(first, first, rows, width), mirrors.View(first, first, min(qrPanel, rows), width), Plain)
 	}
 }
 
