@@ -26,9 +26,6 @@ const (
 	// B is packed when this many rows use it and its own rows lie this far apart.
 	packRows   = 48
 	packStride = 128
-
-	// The multiplications that repay waking another core.
-	parallelWork = 1 << 21
 )
 
 func blockSize(shape kernel.Shape) (depth, cols int) {
@@ -58,7 +55,7 @@ func multiply(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta 
 		work /= 2
 	}
 	switch maxDepth, maxCols := blockSize(shape); {
-	case work >= parallelWork:
+	case work > parallel.Worth:
 		multiplyOnAllCores(p, maxCols)
 	case depth <= maxDepth && !needsPacking(&p):
 		kernel.Multiply(&p)

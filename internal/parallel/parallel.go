@@ -27,10 +27,12 @@ func For(n int, body func(i int)) {
 	}
 }
 
-// IfWorth is [For] if the whole work, in multiplications, pays for waking another
-// core, and a plain loop otherwise.
+// Worth is the work, in multiplications, that pays for waking another core.
+const Worth = 2e6
+
+// IfWorth is [For] if the whole work is over [Worth], and a plain loop otherwise.
 func IfWorth(n int, work float64, body func(i int)) {
-	if work > 2e6 {
+	if work > Worth {
 		For(n, body)
 		return
 	}
