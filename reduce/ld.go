@@ -117,14 +117,9 @@ func whiten(c *stats.Classes) (*whitened, error) {
 // a fixed number of lanes so that the result does not depend on the cores.
 func (w *whitened) loogDuinMatrix(ctx context.Context) (*matrix.Dense, error) {
 	count, n := w.Len(), w.Dim()
-	lanes := make([]matrix.Dense, max(2, min(32, count*(count+1)/2, (1<<23)/n/n)))
-	for i := range lanes {
-		var loan matrix.Loan
-		lanes[i], loan = matrix.Borrow(n, n)
-		defer loan.Release()
-	}
+	lanes := make([]*matrix.Dense, max(2, min(32, count*(count+1)/2, (1<<23)/n/n)))
 	err := parallel.Try(ctx, len(lanes), func(lane int) error {
-		lanes[lane].Zero()
+		lanes[lane] = matrix.New(n, n)
 		term := 0
 		for i := range count {
 			for j := i; j < count; j, term = j+1, term+1 {
@@ -134,7 +129,7 @@ func (w *whitened) loogDuinMatrix(ctx context.Context) (*matrix.Dense, error) {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				if err := w.addTerm(&lanes[lane], i, j); err != nil {
+				if err := w.addTerm(lanes[lane], i, j); err != nil {
 					return err
 				}
 			}
@@ -144,12 +139,11 @@ func (w *whitened) loogDuinMatrix(ctx context.Context) (*matrix.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := matrix.New(n, n)
-	for i := range lanes {
-		c.AddScaled(1, &lanes[i])
+	for _, lane := range lanes[1:] {
+		lanes[0].AddScaled(1, lane)
 	}
-	c.MirrorLower()
-	return c, nil
+	lanes[0].MirrorLower()
+	return lanes[0], nil
 }
 
 // addTerm adds to the lower triangle of c what involves the pair's G or, if i

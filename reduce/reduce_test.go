@@ -157,6 +157,26 @@ func TestEqualCovariancesMakeLDIntoFD(t *testing.T) {
 	})
 }
 
+// Rounding leaves such a covariance with eigenvalues of either sign.
+func TestLDOnCovariancesAtTheEdgeOfSingular(t *testing.T) {
+	fitted := 0
+	for seed := range 40 {
+		random := synthetic.Seeded(seed)
+		flat := synthetic.Matrix(random, 5, 6)
+		covariances := []*matrix.Dense{matrix.TMul(flat, flat), synthetic.Covariance(random, 6), synthetic.Covariance(random, 6)}
+		c, err := stats.NewClasses([]float64{1, 1, 1}, synthetic.Matrix(random, 3, 6).ToRows(), covariances)
+		if err != nil {
+			continue
+		}
+		if fitted++; !testmath.Must(LD(c, 2)).Axes.Finite() {
+			t.Errorf("seed %d: the axes are not finite", seed)
+		}
+	}
+	if fitted < 5 {
+		t.Errorf("only %d covariances passed as definite", fitted)
+	}
+}
+
 func TestPCAUsesTheCorrelationMatrix(t *testing.T) {
 	eachProblem(t, func(t *testing.T, c *stats.Classes) {
 		total := testmath.Mix(1, c.Within(), 1, between(c))
