@@ -143,40 +143,47 @@ func TestSeparatorsInsideFields(t *testing.T) {
 	}
 }
 
+func TestRowsOfNumbersAloneWithTrailingSeparators(t *testing.T) {
+	rows := strings.Repeat(replace("oak", "1", "elm", "2")(cleanRows), 3)
+	equal(t, read(t, rows, dataset.Options{}).contents, read(t, replace("\n", ",\n")(rows), dataset.Options{}).contents)
+}
+
 func TestBadFiles(t *testing.T) {
 	for name, test := range map[string]struct {
 		text  string
 		parts []string
 	}{
-		"stray word":        {replace("3.25", "tall")(clean), []string{`standard input, line 4, column "width": "tall" is not a number`, "--na"}},
-		"stray in line 1":   {replace("5.1", "#DIV/0!")(cleanRows), []string{`line 1, column 1: "#DIV/0!"`}},
-		"row of units":      {cleanHeader + "m,m,m,-\n" + replace("oak", "1", "elm", "2")(cleanRows), []string{"line 2", `"m" is not a number`}},
-		"infinity":          {replace("12", "-Inf")(clean), []string{`line 5, column "depth": "-Inf" is infinite`}},
-		"overflow":          {replace("12", "1e999")(clean), []string{"line 5", "infinite"}},
-		"hexadecimal":       {replace("12", "0x1p2")(clean), []string{"line 5", "not a number"}},
-		"currency":          {"x,class\n$1.50,a\n$2.50,b\n$1.50,a\n", []string{"line 2", "units"}},
-		"thousands":         {"x\tclass\n1,200\ta\n2,500\tb\n900\ta\n", []string{"line 2", "thousands"}},
-		"European grouping": {"a;x;z;class\nu;1,5;1.200,5;a\nu;2,5;2.500,25;b\nv;3,5;3.100,5;a\n", []string{`line 2, column "z"`, "thousands"}},
-		"short row":         {replace("7,", "")(clean), []string{"line 4: 3 fields where the table has 4"}},
-		"long row":          {replace("7,", "7,8,")(clean), []string{"line 4: 5 fields"}},
-		"short first row":   {replace("5.1,", "")(cleanRows), []string{"line 1: 3 fields", "--skip"}},
-		"short header":      {"length,kind\n" + cleanRows, []string{"line 1: 2 fields"}},
-		"cut in a row":      {clean + "5.5,2", []string{"line 8", "cut short"}},
-		"cut in a label":    {clean + "5.5,2,1,oa", []string{"line 8", "cut short"}},
-		"cut in a quote":    {clean + "5.5,2,1,\"oak", []string{"line 8", "never closed"}},
-		"text after quote":  {clean + "5.5,2,1,\"o\"ak\n", []string{"line 8", "closing quote"}},
-		"cut gzip":          {gzipped(clean)[:60], []string{"gzip", "cut short"}},
-		"damaged gzip":      {gzipped(clean) + "and more bytes", []string{"gzip", "damaged"}},
-		"row of totals":     {clean + "35.4,12,17.75,Total\n", []string{`--na "Total"`}},
-		"empty":             {"\n\n", []string{"empty"}},
-		"header only":       {cleanHeader, []string{"no rows"}},
-		"one column":        {"a\nb\na\n", []string{"--separator"}},
-		"UTF-16":            {"\xff\xfex\x00,\x00y\x00", []string{"UTF-8"}},
-		"UTF-16, no mark":   {"x\x00,\x00y\x00\n\x00", []string{"UTF-8"}},
-		"Latin-1 label":     {replace("12,elm", "12,ch\xeane")(clean), []string{"line 5", "UTF-8"}},
-		"Latin-1 name":      {replace("depth", "h\xf6he")(clean), []string{"UTF-8"}},
-		"workbook":          {"PK\x03\x04\x14\x00", []string{"workbook", "CSV"}},
-		"JSON":              {`[{"x": 1}]`, []string{"JSON"}},
+		"stray word":         {replace("3.25", "tall")(clean), []string{`standard input, line 4, column "width": "tall" is not a number`, "--na"}},
+		"stray in line 1":    {replace("5.1", "#DIV/0!")(cleanRows), []string{`line 1, column 1: "#DIV/0!"`}},
+		"row of units":       {cleanHeader + "m,m,m,-\n" + replace("oak", "1", "elm", "2")(cleanRows), []string{"line 2", `"m" is not a number`}},
+		"infinity":           {replace("12", "-Inf")(clean), []string{`line 5, column "depth": "-Inf" is infinite`}},
+		"overflow":           {replace("12", "1e999")(clean), []string{"line 5", "infinite"}},
+		"hexadecimal":        {replace("12", "0x1p2")(clean), []string{"line 5", "not a number"}},
+		"currency":           {"x,class\n$1.50,a\n$2.50,b\n$1.50,a\n", []string{"line 2", "units"}},
+		"thousands":          {"x\tclass\n1,200\ta\n2,500\tb\n900\ta\n", []string{"line 2", "thousands"}},
+		"European grouping":  {"a;x;z;class\nu;1,5;1.200,5;a\nu;2,5;2.500,25;b\nv;3,5;3.100,5;a\n", []string{`line 2, column "z"`, "thousands"}},
+		"short row":          {replace("7,", "")(clean), []string{"line 4: 3 fields where the table has 4"}},
+		"long row":           {replace("7,", "7,8,")(clean), []string{"line 4: 5 fields"}},
+		"short first row":    {replace("5.1,", "")(cleanRows), []string{"line 1: 3 fields", "--skip"}},
+		"short header":       {"length,kind\n" + cleanRows, []string{"line 1: 2 fields"}},
+		"cut in a row":       {clean + "5.5,2", []string{"line 8", "cut short"}},
+		"cut in a label":     {clean + "5.5,2,1,oa", []string{"line 8", "cut short"}},
+		"cut in a quote":     {clean + "5.5,2,1,\"oak", []string{"line 8", "never closed"}},
+		"text after quote":   {clean + "5.5,2,1,\"o\"ak\n", []string{"line 8", "closing quote"}},
+		"cut gzip":           {gzipped(clean)[:60], []string{"gzip", "cut short"}},
+		"damaged gzip":       {gzipped(clean) + "and more bytes", []string{"gzip", "damaged"}},
+		"row of totals":      {clean + "35.4,12,17.75,Total\n", []string{`--na "Total"`}},
+		"empty":              {"\n\n", []string{"empty"}},
+		"header only":        {cleanHeader, []string{"no rows"}},
+		"sep of a point":     {"sep=.\nx.z.class\n7.1.a\n2.5.b\n", []string{"line 1", `cannot be "."`}},
+		"point among commas": {replace(",", ";", "3.25", "3.250", ".", ",")(clean + cleanRows), []string{`line 4, column "width"`}},
+		"one column":         {"a\nb\na\n", []string{"--separator"}},
+		"UTF-16":             {"\xff\xfex\x00,\x00y\x00", []string{"UTF-8"}},
+		"UTF-16, no mark":    {"x\x00,\x00y\x00\n\x00", []string{"UTF-8"}},
+		"Latin-1 label":      {replace("12,elm", "12,ch\xeane")(clean), []string{"line 5", "UTF-8"}},
+		"Latin-1 name":       {replace("depth", "h\xf6he")(clean), []string{"UTF-8"}},
+		"workbook":           {"PK\x03\x04\x14\x00", []string{"workbook", "CSV"}},
+		"JSON":               {`[{"x": 1}]`, []string{"JSON"}},
 	} {
 		t.Run(name, func(t *testing.T) { refused(t, test.text, dataset.Options{}, test.parts...) })
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/table"
@@ -104,7 +103,7 @@ func parseSeparator(text string) (byte, error) {
 	if c, ok := named[strings.ToLower(text)]; ok {
 		return c, nil
 	}
-	if len(text) == 1 && text[0] < utf8.RuneSelf && !strings.ContainsAny(text, "\x00\r\n\"0123456789.+-eE") {
+	if len(text) == 1 && table.CanSeparate(text[0]) {
 		return text[0], nil
 	}
 	return 0, fmt.Errorf("--separator %s is not tab, space, or one ASCII character that is no part of a number or a quote", phrase.Quote(text))

@@ -3,6 +3,8 @@ package table
 import (
 	"bytes"
 	"errors"
+	"strings"
+	"unicode/utf8"
 )
 
 // A dialect splits text into fields as RFC 4180 does, but with any separator,
@@ -17,6 +19,12 @@ var (
 	errOpenQuote  = errors.New("a quote is never closed; the file may be cut short")
 	errAfterQuote = errors.New(`a quoted field goes on after its closing quote; a quote inside one is written twice ("")`)
 )
+
+// CanSeparate reports whether c may be a separator: it is ASCII, and no part of a
+// number, a quote or a line end.
+func CanSeparate(c byte) bool {
+	return c < utf8.RuneSelf && strings.IndexByte("\x00\r\n\"0123456789.+-eE", c) < 0
+}
 
 func (d dialect) separates(c byte) bool {
 	return c == d.separator || c == '\t' && d.separator == ' '

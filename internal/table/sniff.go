@@ -35,7 +35,9 @@ var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^\w"\n])"?[,;\t ]*\n`)
 func openDelimited(layout *Layout, text *lines, start []byte, o Options) (format, error) {
 	if m := separatorLine.FindSubmatch(start); m != nil {
 		if o.Separator == 0 && m[1][0] < utf8.RuneSelf {
-			o.Separator = m[1][0]
+			if o.Separator = m[1][0]; !CanSeparate(o.Separator) {
+				return nil, Errorf(layout.File, 1, "the separator cannot be %q, which may be part of a number", m[1])
+			}
 		}
 		text.skip(len(m[0]))
 		start = start[len(m[0]):]
