@@ -108,6 +108,13 @@ func init() {
 	register("gives-nan", func(*classify.Training) (scoreFunc, error) {
 		return func(scores, _ *matrix.Dense) { scores.Scale(math.NaN()) }, nil
 	})
+	register("panics-far-out", func(*classify.Training) (scoreFunc, error) {
+		return func(scores, rows *matrix.Dense) {
+			if scores.Zero(); rows.Norm() > 200 {
+				panic("far out")
+			}
+		}, nil
+	})
 	register("wants-a-fifth", func(t *classify.Training) (scoreFunc, error) {
 		if share := t.Classes.Shares()[0]; math.Abs(share-0.2) > 1e-12 {
 			return nil, fmt.Errorf("the first class has the share %v", share)
@@ -134,6 +141,30 @@ func TestBrokenClassifiersFailAlone(t *testing.T) {
 		if !strings.HasSuffix(c.Failures[i].Reason, want) {
 			t.Errorf("failure %q; want it to end with %q", c.Failures[i].Reason, want)
 		}
+	}
+}
+
+// One classifier is refused by the second fold alone, and one by the last row alone.
+// With the rest they make more verdicts than are kept at a time.
+func TestLateFailuresLeaveOtherCandidatesAlone(t *testing.T) {
+	data, plan := draw(5, 2, 1, 8000, 31_999), experiment.Plan{Folds: 2, Split: experiment.Blocks}
+	data.rows[len(data.rows)-1][1] = 1000
+	for i := range 4000 { // The folds then differ in error.
+		data.rows[i][0] += 0.5
+	}
+	specs := []model.Spec{{Classifier: "wants-a-fifth"}, {Classifier: "panics-far-out"}}
+	for i := range 8 {
+		specs = append(specs, model.Spec{Classifier: "quadratic", Pool: stats.Fixed(float64(i) / 8)})
+	}
+	results := must(experiment.CrossValidate(t.Context(), data.source(), specs, plan))
+	for i, want := range []string{"the share", "far out"} {
+		if err := results[i].Err; err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v; want %q", specs[i].Classifier, err, want)
+		}
+	}
+	for i := 2; i < len(specs); i++ {
+		alone := must(experiment.CrossValidate(t.Context(), data.source(), specs[i:i+1], plan))[0]
+		near(t, fmt.Sprint("the error of ", specs[i]), results[i].Error, float64(alone.Error), 0)
 	}
 }
 

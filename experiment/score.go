@@ -23,7 +23,7 @@ const (
 	// cachedValues is about how many values are taken through all of a fold's
 	// models at a time, to stay in cache.
 	cachedValues = 1 << 14
-	// maxVerdicts bounds the verdicts that wait to be recorded.
+	// Lots wait to be scored until they would make maxVerdicts.
 	maxVerdicts = 1 << 18
 	// A batch holds few rows of longRow values or more, and a model's matrices are
 	// then slow to read. So rows wait until there are backlogValues.

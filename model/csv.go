@@ -49,7 +49,7 @@ func (m *Model) WritePredictions(ctx context.Context, w io.Writer, data *dataset
 				return err
 			}
 		}
-		if err := m.predictBlock(out, rows, 0); err != nil {
+		if err := m.predictRun(ctx, out, rows, 0); err != nil {
 			return err
 		}
 		for i, class := range out.Class {

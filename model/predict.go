@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -91,13 +90,19 @@ func (m *Model) PredictRows(ctx context.Context, out Results, rows *matrix.Dense
 	if len(out.Class) != count || !fits(out.Posteriors) || !fits(out.LogPosteriors) {
 		panic(fmt.Sprintf("model: the results do not have room for exactly %d rows and %d classes", count, len(m.shares)))
 	}
-	return parallel.Try(ctx, (count+size-1)/size, func(i int) (err error) {
-		run := rows.View(0, 0, min((i+1)*size, count), m.width)
-		for start := i * size; start < run.Rows() && err == nil; start += m.blockRows() {
-			err = cmp.Or(ctx.Err(), m.predictBlock(out, run, start))
-		}
-		return err
+	return parallel.Try(ctx, (count+size-1)/size, func(i int) error {
+		return m.predictRun(ctx, out, rows.View(0, 0, min((i+1)*size, count), m.width), i*size)
 	})
+}
+
+// predictRun writes the results of the rows of run from start on.
+func (m *Model) predictRun(ctx context.Context, out Results, run *matrix.Dense, start int) error {
+	for ; start < run.Rows() && ctx.Err() == nil; start += m.blockRows() {
+		if err := m.predictBlock(out, run, start); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
 }
 
 // predictBlock writes the results of the block that starts at a row of run.

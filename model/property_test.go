@@ -195,6 +195,31 @@ func TestSameBitsOnAnyNumberOfCores(t *testing.T) {
 	}
 }
 
+// So many rows go to a core in runs of several blocks.
+func TestManyRowsGetTheAnswersOfSingleOnes(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	const count = 20_001
+	s := clouds(rand.New(rand.NewPCG(1, 2)), count, 6, 3)
+	m := s.mapped(func(_ int, row []float64) []float64 { return row[1:5] }).fit(t, model.Spec{Reducer: "ld", Classifier: "quadratic"})
+	rows := matrix.FromRows(s.rows).View(0, 1, count, 4)
+	for i := 0; i < count; i += 997 {
+		rows.Set(i, 1, math.Inf(1))
+	}
+	answers := func(rows *matrix.Dense) (classes []int, posteriors, axes *matrix.Dense) {
+		out := model.Results{Class: make([]int, rows.Rows()), Posteriors: matrix.New(rows.Rows(), 3)}
+		must(0, m.PredictRows(t.Context(), out, rows))
+		return out.Class, out.Posteriors, must(m.Transform(rows))
+	}
+	same := func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
+	classes, posteriors, axes := answers(rows)
+	for i := range count {
+		class, p, y := answers(rows.View(i, 0, 1, 4))
+		if class[0] != classes[i] || !slices.EqualFunc(p.Row(0), posteriors.Row(i), same) || !slices.EqualFunc(y.Row(0), axes.Row(i), same) {
+			t.Fatalf("row %d alone gives %d, %v and %v; among many, %d, %v and %v", i, class[0], p, y, classes[i], posteriors.Row(i), axes.Row(i))
+		}
+	}
+}
+
 func TestWideLinearModelKeepsNoBasis(t *testing.T) {
 	s := clouds(rand.New(rand.NewPCG(9, 9)), 30, 2000, 3)
 	m := s.fit(t, model.Spec{})

@@ -140,7 +140,7 @@ func bitsOf(m *stats.Moments) (all []float64) {
 func TestSameBitsForAnyChunksAndCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	tables := []table{newTable(1, 40, 2600, 1100, 7).weighted(), newTable(2, 3, 11000, 7000, 600)} // Short rows go in runs.
-	if !testing.Short() { // Columns that outnumber a block's rows.
+	if !testing.Short() {                                                                          // Columns that outnumber a block's rows.
 		tables = append(tables, table{synthetic.Matrix(synthetic.Seeded(1), 1100, 530), make([]int32, 1100), nil}.weighted())
 	}
 	for _, d := range tables {
@@ -198,7 +198,11 @@ func TestWeights(t *testing.T) {
 	testmath.Near(t, "sizes", testmath.Must(stats.NewEstimator(uneven, stats.Options{})).Sizes(), []float64{1.6, 5.5}, 1e-15)
 
 	d.class[0], d.weight[1] = -1, 0
+	before := slices.Clone(d.class)
 	checkMoments(t, d.moments(), d.part(2, 50))
+	if !slices.Equal(d.class, before) {
+		t.Error("Add changed the classes that it was given")
+	}
 	for _, w := range []float64{-1, math.NaN(), math.Inf(1)} {
 		d.weight[4] = w
 		if err := new(stats.Moments).Add(d.rows, d.class, d.weight); err == nil || !strings.Contains(err.Error(), "row 5") {
@@ -213,6 +217,15 @@ func checkDeviation(t *testing.T, values []float64, mean, deviation, tolerance f
 	s := testmath.Must(testmath.Moments(matrix.FromSlice(n, 1, values), make([]int32, n), nil).Store())[0]
 	testmath.Near(t, "mean", s.Mean.At(0, 0), mean, 1e-15)
 	testmath.Near(t, "deviation over its true value", math.Sqrt(s.Scatter.At(0, 0)/float64(n-1))/deviation, 1, tolerance)
+}
+
+func TestRowsWithoutWeightsJoinWeightedOnes(t *testing.T) {
+	d := newTable(1, 3, 1300, 700)
+	copy(d.weight, d.part(0, 100).weighted().weight)
+	m := d.part(0, 100).moments()
+	rest := d.part(100, 2000)
+	testmath.Must(0, m.Add(rest.rows, rest.class, nil))
+	checkMoments(t, m, d)
 }
 
 func TestLargeOffset(t *testing.T) {

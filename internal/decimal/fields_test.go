@@ -22,7 +22,7 @@ func checkFields(t *testing.T, text string) (taken int) {
 		// Separators lie past the text's end, for a reader that looked there.
 		rest := []byte(strings.ReplaceAll(text, ".", point) + strings.Repeat(";", 40))[:len(text)]
 		taken = 0
-		for next := 0; next < len(fields)-1; next++ {
+		for next := 0; next < len(fields); next++ {
 			values := make([]float64, 1+next%7)
 			count, n := Fields(values, rest, point[0], ';')
 			if count >= len(fields)-next || n != len(strings.Join(fields[next:next+count], ""))+count {
@@ -37,7 +37,7 @@ func checkFields(t *testing.T, text string) (taken int) {
 			if count > 0 {
 				taken, next, rest = taken+count, next+count-1, rest[n:]
 			} else {
-				rest = rest[len(fields[next])+1:]
+				rest = rest[min(len(fields[next])+1, len(rest)):]
 			}
 		}
 	}
@@ -50,7 +50,7 @@ var room = ";" + strings.Repeat(" ", 40)
 func TestFieldsOnHardCases(t *testing.T) {
 	for _, text := range hardCases {
 		checkFields(t, text+";"+text+room)
-		checkFields(t, "1;"+text)
+		checkFields(t, "1;"+text) // The last has no separator, so it must be left.
 	}
 	r := rand.New(rand.NewPCG(5, 6))
 	for range 3000 {
