@@ -168,6 +168,15 @@ func TestLateFailuresLeaveOtherCandidatesAlone(t *testing.T) {
 	}
 }
 
+func TestAFailureAmongManyRowsIsNotLost(t *testing.T) {
+	data := draw(6, 2, 1, 100, 100)
+	m, rows := must(model.Fit(t.Context(), data.source(), model.Spec{Classifier: "panics-far-out"})), matrix.New(1_000_000, 2)
+	rows.Set(0, 0, 1000)
+	if err := m.PredictRows(t.Context(), model.Results{Class: make([]int, rows.Rows())}, rows); err == nil {
+		t.Error("the first row's failure was not reported")
+	}
+}
+
 func TestSmallClasses(t *testing.T) {
 	for _, sizes := range [][]int{{20, 3, 1}, {20, 1}, {2, 2}} {
 		c := must(experiment.Compare(t.Context(), draw(4, 3, 50, sizes...).source(), experiment.CompareOptions{}))
