@@ -22,6 +22,8 @@ const window = 32
 
 // A window into ramp gives each digit's place in the field, counting back from its
 // end. One into skip, added to that, steps over the point.
+//
+//lint:ignore U1000 The assembly reads them.
 var ramp, skip = func() (ramp [2 * window]int8, skip [2 * window]int8) {
 	for i := range window {
 		ramp[i], ramp[window+i], skip[i] = int8(i-window), int8(i), -1
