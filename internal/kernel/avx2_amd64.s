@@ -8,6 +8,6 @@
 #include "lanes_amd64.h"
 #include "product_amd64.h"
 #include "distance_amd64.h"
+#include "vector_amd64.h"
 #include "rows_amd64.h"
 #include "symmetric_amd64.h"
-#include "vector_amd64.h"

@@ -25,9 +25,9 @@
 #include "lanes_amd64.h"
 #include "product_amd64.h"
 #include "distance_amd64.h"
+#include "vector_amd64.h"
 #include "rows_amd64.h"
 #include "symmetric_amd64.h"
-#include "vector_amd64.h"
 
 // Sixteen more registers make room for a taller tile.
 TEXT rows8<>(SB), NOSPLIT, $0

@@ -88,33 +88,25 @@ row:
 	VZEROUPPER
 	RET
 
-#define ALONG(load, store, keep) \
-	load((SI)(AX*1), V1); \
-	load((DI)(AX*1), V2); \
-	VFMADD231PD V1, V2, V0
-
-#define REMOVE(load, store, keep) \
-	load((SI)(AX*1), V1); \
-	load((DI)(AX*1), V2); \
-	VFNMADD231PD V0, V2, V1; \
-	store(V1, (SI)(AX*1))
-
 // func reflectRowsAVX2(a []float64, stride, rows int, v []float64)
 TEXT ·reflectRowsAVX2(SB), NOSPLIT, $0-64
-	MOVQ a_base+0(FP), SI
-	MOVQ stride+24(FP), R8
-	MOVQ rows+32(FP), DX
-	MOVQ v_base+40(FP), DI
-	MOVQ v_len+48(FP), CX
+	MOVQ  a_base+0(FP), DI
+	MOVQ  stride+24(FP), R8
+	MOVQ  rows+32(FP), DX
+	MOVQ  v_base+40(FP), SI
+	MOVQ  v_len+48(FP), CX
+	MOVQ  $0x8000000000000000, AX
+	VMOVQ AX, X3                  // the sign bit
 	SPLIT
 
 row:
 	ZERO(V0)
-	ACROSS(ALONG, whole, part, done)
+	ACROSS(DOT, whole, part, done)
 	SUM(V0, Y0, X0)
+	VXORPD       X3, X0, X0
 	VBROADCASTSD X0, V0
-	ACROSS(REMOVE, removeWhole, removePart, removed)
-	LEAQ         (SI)(R8*8), SI
+	ACROSS(AXPY, addWhole, addPart, added)
+	LEAQ         (DI)(R8*8), DI
 	DECQ         DX
 	JNZ          row
 	VZEROUPPER
