@@ -117,7 +117,7 @@ func (m *Model) project(rows, projection *matrix.Dense) *matrix.Dense {
 	parallel.Ranges(rows.Rows(), m.runRows(rows.Rows()), func(lo, hi int) {
 		for start := lo; start < hi; start += m.blockRows() {
 			b := m.load(rows.View(0, 0, hi, m.width), start)
-			out.View(start, 0, len(b.missing), dim).CopyFrom(b.reduce(projection))
+			out.View(start, 0, b.scaled.Rows(), dim).CopyFrom(b.reduce(projection))
 			for i, missing := range b.missing {
 				if missing {
 					blank(out, start+i)

@@ -110,7 +110,7 @@ func (m *Model) predictBlock(out Results, run *matrix.Dense, start int) (err err
 	defer catch(&err, "predicting", m.spec)
 	b := m.load(run, start)
 	defer b.release()
-	classes := out.Class[start:][:len(b.missing)]
+	classes := out.Class[start:][:b.scaled.Rows()]
 	if err := m.score(b, classes); err != nil {
 		return err
 	}

@@ -51,7 +51,8 @@ func (b *block) fill(a *arrival, start int) (finite bool) {
 		return true
 	}
 	index := a.index[start+old-held.Rows():][:rows-old]
-	if b.last = int(index[len(index)-1]); old == 0 {
+	b.last = int(index[len(index)-1])
+	if old == 0 {
 		copy(b.origin, a.rows.Row(int(index[0])))
 	}
 	if old == 0 && a.weight == nil {
