@@ -11,7 +11,7 @@ import (
 )
 
 // Append appends the shortest decimal that reads back as x. The text is that of
-// strconv.AppendFloat(dst, x, 'g', -1, 64), but comes several times as fast for
+// strconv.AppendFloat(dst, x, 'g', -1, 64), but comes about twice as fast for
 // sizes under 1e5, such as probabilities. It may write in dst's spare capacity.
 func Append(dst []byte, x float64) []byte {
 	size := math.Abs(x)
