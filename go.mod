@@ -1,5 +1,5 @@
 module github.com/discern/discern
 
-go 1.24
+go 1.27
 
 require github.com/google/go-cmp v0.7.0

@@ -4,13 +4,12 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/discern/discern/model"
 	"github.com/discern/discern/stats"
 )
 
 func TestChoosesTheSimplestWithinOneStandardError(t *testing.T) {
 	of := func(parameters, shrink float64) *candidate {
-		return &candidate{parameters: parameters, Result: Result{Spec: model.Spec{Shrink: stats.Fixed(shrink)}, LossStandardError: parameters / 1000}}
+		return &candidate{parameters: parameters, Shrink: stats.Fixed(shrink), LossStandardError: parameters / 1000}
 	}
 	candidates := []*candidate{of(1, 0), of(2, 0), of(2, 0), of(20, 0.5), of(20, 0)}
 	if !slices.IsSortedFunc(candidates, simpler) {

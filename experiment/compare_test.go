@@ -257,7 +257,7 @@ func TestCompareRefusals(t *testing.T) {
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	o := experiment.CompareOptions{Plan: experiment.Plan{Progress: func(_, _ int64) { cancel() }}}
+	o := experiment.CompareOptions{Progress: func(_, _ int64) { cancel() }}
 	if _, err := experiment.Compare(ctx, example("iris", ""), o); !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling: %v", err)
 	}

@@ -81,7 +81,7 @@ func newContest(t *table, specs []model.Spec, metric Metric) *contest {
 	c := &contest{table: t, metric: metric}
 	families := map[model.Spec]int{}
 	for _, spec := range specs {
-		one := &candidate{Result: Result{Spec: spec.Resolved(), Err: spec.Check()}}
+		one := &candidate{Spec: spec.Resolved(), Err: spec.Check()}
 		if classes := t.total.Len(); classes <= maxConfusion {
 			one.confusion = matrix.New(classes+1, classes) // The last row is for unknown labels.
 		}

@@ -93,7 +93,7 @@ type evaluator struct {
 
 func newEvaluator(classes []string) *evaluator {
 	count := len(classes)
-	e := &evaluator{Evaluation: Evaluation{Classes: classes, Confusion: matrix.New(count, count).ToRows()}, unknown: make([]float64, count)}
+	e := &evaluator{Classes: classes, Confusion: matrix.New(count, count).ToRows(), unknown: make([]float64, count)}
 	for i := 0; i < count && count <= maxCurves; i++ {
 		e.curves = append(e.curves, new(curve))
 	}

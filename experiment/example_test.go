@@ -16,7 +16,7 @@ func ExampleCompare() {
 	}
 	c, err := experiment.Compare(context.Background(), data, experiment.CompareOptions{
 		Reducers: []string{"none"},
-		Plan:     experiment.Plan{Folds: experiment.LeaveOneOut},
+		Folds:    experiment.LeaveOneOut,
 	})
 	if err != nil {
 		log.Fatal(err)

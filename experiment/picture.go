@@ -88,7 +88,7 @@ func (c *Comparison) fitPicture(ctx context.Context, reducer string) (*model.Mod
 	if err != nil {
 		return nil, err
 	}
-	estimate, err := estimator.Estimate(stats.Rule{Traits: stats.Traits{Pooled: true}})
+	estimate, err := estimator.Estimate(stats.Rule{Pooled: true})
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ func pictured(t *testing.T, sizes []int, columns int, spoil func(class, i int, r
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := Compare(t.Context(), data, CompareOptions{Reducers: []string{"none"}, Plan: Plan{Folds: 2}})
+	c, err := Compare(t.Context(), data, CompareOptions{Reducers: []string{"none"}, Folds: 2})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -74,7 +74,7 @@ func (o CompareOptions) candidates(fitter *model.Fitter, folds int) (specs []mod
 	if err != nil {
 		return nil, nil, err
 	}
-	auto, err := estimator.Estimate(stats.Rule{Traits: stats.Traits{Pooled: !o.searches()}})
+	auto, err := estimator.Estimate(stats.Rule{Pooled: !o.searches()})
 	if err != nil {
 		return nil, nil, err
 	}

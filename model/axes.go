@@ -66,7 +66,7 @@ func (m *Model) Axes() (*Axes, error) {
 	raw.ScaleCols(m.scale)
 	standardized.ScaleCols(v.deviations.Row(0))
 	return &Axes{
-		Projection:   reduce.Projection{Axes: m.onInputs(raw), Centre: m.onInputs(rowMatrix(m.centre)).Row(0), Values: v.values.Clone().Row(0)},
+		Axes: m.onInputs(raw), Centre: m.onInputs(rowMatrix(m.centre)).Row(0), Values: v.values.Clone().Row(0),
 		Standardized: m.onInputs(standardized),
 		Loadings:     m.onInputs(v.loadings),
 	}, nil

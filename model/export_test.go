@@ -167,7 +167,7 @@ func TestExportedSourcePredictsAsTheModel(t *testing.T) {
 	cases := exportCases(t)
 	t.Run("go", func(t *testing.T) {
 		t.Parallel()
-		files, imports, calls := map[string]string{"go.mod": "module exported\ngo 1.24\n"}, "", ""
+		files, imports, calls := map[string]string{"go.mod": "module exported\ngo 1.27\n"}, "", ""
 		for i, c := range cases {
 			name := fmt.Sprint("m", i)
 			source := exportSource(t, c, "go", name)

@@ -52,7 +52,7 @@ func (m *Model) Save(w io.Writer) error {
 // registered; its reducer need not be.
 func Load(r io.Reader) (*Model, error) {
 	var h modelHeader
-	matrices, err := modelFormat.Read(r, &h)
+	matrices, _, err := modelFormat.Read(r, &h)
 	if err != nil {
 		return nil, err
 	}

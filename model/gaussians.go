@@ -1,10 +1,11 @@
 package model
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 
+	"github.com/discern/discern/internal/envelope"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
@@ -22,14 +23,18 @@ func Known(classes *stats.Classes, rows RowSource) *Summary {
 }
 
 // ReadGaussians reads JSON with the keys "shares", "means" and "covariances",
-// each a list with an entry for each class.
+// each a list with an entry for each class. Other keys are refused.
 func ReadGaussians(r io.Reader) (*stats.Classes, error) {
 	var file struct {
 		Shares      []float64
 		Means       [][]float64
 		Covariances [][][]float64
 	}
-	if err := json.NewDecoder(r).Decode(&file); err != nil {
+	text, err := envelope.Text(r)
+	if err == nil {
+		err = json.UnmarshalRead(text, &file, envelope.NoNulls, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true))
+	}
+	if err != nil {
 		return nil, fmt.Errorf("want JSON with shares, means and covariances: %w", err)
 	}
 	var covariances []*matrix.Dense

@@ -59,7 +59,7 @@ func (s *Summary) Save(w io.Writer) error {
 // LoadSummary reads and checks a moments file.
 func LoadSummary(r io.Reader) (*Summary, error) {
 	var header momentsHeader
-	matrices, err := momentsFormat.Read(r, &header)
+	matrices, _, err := momentsFormat.Read(r, &header)
 	if err != nil {
 		return nil, err
 	}

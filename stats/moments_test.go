@@ -241,7 +241,7 @@ func TestNISTNumAcc(t *testing.T) {
 			return testmath.Must(strconv.ParseFloat(strings.Fields(line[strings.LastIndex(line, ":")+1:])[0], 64))
 		}
 		var values []float64
-		for _, field := range strings.Fields(strings.Join(lines[60:], " ")) {
+		for field := range strings.FieldsSeq(strings.Join(lines[60:], " ")) {
 			values = append(values, testmath.Must(strconv.ParseFloat(field, 64)))
 		}
 		kernel.Each(func(string) { checkDeviation(t, values, certified(lines[40]), certified(lines[41]), tolerance) })

@@ -188,7 +188,7 @@ func TestRuleMatchesItsLiteralForm(t *testing.T) {
 		mostlyConstant = mostlyConstant.with(j, constant)
 	}
 	rules := []stats.Rule{
-		{}, {Traits: stats.Traits{Pooled: true}}, {Traits: stats.Traits{Columnwise: true}},
+		{}, {Pooled: true}, {Columnwise: true},
 		{Shrink: stats.Fixed(0.2)}, {Pool: stats.Fixed(0.3)}, {Pool: stats.Fixed(0)}, {Shrink: stats.Fixed(0.1), Pool: stats.Fixed(1)},
 	}
 	for name, test := range map[string]struct {

@@ -109,16 +109,14 @@ func (t *trial) concurrent() error {
 	got, errs := make([]*matrix.Dense, workers*rounds), make([]error, workers*rounds)
 	var group sync.WaitGroup
 	for worker := range workers {
-		group.Add(1)
-		go func() {
-			defer group.Done()
+		group.Go(func() {
 			for i := worker; i < len(got); i += workers {
 				errs[i] = guarded(func() error {
 					got[i] = t.score(t.classifier, part(i))
 					return nil
 				})
 			}
-		}()
+		})
 	}
 	group.Wait()
 	for i, err := range errs {

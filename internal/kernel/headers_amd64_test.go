@@ -23,7 +23,7 @@ func TestHeadersPassVet(t *testing.T) {
 	}
 	must(os.CopyFS(dir, os.DirFS(".")))
 	must(os.Remove(filepath.Join(dir, "headers_amd64_test.go")))
-	must(os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module kernel\ngo 1.24\n"), 0o600))
+	must(os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module kernel\ngo 1.27\n"), 0o600))
 	source, err := os.ReadFile("avx2_amd64.s")
 	must(err)
 	source = regexp.MustCompile(`#include "\w+_amd64.h"`).ReplaceAllFunc(source, func(line []byte) []byte {

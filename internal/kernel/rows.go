@@ -107,8 +107,8 @@ func rowLargestGo(best []int, a []float64, stride int, offsets []float64) (finit
 		for j, v := range row {
 			top, zero = max(top, v+offsets[j]), zero+0*v
 		}
-		for j := len(row) - 1; j >= 0; j-- {
-			if row[j]+offsets[j] >= top {
+		for j, r := range slices.Backward(row) {
+			if r+offsets[j] >= top {
 				first = j
 			}
 		}

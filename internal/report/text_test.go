@@ -91,8 +91,8 @@ func TestCompareText(t *testing.T) {
 	c.Best, c.ByDim = c.Results[0], c.Results
 	c.Blocks, c.Dependent = &experiment.Result{Loss: 0.2, LossStandardError: 0.04}, true
 	c.Failures = []experiment.Failure{
-		{Spec: model.Spec{Reducer: "fd", Dim: 2, Classifier: "mine"}, Reason: "it panicked"},
-		{Spec: model.Spec{Reducer: "fd", Dim: 3, Classifier: "mine"}, Reason: "it panicked"}}
+		{Reducer: "fd", Dim: 2, Classifier: "mine", Reason: "it panicked"},
+		{Reducer: "fd", Dim: 3, Classifier: "mine", Reason: "it panicked"}}
 	fit := "study fit " + strings.Repeat("long name ", 12) + "-o m.json"
 	want := `Use the linear classifier on 1 LD axis (shrink 0.1): its error is 1.00% ± 0.50%.
 That is by 10-fold cross-validation of 1,500 rows in 2 classes.

@@ -129,7 +129,7 @@ func Open(ctx context.Context, in *Input, o Options) (*Reader, error) {
 		stop()
 		return nil, err
 	}
-	r := &Reader{Layout: Layout{File: in.Name, Files: 1}, markers: o.Markers, source: source, stop: stop}
+	r := &Reader{File: in.Name, Files: 1, markers: o.Markers, source: source, stop: stop}
 	if r.format, err = r.recognize(o); err != nil {
 		r.Close()
 		return nil, err

@@ -45,7 +45,7 @@ var public = []table{
 // heldOut lists the tables that heldout.R and peer.py write. They measure
 // Discern only for as long as nothing in it is tuned on them.
 func heldOut() (tables []table) {
-	for _, name := range strings.Fields("digits Pima synth crabs cats birthwt infert Sonar Vehicle HouseVotes84 Soybean Zoo") {
+	for name := range strings.FieldsSeq("digits Pima synth crabs cats birthwt infert Sonar Vehicle HouseVotes84 Soybean Zoo") {
 		t := table{name: name, training: name + ".csv", label: "class"}
 		if name == "Pima" || name == "synth" {
 			t.test = name + ".test.csv"
