@@ -50,6 +50,13 @@ type Gaussian interface {
 	Form() *Form
 }
 
+// A Voter is a Classifier whose scores are the votes of the nearest rows, which lets
+// it be exported as source code.
+type Voter interface {
+	// Votes returns the rows that it holds, and how many of them vote.
+	Votes() (rows *Rows, neighbours int)
+}
+
 // Training is what a classifier learns from.
 type Training struct {
 	// Classes are the reduced classes. They cost nothing more to use.
@@ -63,7 +70,7 @@ type Training struct {
 type Rows struct {
 	Values *matrix.Dense
 	Class  []int32
-	Weight []float64 // each positive; a row of weight 2 counts as two
+	Weight []float64 // each positive; they sum to the number of cases, or with relative weights the effective number
 }
 
 // State is a saved classifier: finite matrices, by name.
@@ -91,6 +98,12 @@ type Method struct {
 	// scores depend on a row only through FD's axes. A model of wide data then
 	// keeps those axes, and no basis of the training rows.
 	FisherSuffices bool
+
+	// EqualPriors makes the default priors equal, where they would be the classes' shares.
+	EqualPriors bool
+
+	// HoldsRows declares that training rows can be read from the classifier's state.
+	HoldsRows bool
 
 	// Train returns a new classifier. It must not change the training data.
 	Train func(ctx context.Context, t *Training) (Classifier, error)

@@ -23,31 +23,19 @@ func init() {
 	})
 	Register(Method{
 		Name: "nearest-mean", Summary: "the nearest class mean in scaled columns, whatever the class sizes",
-		Traits: stats.Traits{Pooled: true, Columnwise: true},
-		Train:  trainNearestMean, Decode: decodeGaussian,
+		Traits:      stats.Traits{Pooled: true, Columnwise: true},
+		EqualPriors: true,
+		Train:       trainDiagonalLinear, Decode: decodeGaussian,
 	})
 }
 
 func trainDiagonalLinear(_ context.Context, t *Training) (Classifier, error) {
-	return sharedDiagonal(t.Classes, make([]float64, t.Classes.Len()))
-}
-
-// trainNearestMean cancels the classes' shares, which are the default priors,
-// so that distance alone decides.
-func trainNearestMean(_ context.Context, t *Training) (Classifier, error) {
-	var offsets []float64
-	for _, share := range t.Classes.Shares() {
-		offsets = append(offsets, -math.Log(share))
-	}
-	return sharedDiagonal(t.Classes, offsets)
-}
-
-func sharedDiagonal(c *stats.Classes, offsets []float64) (Classifier, error) {
+	c := t.Classes
 	whitener := inverseRoots(c.WithinVariances())
 	if !whitener.Finite() {
 		return nil, fmt.Errorf("a column does not vary within any class, so the covariance is %w; leave --shrink at auto, or raise it", stats.ErrSingular)
 	}
-	return Form{c.Means(), offsets, []*matrix.Dense{whitener}}.classifier(), nil
+	return Form{c.Means(), make([]float64, c.Len()), []*matrix.Dense{whitener}}.classifier(), nil
 }
 
 func trainDiagonalQuadratic(_ context.Context, t *Training) (Classifier, error) {

@@ -44,12 +44,9 @@ func checkGaussian(t *testing.T, name string, c *stats.Classes, rows *matrix.Den
 	scores, distances := score(classifier, c.Len(), rows), matrix.New(rows.Rows(), c.Len())
 	classifier.(Distancer).Distances(distances, rows)
 	want, squares := matrix.New(rows.Rows(), c.Len()), matrix.New(rows.Rows(), c.Len())
-	for k, share := range c.Shares() {
+	for k := range c.Len() {
 		d := testmath.Must(eigen.Sym(assumed[name](c, k)))
 		inverse, logDet := d.Map(func(v float64) float64 { return 1 / v }), d.Map(math.Log).Trace()
-		if name == "nearest-mean" {
-			logDet = 2 * math.Log(share) // The priors cancel.
-		}
 		for i, y := range rows.ToRows() {
 			squares.Set(i, k, matrix.Congruence(testmath.Minus(y, c.Mean(k)), inverse).At(0, 0))
 			want.Set(i, k, -(squares.At(i, k)+logDet)/2)
@@ -75,7 +72,7 @@ func TestGaussianClassifiersMatchTheirFormulas(t *testing.T) {
 
 func TestNearClassesStayDistinctBesideADistantOne(t *testing.T) {
 	c := testmath.Must(stats.NewClasses([]float64{1, 2, 1}, [][]float64{{1e8, 0}, {1e8, 1}, {-3e8, 0}}, slices.Repeat([]*matrix.Dense{matrix.Identity(2)}, 3)))
-	for name, want := range map[string]float64{"linear": 0.25, "quadratic": 0.25, "nearest-mean": 0.25 - math.Ln2} {
+	for name, want := range map[string]float64{"linear": 0.25, "quadratic": 0.25, "nearest-mean": 0.25} {
 		scores := score(train(t, name, c), 3, testmath.Row(1e8+1, 0.75)).Row(0)
 		testmath.Near(t, name+"'s log odds", scores[1]-scores[0], want, 1e-12)
 	}

@@ -15,8 +15,9 @@ const neighbours = 5
 func init() {
 	Register(Method{
 		Name: "knn", Summary: "a vote among the 5 nearest rows; the model holds the training rows",
-		Traits: stats.Traits{Pooled: true, Columnwise: true},
-		Train:  trainKNN, Decode: decodeKNN,
+		Traits:    stats.Traits{Pooled: true, Columnwise: true},
+		HoldsRows: true,
+		Train:     trainKNN, Decode: decodeKNN,
 	})
 }
 
@@ -47,6 +48,8 @@ func newKNN(rows *Rows, classes int) *knn {
 	}
 	return &knn{rows, shares, newTree(rows.Values)}
 }
+
+func (c *knn) Votes() (*Rows, int) { return c.rows, neighbours }
 
 // Score gives a class its votes, plus its share of one more so that no score is
 // infinite.

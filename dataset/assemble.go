@@ -24,13 +24,14 @@ type assembler struct {
 	purpose purpose
 	visit   func(*Batch) error
 
-	width         int // features so far
-	runs          []run
-	categories    []*coder
-	blanks        []int // features that are always NaN
-	label         *coder
-	classes       int
-	weight, group int // columns, or -1
+	width                int // features so far
+	runs                 []run
+	categories           []*coder
+	blanks               []int // features that are always NaN
+	label                *coder
+	classes              int
+	weight, count, group int  // columns, or -1
+	unknownIsMissing     bool // as in the Schema
 
 	fates  []fate  // of each row of the block
 	rows   []int32 // those to deliver
@@ -43,9 +44,10 @@ type run struct{ column, feature, length int }
 
 // newAssembler returns one that has no features yet.
 func newAssembler(f *findings, p purpose, visit func(*Batch) error) *assembler {
-	a := &assembler{findings: f, purpose: p, visit: visit, weight: f.asked(roleWeight), group: f.asked(roleGroup)}
+	a := &assembler{findings: f, purpose: p, visit: visit}
+	a.weight, a.count, a.group = f.asked(roleWeight), f.asked(roleCount), f.asked(roleGroup)
 	if j := max(f.used(roleLabel), f.asked(roleLabel)); j >= 0 {
-		a.label = newCoder(j, maxClasses, f.MatchCase)
+		a.label = newCoder(j, maxClasses, f.matching(&f.Columns[j]))
 	}
 	a.whole.Kept = make([][]string, len(f.keep))
 	for _, j := range f.keep {
@@ -60,10 +62,10 @@ func (a *assembler) addColumns(from int) {
 		switch c := &a.Columns[j]; {
 		case c.Use == roleNumber:
 			a.addNumber(j)
-		case c.Use == roleCategory && c.Asked == undecided && !a.Shard:
-			a.categories = append(a.categories, newCoder(j, 2*fewValues, a.MatchCase))
+		case c.Use == roleCategory && c.Asked == undecided:
+			a.categories = append(a.categories, newCoder(j, 2*fewValues, a.matching(c)))
 		case c.Use == roleCategory:
-			a.categories = append(a.categories, newCoder(j, maxCategories, a.MatchCase))
+			a.categories = append(a.categories, newCoder(j, maxCategories, a.matching(c)))
 		}
 	}
 }
@@ -79,13 +81,20 @@ func (a *assembler) addSchema(s *Schema, inputs []int) {
 		case in.Categories == nil:
 			a.addNumber(j)
 		default:
-			c := newCoder(j, fewValues, s.MatchCase)
-			c.fix(in.Categories, a.width)
+			c, categories := newCoder(j, fewValues, matching{}), levelIndex{names: in.Categories, matchCase: s.MatchCase}
+			c.fix(func(w table.Word) int { return categories.category(w, s.UnknownIsMissing) }, a.width, in.width())
 			a.categories, a.width = append(a.categories, c), a.width+in.width()
 		}
 	}
-	if a.classes = len(s.Classes); a.label != nil {
-		a.label.fix(s.Classes, 0)
+	a.classes, a.unknownIsMissing = len(s.Classes), s.UnknownIsMissing
+	if a.label != nil {
+		classes := levelIndex{names: s.Classes, matchCase: s.MatchCase}
+		a.label.fix(func(w table.Word) int {
+			if s.UnknownIsMissing { // Such a schema may have a class named ".".
+				return classes.find(w.Text)
+			}
+			return classes.find(spell(w))
+		}, 0, a.classes)
 	}
 }
 
@@ -126,14 +135,31 @@ func (a *assembler) add(b *table.Block) error {
 // collect gathers all but the features of the rows to deliver.
 func (a *assembler) collect(b *table.Block) {
 	w := &a.whole
-	w.Weight, w.Group, w.Label = w.Weight[:0], w.Group[:0], w.Label[:0]
+	w.Weight, w.Count, w.Group, w.Label = w.Weight[:0], w.Count[:0], w.Group[:0], w.Label[:0]
 	if a.label == nil {
 		w.Class = slices.Repeat([]int32{-1}, len(a.rows))
 	} else {
 		w.Class = a.label.codes
 	}
+	amount := func(w table.Word) float64 {
+		if w.Kind == table.Missing { // as in an empty row
+			return 0
+		}
+		return w.Value
+	}
 	if a.weight >= 0 {
-		w.Weight = gather(w.Weight, b, a.rows, a.weight, func(w table.Word) float64 { return w.Value })
+		w.Weight = gather(w.Weight, b, a.rows, a.weight, amount)
+	}
+	if a.count >= 0 {
+		w.Count = gather(w.Count, b, a.rows, a.count, amount)
+		w.Weight = timesCounts(w.Weight, w.Count)
+	}
+	w.Empty = nil
+	if len(b.Empty) > 0 { // and so every row is delivered
+		w.Empty = make([]bool, b.Rows)
+		for _, i := range b.Empty {
+			w.Empty[i] = true
+		}
 	}
 	if a.group >= 0 {
 		w.Group = gather(w.Group, b, a.rows, a.group, groupHashes{}.of)
@@ -146,6 +172,17 @@ func (a *assembler) collect(b *table.Block) {
 	}
 }
 
+// timesCounts multiplies weights, in place, by the counts. No weights mean 1 for all.
+func timesCounts(weights, counts []float64) []float64 {
+	if len(weights) == 0 {
+		return append(weights, counts...)
+	}
+	for i, count := range counts {
+		weights[i] *= count
+	}
+	return weights
+}
+
 func gather[T any](dst []T, b *table.Block, rows []int32, column int, from func(table.Word) T) []T {
 	for _, i := range rows {
 		dst = append(dst, from(b.Word(int(i), column)))
@@ -155,8 +192,10 @@ func gather[T any](dst []T, b *table.Block, rows []int32, column int, from func(
 
 // slice returns some rows of the batch, without their values.
 func (b *Batch) slice(lo, hi int) *Batch {
-	part := &Batch{Class: some(b.Class, lo, hi), Weight: some(b.Weight, lo, hi), Group: some(b.Group, lo, hi), Label: some(b.Label, lo, hi)}
-	part.KeptNames = b.KeptNames
+	part := &Batch{
+		Class: some(b.Class, lo, hi), Weight: some(b.Weight, lo, hi), Count: some(b.Count, lo, hi),
+		Group: some(b.Group, lo, hi), Label: some(b.Label, lo, hi), Empty: some(b.Empty, lo, hi), KeptNames: b.KeptNames,
+	}
 	for _, column := range b.Kept {
 		part.Kept = append(part.Kept, column[lo:hi])
 	}
@@ -198,7 +237,7 @@ func (a *assembler) features(b *table.Block, lo, hi int) *matrix.Dense {
 		for _, c := range a.categories {
 			if code := c.codes[lo+k]; code >= 0 {
 				dst[code] = 1
-			} else {
+			} else if a.unknownIsMissing {
 				setNaN(dst[c.first:][:c.count])
 			}
 		}
@@ -252,7 +291,7 @@ func (a *assembler) order(s *Schema) (o Order) {
 	}
 	numbers := func(dst []int, c *coder, names []string) []int {
 		for _, name := range names {
-			dst = append(dst, int(c.number(levelKey(name, c.matchCase))))
+			dst = append(dst, int(c.number(c.key(name))))
 		}
 		return dst
 	}

@@ -25,28 +25,47 @@ func (f *findings) choose(partial bool) error {
 	if err != nil {
 		return err
 	}
+	return f.chooseAround(label)
+}
+
+// chooseAround is choose for a label that is known.
+func (f *findings) chooseAround(label int) error {
+	labels := &f.Columns[label]
+	classes := labels.distinct(f.present(labels))
 	for j := range f.Columns {
-		if f.Columns[j].Use = roleLabel; j != label {
-			f.Columns[j].Use = f.useOf(j)
+		c := &f.Columns[j]
+		c.Codes = c.Codes || c.Words > 0 || c.Fractional && (j == label || c.Type == table.Nominal)
+		c.Use = roleLabel
+		if j != label {
+			c.Use = f.useOf(j, classes)
 		}
 	}
-	if f.indexFunc(func(c *column) bool { return c.Use.isInput() }) < 0 {
-		first := &f.Columns[0]
-		if first.Use != roleID || first.Asked != undecided || f.Header {
-			return f.noFeatures()
+	if !f.hasInputs() {
+		// Numbers that only their values or their place made ids are all that there is.
+		for j := range f.Columns {
+			c := &f.Columns[j]
+			if c.Use == roleID && c.Asked == undecided && !(f.Header && (c.Unnamed || isIndexName(c.Name))) {
+				c.Use = roleNumber
+			}
 		}
-		first.Use = roleNumber // the only feature is no id
 	}
-	if c := &f.Columns[label]; !f.Shard {
-		return f.checkVariety(c, c.distinct(f.present(c)), f.present(c))
+	if !f.hasInputs() {
+		return f.noFeatures()
 	}
-	return nil
+	if f.Shard {
+		return nil
+	}
+	return f.checkVariety(labels, classes, f.present(labels))
+}
+
+func (f *findings) hasInputs() bool {
+	return f.indexFunc(func(c *column) bool { return c.Use.isInput() }) >= 0
 }
 
 func (f *findings) present(c *column) int64 { return f.Read - c.Missing }
 
-// useOf returns the use of a column that is not the label.
-func (f *findings) useOf(j int) role {
+// useOf returns the use of a column that is not the label, in a table of so many classes.
+func (f *findings) useOf(j int, classes float64) role {
 	c := &f.Columns[j]
 	kind := roleCategory
 	if f.holdsNumbers(c) {
@@ -56,24 +75,47 @@ func (f *findings) useOf(j int) role {
 	switch {
 	case c.Asked == roleUnlisted:
 		return roleIgnored
+	case c.Asked == roleFeature && f.Shard && f.isBlank(c):
+		return roleCategory
 	case c.Asked == roleFeature:
 		return kind
 	case c.Asked != undecided:
 		return c.Asked
 	case f.Shard:
-		return kind
+		return f.useInShard(c, kind)
 	case kind == roleNumber && mostlyEmpty, f.present(c) == 0:
 		return roleEmpty
 	case f.InMemory || f.Sparse:
 		return kind
 	case f.isDate(c):
 		return roleDate
-	case f.isIndex(j):
+	case f.isIndex(j, classes):
 		return roleID
+	case kind == roleCategory && c.Words > 0 && len(c.Sample) == 0: // Its shards withheld every value.
+		return roleText
 	case kind == roleCategory && (c.Many || mostlyEmpty && c.Prose || !f.repeats(c, fewValues)):
 		return roleText
 	}
 	return kind
+}
+
+// useInShard leaves a column out only if the other shards' rows could not save it.
+func (f *findings) useInShard(c *column, kind role) role {
+	switch {
+	case f.isBlank(c):
+		return roleCategory // which keeps the rows, until a merge shows that it holds numbers
+	case kind == roleNumber:
+	case f.isDate(c):
+		return roleDate
+	case c.Many || c.distinct(f.present(c)) > fewValues:
+		return roleText
+	}
+	return kind
+}
+
+// isBlank reports whether nothing tells what a column holds.
+func (f *findings) isBlank(c *column) bool {
+	return c.Type == "" && f.present(c) == 0 && !f.InMemory && !f.Sparse
 }
 
 // holdsNumbers reports whether a column is numeric, so that a word in it is an error.
@@ -81,11 +123,11 @@ func (f *findings) holdsNumbers(c *column) bool {
 	switch {
 	case c.Type == table.Nominal:
 		return false
-	case c.Type == table.Numeric, c.Words == 0, f.Sparse:
+	case c.Type == table.Numeric, c.strayWords() == 0, f.Sparse:
 		return true
 	}
 	present := float64(f.present(c))
-	words := float64(c.Words) * float64(c.Examined-c.Dressed) / float64(max(1, c.Examined))
+	words := float64(c.strayWords()) * float64(c.Examined-c.Dressed) / float64(max(1, c.Examined))
 	if 5*words >= present && len(c.Sample) > fewValues/2 && !c.Sampled {
 		return false // codes such as ticket numbers, of which many are digits alone
 	}
@@ -96,7 +138,7 @@ func (f *findings) holdsNumbers(c *column) bool {
 func (f *findings) repeats(c *column, most float64) bool {
 	present := f.present(c)
 	distinct, rows := c.distinct(present), float64(present)
-	return distinct <= most && (2*distinct <= rows+1 || distinct < rows && distinct <= 8)
+	return distinct <= most && (2*distinct <= rows+1 || distinct < rows && distinct <= 8 || f.asked(roleCount) >= 0)
 }
 
 func (f *findings) isDate(c *column) bool {
@@ -105,17 +147,19 @@ func (f *findings) isDate(c *column) bool {
 }
 
 // isIndex reports whether a column's values, with its name or place, show that it numbers the rows.
-func (f *findings) isIndex(j int) bool {
+func (f *findings) isIndex(j int, classes float64) bool {
 	c := &f.Columns[j]
 	present := f.present(c)
 	// Each file may number its rows from 1.
 	repeats := c.Sample.mostRepeats()
 	allDistinct := present > 1 && repeats <= int64(f.Files) && c.distinct(present) > float64(repeats)
 	switch {
+	case f.countsRows(c, classes):
+		return true
 	case !c.Sampled:
 		return false
 	case j == 0 && c.Unnamed && f.Header:
-		return allDistinct
+		return allDistinct || c.Progression.rises(0.5)
 	case c.Fractional || c.Words > 0:
 		return false
 	case j == 0 && c.Unnamed:
@@ -184,7 +228,7 @@ func (f *findings) looksLikeLabel(j int) bool {
 	c := &f.Columns[j]
 	present := f.present(c)
 	switch {
-	case c.Missing > present, f.isDate(c), f.isIndex(j), !c.Unnamed && isYearName(c.Name):
+	case c.Missing > present, f.isDate(c), f.isIndex(j, 1), !c.Unnamed && isYearName(c.Name):
 		return false
 	case !f.holdsNumbers(c):
 		return f.repeats(c, sampleSize-1) || present == 1

@@ -15,7 +15,7 @@ func made(header bool, columns ...string) string {
 		"text":   func(i int) any { return ab(i) },
 		"colour": func(i int) any { return []string{"red", "blue", "", "red"}[i%4] },
 		"code":   func(i int) any { return i % 3 },
-		"serial": func(i int) any { return 1000 + i*7%40 },
+		"serial": func(i int) any { return 1000 + i*7%40*13 },
 		"year":   func(i int) any { return 2001 + i%3 },
 		"date":   func(i int) any { return fmt.Sprintf("2020-01-0%d", 1+i%3) },
 		"month":  func(i int) any { return fmt.Sprintf("%d Jan 2020", 1+i%3) },
@@ -74,9 +74,9 @@ func TestChoosingFeatures(t *testing.T) {
 		"rare:sparse", "remark:remark", "flag:flag", "colour:colour", "grade:code", "class:text")
 	r := read(t, text, dataset.Options{})
 	equal(t, []string{"mass", "ID2", "flag=(missing)", "flag=yes", "colour=(missing)", "colour=blue", "colour=red", "grade"}, r.Features)
-	equal(t, [][]float64{{1000, 0.5, 0, 1, 0, 0, 1, 0}, {1007, 7.5, 1, 0, 0, 1, 0, 1}, {1014, 14.5, 1, 0, 1, 0, 0, 2}}, r.Rows[:3])
+	equal(t, [][]float64{{1000, 0.5, 0, 1, 0, 0, 1, 0}, {1091, 7.5, 1, 0, 0, 1, 0, 1}, {1182, 14.5, 1, 0, 1, 0, 0, 2}}, r.Rows[:3])
 	says(t, r.notes(), `"PassengerId" and "index": an id`, `"when" and "day": a date`, `"who" and "remark": free text`, `"rare": mostly empty`)
-	equal(t, []dataset.Feature{{Name: "colour=(missing)", Input: 3}, {Name: "colour=blue", Input: 3, Reference: true}, {Name: "colour=red", Input: 3}},
+	equal(t, []dataset.Feature{{Name: "colour=(missing)", Input: 3}, {Name: "colour=blue", Input: 3}, {Name: "colour=red", Input: 3}},
 		r.report.Schema.Features()[4:7])
 
 	equal(t, []string{"PassengerId", "when=2020-01-01", "when=2020-01-02", "when=2020-01-03"},
@@ -112,7 +112,7 @@ func TestLabelSpellings(t *testing.T) {
 	classes := func(o dataset.Options, labels ...string) []string {
 		return read(t, lines("x,class", 2*len(labels), func(i int) string { return fmt.Sprint(i, ".5,", labels[i/2]) }), o).report.Schema.Classes
 	}
-	equal(t, []string{"-1", "+1", "2", "2.5", "10"}, classes(dataset.Options{}, "10", "2.0000", "+1", "-1", "1.0e1", "2.50", "2.5"))
+	equal(t, []string{"-1", "1", "2", "10"}, classes(dataset.Options{}, "10", "2.0000", "+1", "-1", "1.0e1", "1"))
 	equal(t, []string{"9007199254740992", "9007199254740993"}, classes(dataset.Options{}, "9007199254740993", "9007199254740992"))
 	equal(t, []string{">50K", "Café"}, classes(dataset.Options{}, "cafe\u0301", ">50K.", "Café", "Café", ">50K"))
 	equal(t, []string{"AA", "Aa", "é"}, classes(dataset.Options{MatchCase: true}, "Aa", "AA", "é", "e\u0301"))

@@ -1,8 +1,6 @@
 package dataset
 
-import (
-	"github.com/discern/discern/internal/table"
-)
+import "github.com/discern/discern/internal/table"
 
 // Limits on labels and categories.
 const (
@@ -13,44 +11,43 @@ const (
 
 // A coder numbers the labels or categories of one column.
 type coder struct {
-	column    int
-	matchCase bool
-	limit     int              // of levels; twice as many spellings are remembered
-	numbers   map[string]int32 // by key
-	seen      map[string]*spelled
-	missing   spelled
-	codes     []int32 // of the rows being delivered
-	abandoned bool    // whether the column turned out to be free text
+	column int
+	matching
+	limit         int                 // of levels; twice as many spellings are remembered
+	byKey         map[string]int32    // the numbers of the levels that it has admitted
+	seen, missing map[string]*spelled // by text; the second holds the words for a missing value
+	codes         []int32             // of the rows being delivered
+	abandoned     bool                // whether the column turned out to be free text
 
-	first, count int // the numbers that a schema gave it
+	// Under a schema, find gives a word's index among its count levels, or -1,
+	// and those are numbered from first.
+	find         func(table.Word) int
+	first, count int
 }
 
-// spelled is one spelling of a level.
+// spelled is one spelling of a level. That of a missing value is "".
 type spelled struct {
 	name, key string
 	number    int32 // -1 if it has none yet
 	rows      int64
 }
 
-func newCoder(column, limit int, matchCase bool) *coder {
+func newCoder(column, limit int, rule matching) *coder {
 	return &coder{
-		column: column, limit: limit, matchCase: matchCase,
-		numbers: map[string]int32{}, seen: map[string]*spelled{}, missing: spelled{number: -1},
+		column: column, limit: limit, matching: rule,
+		byKey: map[string]int32{}, seen: map[string]*spelled{}, missing: map[string]*spelled{},
 	}
 }
 
-// fix numbers the given levels from first.
-func (c *coder) fix(names []string, first int) {
-	c.first, c.count, c.limit = first, len(names), c.limit+len(names)
-	for i, name := range names {
-		c.numbers[levelKey(name, c.matchCase)] = int32(first + i)
-	}
-	c.missing.number = c.number("")
+// fix numbers a schema's levels from first.
+func (c *coder) fix(find func(table.Word) int, first, count int) {
+	c.find, c.first, c.count = find, first, count
+	c.limit += count
 }
 
-// number returns the number of the level with a key, or -1.
+// number returns the number of the admitted level with a key, or -1.
 func (c *coder) number(key string) int32 {
-	if number, ok := c.numbers[key]; ok {
+	if number, ok := c.byKey[key]; ok {
 		return number
 	}
 	return -1
@@ -59,19 +56,24 @@ func (c *coder) number(key string) int32 {
 // lookup returns a word's spelling, and false if that is too long, or one too
 // many, to be remembered.
 func (c *coder) lookup(w table.Word) (s *spelled, remembered bool) {
+	seen := c.seen
 	if w.Kind == table.Missing {
-		return &c.missing, true
+		seen = c.missing
 	}
-	if s, ok := c.seen[w.Text]; ok {
+	if s, ok := seen[w.Text]; ok {
 		return s, true
 	}
 	s = &spelled{name: spell(w)}
-	s.key = levelKey(s.name, c.matchCase)
-	s.number = c.number(s.key)
-	if len(c.seen) >= 2*c.limit || len(w.Text) > maxLevelBytes {
+	s.key = c.key(s.name)
+	if c.find == nil {
+		s.number = c.number(s.key)
+	} else if s.number = int32(c.find(w)); s.number >= 0 {
+		s.number += int32(c.first)
+	}
+	if len(seen) >= 2*c.limit || len(w.Text) > maxLevelBytes {
 		return s, false
 	}
-	c.seen[w.Text] = s
+	seen[w.Text] = s
 	return s, true
 }
 
@@ -81,11 +83,11 @@ func (c *coder) admit(s *spelled, next *int) bool {
 	if s.number = c.number(s.key); s.number >= 0 {
 		return true
 	}
-	if len(c.numbers) == c.limit {
+	if len(c.byKey) == c.limit {
 		return false
 	}
 	s.number = int32(*next)
-	c.numbers[s.key] = s.number
+	c.byKey[s.key] = s.number
 	*next++
 	return true
 }
@@ -93,13 +95,12 @@ func (c *coder) admit(s *spelled, next *int) bool {
 // counts returns the rows of each spelling, or only of those without a number.
 func (c *coder) counts(unknownOnly bool) map[string]int64 {
 	counts := map[string]int64{}
-	for _, s := range c.seen {
-		if !unknownOnly || s.number < 0 {
-			counts[s.name] += s.rows
+	for _, seen := range []map[string]*spelled{c.seen, c.missing} {
+		for _, s := range seen {
+			if !unknownOnly || s.number < 0 {
+				counts[s.name] += s.rows
+			}
 		}
-	}
-	if c.missing.rows > 0 && !unknownOnly {
-		counts[""] = c.missing.rows
 	}
 	return counts
 }

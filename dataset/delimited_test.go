@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,6 +69,15 @@ var awkward = map[string]func(string) string{
 	"gzip in two members":   func(s string) string { return gzipped(s[:20]) + gzipped(s[20:]) },
 }
 
+// withoutEmptyRows leaves out the rows that a scan for a model delivers only to keep their places.
+func withoutEmptyRows(r *result) contents {
+	c := r.contents
+	for _, i := range slices.Backward(r.empty) {
+		c.Rows, c.Labels = slices.Delete(c.Rows, i, i+1), slices.Delete(c.Labels, i, i+1)
+	}
+	return c
+}
+
 func TestAwkwardFilesReadAsCleanOnes(t *testing.T) {
 	for name, change := range awkward {
 		t.Run(name, func(t *testing.T) {
@@ -76,7 +86,7 @@ func TestAwkwardFilesReadAsCleanOnes(t *testing.T) {
 			bare := read(t, change(cleanRows), dataset.Options{})
 			equal(t, contents{[]string{"column 1", "column 2", "column 3"}, cleanContents.Rows, cleanContents.Labels, nil}, bare.contents)
 			for _, text := range []string{clean, cleanRows} {
-				equal(t, cleanContents, read(t, change(text), dataset.Options{Schema: named.report.Schema}).contents)
+				equal(t, cleanContents, withoutEmptyRows(read(t, change(text), dataset.Options{Schema: named.report.Schema})))
 			}
 		})
 	}

@@ -145,6 +145,14 @@ func (r *filePass) readFile(ctx context.Context, in *table.Input) error {
 	if err != nil {
 		return err
 	}
+	if r.labels != nil && r.labels.ids != nil {
+		id := r.labels.ids.theirs
+		if order != nil {
+			id = slices.Index(order, id)
+		}
+		modes = slices.Clone(modes)
+		modes[id] = table.Text
+	}
 	for b, err := range reader.Blocks(modes, r.limit) {
 		if err == nil {
 			err = r.deliver(b, order)
@@ -189,6 +197,12 @@ func (r *filePass) deliver(b *table.Block, order []int) error {
 		if err := r.labels.join(b, r.layout.Label-1); err != nil {
 			return err
 		}
+	}
+	if !r.options.applies() {
+		b.DropEmpty()
+	}
+	if b.Rows == 0 {
+		return nil
 	}
 	if r.caching {
 		kept, size := b.Keep()

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/discern/discern/internal/phrase"
@@ -16,6 +17,7 @@ const (
 	// Roles that options ask for.
 	roleLabel    role = "label"
 	roleWeight   role = "weight"
+	roleCount    role = "count"
 	roleGroup    role = "group"
 	roleIgnored  role = "ignored"
 	roleFeature  role = "feature"  // a number or a category, whichever it holds
@@ -53,6 +55,7 @@ type findings struct {
 	Weightless int64 `json:"weightless,omitempty"`
 	Incomplete int64 `json:"incomplete,omitempty"`
 
+	empty   int64    // rows with nothing in them; only under a schema are they read
 	file    string   // for messages; empty if there are several
 	remarks []string // on what was assumed
 	keep    []int    // the columns whose text is handed through
@@ -65,6 +68,10 @@ type column struct {
 	Type    table.Type `json:"type,omitempty"`
 	Asked   role       `json:"asked,omitempty"`
 	Use     role       `json:"use"`
+
+	// Codes marks labels or categories that are not all whole numbers, so that
+	// 250 and 250.0 may be two of them.
+	Codes bool `json:"codes,omitempty"`
 	tally
 	Lost int64 `json:"lost,omitempty"` // incomplete rows that lack this column
 	// Levels counts the delivered rows of each spelling of a label or category.
@@ -87,9 +94,20 @@ func newFindings(layout *table.Layout, o *Options) *findings {
 		c.Name, c.Unnamed = name, layout.Names[j] == ""
 		if j < len(layout.Types) {
 			c.Type = layout.Types[j]
+			c.Codes = j < len(layout.Distinct) && needsDecimals(layout.Distinct[j])
 		}
 	}
 	return f
+}
+
+// clone returns findings whose columns and levels can be changed.
+func (f *findings) clone() *findings {
+	g := *f
+	g.Columns = slices.Clone(f.Columns)
+	for j := range g.Columns {
+		g.Columns[j].Levels = maps.Clone(g.Columns[j].Levels)
+	}
+	return &g
 }
 
 // fresh returns the same columns and choices, with nothing counted.
@@ -140,9 +158,13 @@ func (f *findings) observe(b *table.Block) {
 	for j, worded := range b.Worded {
 		switch c := &f.Columns[j]; {
 		case f.Sparse && !worded: // Its numbers are features, and there may be half a million such columns.
-		case c.Asked == roleIgnored, c.Asked == roleUnlisted && labelKnown, c.Asked == roleID, c.Asked == roleGroup, c.Asked == roleWeight:
+		case c.Asked == roleIgnored, c.Asked == roleUnlisted && labelKnown, c.Asked == roleID:
+		case c.Asked == roleGroup, c.Asked == roleWeight, c.Asked == roleCount:
 		default:
 			c.add(b, j, labelKnown && c.Use == roleNumber)
+			if c.Asked == undecided && !f.InMemory && !f.Sparse {
+				c.Progression.add(b, j)
+			}
 		}
 	}
 }

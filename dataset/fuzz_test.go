@@ -25,7 +25,7 @@ func checkReading(t *testing.T, text string) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			whole.Settled()
+			settled(whole)
 		}
 	}
 	s, _ := fromText(text, dataset.Options{})
@@ -42,7 +42,7 @@ func checkReading(t *testing.T, text string) {
 		t.Fatalf("labels %q", r.Labels)
 	}
 	equal(t, r.contents, must(t, s, nil).contents)
-	if err := stored(t, r.report).Settled(); err != nil {
+	if err := settled(stored(t, r.report)); err != nil {
 		t.Fatal(err)
 	}
 	under, err := s.Under(r.report.Schema)
@@ -126,10 +126,10 @@ func FuzzReport(f *testing.F) {
 			return
 		}
 		r.Notes()
-		r.Settled()
+		settled(r)
 		for _, other := range append(slices.Clip(others), r) {
 			if whole, orders, err := dataset.Merge(r, other); err == nil {
-				whole.Settled()
+				settled(whole)
 				if slices.Max(append(orders[0].Features, -1)) >= len(r.Schema.Features()) {
 					t.Fatalf("order %v", orders[0])
 				}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"github.com/discern/discern/dataset"
 )
 
@@ -31,6 +32,7 @@ type result struct {
 	kept    [][]string
 	texts   []string
 	batches []int
+	empty   []int // the rows with nothing in them
 	rescans int
 }
 
@@ -44,6 +46,9 @@ func collect(t testing.TB, s *dataset.Source) (*result, error) {
 		var err error
 		r.report, err = s.Scan(t.Context(), func(b *dataset.Batch) error {
 			for i := range b.Values.Rows() {
+				if b.Empty != nil && b.Empty[i] {
+					r.empty = append(r.empty, len(r.Rows))
+				}
 				r.Rows = append(r.Rows, slices.Clone(b.Values.Row(i)))
 			}
 			classes, r.Weights, r.groups = append(classes, b.Class...), append(r.Weights, b.Weight...), append(r.groups, b.Group...)
@@ -175,3 +180,8 @@ func lines(header string, n int, row func(i int) string) string {
 }
 
 func ab(i int) string { return "ab"[i%2:][:1] }
+
+func settled(r *dataset.Report) error {
+	_, _, err := r.Settle()
+	return err
+}

@@ -10,12 +10,12 @@ import (
 
 // match finds a schema's inputs and label among the columns, and marks the
 // rest as ignored. It returns the column of each input, or -1 if it is not read.
-func (f *findings) match(s *Schema) (inputs []int, err error) {
+func (f *findings) match(s *Schema, layout *table.Layout, ignore []string) (inputs []int, err error) {
 	label := -1
 	if f.Header && s.Header && !f.Sparse {
 		places, _ := locate(f.names()[:f.Fields], append(s.names(), s.Label))
 		inputs, label = places[:len(s.Inputs)], places[len(s.Inputs)]
-	} else if inputs, label, err = f.matchPositions(s); err != nil {
+	} else if inputs, label, err = f.matchPositions(s, layout.Sample, ignore); err != nil {
 		return nil, err
 	}
 	var lacking []string
@@ -71,13 +71,19 @@ func (f *findings) adoptNames(s *Schema, inputs []int) error {
 
 // matchPositions takes the columns to be those of the training table, with or
 // without its label, or else the inputs alone.
-func (f *findings) matchPositions(s *Schema) (inputs []int, label int, err error) {
+func (f *findings) matchPositions(s *Schema, sample [][]table.Word, ignore []string) (inputs []int, label int, err error) {
 	label = f.asked(roleLabel)
 	var others []int // the columns besides a label that is known
 	for j := range f.Fields {
 		if j != label {
 			others = append(others, j)
 		}
+	}
+	// Ignore can single out the inputs. It often repeats the training options, so it need not.
+	ignored, _ := newIndex("", f.names()).columns("--ignore", ignore)
+	wanted := slices.DeleteFunc(slices.Clone(others), func(j int) bool { return slices.Contains(ignored, j) })
+	if len(wanted) == len(s.Inputs) && !s.Sparse && (label >= 0 || f.Fields != s.Fields) {
+		others = wanted
 	}
 	inputs = make([]int, len(s.Inputs))
 	how := "in the training table's order, without its label"
@@ -91,6 +97,11 @@ func (f *findings) matchPositions(s *Schema) (inputs []int, label int, err error
 				in.Position--
 			}
 			inputs[i] = others[in.Position-1]
+		}
+		if label < 0 {
+			if err := f.checkUnlabelled(s, sample, inputs); err != nil {
+				return nil, 0, err
+			}
 		}
 	case f.Fields == s.Fields:
 		for i, in := range s.Inputs {
@@ -109,6 +120,59 @@ func (f *findings) matchPositions(s *Schema) (inputs []int, label int, err error
 		f.remarks = append(f.remarks, fmt.Sprintf("Took the %d columns by position, %s.", len(others), how))
 	}
 	return inputs, label, nil
+}
+
+// checkUnlabelled refuses a table that is one column short of the training table,
+// if the column that it lacks may be an unused one, such as an id, and not the label.
+func (f *findings) checkUnlabelled(s *Schema, sample [][]table.Word, inputs []int) error {
+	if s.LabelPosition == 0 || f.Sparse || len(sample) == 0 {
+		return nil
+	}
+	for unused := range f.Fields {
+		if slices.Contains(inputs, unused) {
+			continue
+		}
+		// Without that column, the label would stand here.
+		label := s.LabelPosition - 1
+		if unused < label {
+			label--
+		}
+		if slices.Contains(inputs, label) && holdsClasses(s, sample, label) && !holdsIDs(sample, unused) {
+			return f.errorf("its %d columns may be the training table's without the label, or without the unused column %d "+
+				"and with the label in column %d; say which with --label %d, or with --ignore and the unused columns",
+				f.Fields, unused+1, label+1, label+1)
+		}
+	}
+	return nil
+}
+
+// holdsClasses reports whether a column of the sample has only the schema's classes.
+func holdsClasses(s *Schema, sample [][]table.Word, column int) bool {
+	classes, found := levelIndex{names: s.Classes, matchCase: s.MatchCase}, false
+	for _, row := range sample {
+		if column < len(row) && row[column].Kind != table.Missing {
+			if found = classes.find(spell(row[column])) >= 0; !found {
+				break
+			}
+		}
+	}
+	return found
+}
+
+// holdsIDs reports whether a column of the sample is surely no measurement: it has
+// text, or many integers that all differ.
+func holdsIDs(sample [][]table.Word, column int) bool {
+	integers := map[float64]bool{}
+	for _, row := range sample {
+		switch {
+		case column >= len(row):
+		case row[column].Kind == table.Other:
+			return true
+		case isWhole(row[column].Value):
+			integers[row[column].Value] = true
+		}
+	}
+	return len(integers) == len(sample) && len(sample) >= enoughToJudge
 }
 
 func (s *Schema) acceptedWidths() string {

@@ -25,12 +25,14 @@ const (
 type memory struct {
 	x       *matrix.Dense
 	names   []string
-	rows    Batch // the classes, weights and groups of all the rows
+	rows    Batch     // the classes, weights, counts and groups of all the rows
+	weights []float64 // as they were given, without the counts
+	codes   bool      // whether the labels are not all whole numbers
 	labels  []table.Word
 	counts  []int64 // of each label
 	groups  []string
 	markers []string
-	tidy    bool // whether the weights are positive and each label is a class of its own
+	tidy    bool // whether the weights and counts are positive and valid, and each label is a class of its own
 
 	finite, notFinite atomic.Bool // what a scan has shown x to be
 }
@@ -39,12 +41,15 @@ func (m *memory) streamed() bool     { return false }
 func (m *memory) checkReplay() error { return nil }
 
 func (m *memory) with(o Options) (origin, error) {
-	n := &memory{x: m.x, names: m.names, rows: m.rows, labels: m.labels, counts: m.counts, groups: m.groups, markers: o.markers(), tidy: m.tidy}
+	n := &memory{
+		x: m.x, names: m.names, rows: m.rows, weights: m.weights, codes: m.codes,
+		labels: m.labels, counts: m.counts, groups: m.groups, markers: o.markers(), tidy: m.tidy,
+	}
 	n.finite.Store(m.finite.Load())
 	return n, o.Schema.Check()
 }
 
-// layout puts the label, the weight and the group after the matrix's columns.
+// layout puts the label, the weight, the count and the group after the matrix's columns.
 func (m *memory) layout() *table.Layout {
 	l := &table.Layout{Names: make([]string, m.x.Cols(), m.x.Cols()+3), Header: m.names != nil, Fields: m.x.Cols(), Files: 1}
 	copy(l.Names, m.names)
@@ -59,7 +64,10 @@ func (m *memory) layout() *table.Layout {
 		l.Names = append(l.Names, name)
 		return len(l.Names)
 	}
-	l.Label, l.Weight, l.Group = add(m.labels != nil, "label"), add(m.rows.Weight != nil, "weight"), add(m.groups != nil, "group")
+	l.Label = add(m.labels != nil, "label")
+	l.Weight = add(m.weights != nil, "weight")
+	l.Count = add(m.rows.Count != nil, "count")
+	l.Group = add(m.groups != nil, "group")
 	return l
 }
 
@@ -100,10 +108,13 @@ func (m *memory) fill(b *table.Block, l *table.Layout, i int) {
 		row[j] = b.WordCell(j, m.labels[m.rows.Class[i]])
 	}
 	if j := l.Weight - 1; j >= 0 {
-		row[j] = b.NumberCell(j, m.rows.Weight[i], 64)
+		row[j] = b.NumberCell(j, m.weights[i], 64)
+	}
+	if j := l.Count - 1; j >= 0 {
+		row[j] = b.NumberCell(j, m.rows.Count[i], 64)
 	}
 	if j := l.Group - 1; j >= 0 {
-		row[j] = b.WordCell(j, table.Markers{}.Read(m.groups[i], '.'))
+		row[j] = b.WordCell(j, table.Markers{}.ReadName(m.groups[i]))
 	}
 }
 
@@ -161,10 +172,10 @@ func (m *memory) scanTidy(ctx context.Context, visit func(*Batch) error, vouch f
 	}
 	f.Read = int64(m.x.Rows())
 	for j := range f.Columns {
-		f.Columns[j].Use = f.useOf(j)
+		f.Columns[j].Use = f.useOf(j, 0)
 	}
 	label := &f.Columns[m.x.Cols()]
-	label.Levels = make(map[string]int64, len(m.labels))
+	label.Codes, label.Levels = m.codes, make(map[string]int64, len(m.labels))
 	for k, w := range m.labels {
 		label.Levels[spell(w)] = m.counts[k]
 	}

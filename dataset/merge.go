@@ -5,19 +5,25 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/spelling"
 )
 
 // Merge returns the report of several shards together, which may be merged
 // again, and for each shard the [Order] of the merged schema in that shard's.
-// It refuses shards whose columns differ. See also [Report.Settled].
+// It refuses shards whose columns differ. See also [Report.Settle].
 func Merge(reports ...*Report) (merged *Report, orders []Order, err error) {
-	var widest *findings
+	var parts []*findings
 	for _, r := range reports {
 		if err := r.check(); err != nil {
 			return nil, nil, err
 		}
-		if f := r.found; widest == nil || widest.Read == 0 && (f.Read > 0 || widest.Columns == nil) || f.Read > 0 && f.ZeroBased && !widest.ZeroBased {
+		parts = append(parts, r.found)
+	}
+	parts = settleBlanks(parts)
+	var widest *findings
+	for _, f := range parts {
+		if widest == nil || widest.Read == 0 && (f.Read > 0 || widest.Columns == nil) || f.Read > 0 && f.ZeroBased && !widest.ZeroBased {
 			widest = f
 		}
 	}
@@ -26,19 +32,64 @@ func Merge(reports ...*Report) (merged *Report, orders []Order, err error) {
 	}
 	sum := widest.fresh()
 	sum.Shard, sum.Files, sum.file, sum.remarks = true, 0, "", nil
-	for _, r := range reports {
-		if err := sum.merge(r.found); err != nil {
+	for _, f := range parts {
+		if err := sum.merge(f); err != nil {
 			return nil, nil, err
+		}
+	}
+	for j := range sum.Columns {
+		if c := &sum.Columns[j]; c.Use == roleCategory && c.Asked == undecided {
+			c.Use = sum.useInShard(c, roleCategory)
 		}
 	}
 	merged = sum.report()
 	if err := merged.check(); err != nil {
 		return nil, nil, err
 	}
-	for _, r := range reports {
-		orders = append(orders, orderIn(r.Schema, merged.Schema))
+	for _, f := range parts {
+		order, err := sum.orderIn(f)
+		if err != nil {
+			return nil, nil, err
+		}
+		orders = append(orders, order)
 	}
 	return merged, orders, nil
+}
+
+// settleBlanks finds the shards with a blank column that holds numbers in another.
+// All their rows lack a number, so it replaces them by shards that left all out.
+func settleBlanks(parts []*findings) []*findings {
+	numeric := map[string]bool{}
+	for _, f := range parts {
+		for _, name := range f.namesOf(func(c *column) bool { return c.Use == roleNumber }) {
+			numeric[spelling.Name(name)] = true
+		}
+	}
+	for i, f := range parts {
+		for j := range f.Columns {
+			if c := &f.Columns[j]; c.Use == roleCategory && f.isBlank(c) && numeric[spelling.Name(c.Name)] {
+				parts[i] = parts[i].lacking(j)
+			}
+		}
+	}
+	return parts
+}
+
+// lacking returns the findings with every row left out, for want of a number in a column.
+func (f *findings) lacking(column int) *findings {
+	g := *f
+	g.Incomplete += f.delivered()
+	g.Columns = slices.Clone(f.Columns)
+	for j := range g.Columns {
+		g.Columns[j].Levels = nil
+	}
+	label := f.used(roleLabel)
+	g.Columns[label].Levels = map[string]int64{}
+	for spelled := range f.Columns[label].Levels {
+		g.Columns[label].Levels[spelled] = 0 // so that a class that is lost can be named
+	}
+	g.Columns[column].Use, g.Columns[column].Lost = roleNumber, g.Incomplete
+	return &g
 }
 
 // matters reports whether shards must agree on a column.
@@ -104,6 +155,8 @@ func (f *findings) agree(part *findings) error {
 		return f.errorf("only some of the shards are LIBSVM files")
 	case (f.asked(roleWeight) < 0) != (part.asked(roleWeight) < 0):
 		flag = "--weight"
+	case (f.asked(roleCount) < 0) != (part.asked(roleCount) < 0):
+		flag = "--count"
 	case !slices.Equal(union(f.NA, nil), union(part.NA, nil)):
 		flag = "--na"
 	case f.MatchCase != part.MatchCase:
@@ -121,6 +174,9 @@ func (f *findings) differ(format string, c *column) error {
 func (f *findings) mergeColumn(sum, c *column) error {
 	switch {
 	case sum.Use == c.Use:
+	case sum.Use == roleCategory && (c.Use == roleText || c.Use == roleDate):
+		sum.Use = c.Use
+	case c.Use == roleCategory && (sum.Use == roleText || sum.Use == roleDate):
 	case sum.Use.isInput() && c.Use.isInput():
 		return f.errorf("the shards' columns differ: %s holds numbers in some and categories in others; summarize each with --categorical, --ignore or --schema", c.title())
 	case sum.Use.isInput() || c.Use.isInput() || sum.Use == roleLabel || c.Use == roleLabel:
@@ -131,6 +187,7 @@ func (f *findings) mergeColumn(sum, c *column) error {
 	}
 	sum.tally.merge(&c.tally)
 	sum.Lost += c.Lost
+	sum.Codes = sum.Codes || c.Codes
 	if sum.Levels == nil {
 		sum.Levels = maps.Clone(c.Levels)
 		return nil
@@ -141,31 +198,63 @@ func (f *findings) mergeColumn(sum, c *column) error {
 	return nil
 }
 
-// orderIn returns the place in part of each feature and class of whole.
-func orderIn(part, whole *Schema) (o Order) {
-	numbers := func(dst []int, theirs, ours []string, first int) []int {
-		c := newCoder(0, 0, whole.MatchCase)
-		c.fix(theirs, first)
-		for _, name := range ours {
-			dst = append(dst, int(c.number(levelKey(name, whole.MatchCase))))
-		}
-		return dst
-	}
-	starts := make([]int, len(part.Inputs)+1)
-	for i, in := range part.Inputs {
-		starts[i+1] = starts[i] + in.width()
-	}
-	places, _ := locate(part.names(), whole.names())
-	for i, in := range whole.Inputs {
-		switch place := places[i]; {
-		case place < 0:
-			o.Features = append(o.Features, slices.Repeat([]int{-1}, in.width())...)
-		case in.Categories == nil:
-			o.Features = append(o.Features, starts[place])
-		default:
-			o.Features = numbers(o.Features, part.Inputs[place].Categories, in.Categories, starts[place])
+// orderIn returns the place in part's schema of each feature and class of f's.
+func (f *findings) orderIn(part *findings) (o Order, err error) {
+	firsts := make([]int, len(part.Columns)+1) // each column's first feature
+	for j := range part.Columns {
+		firsts[j+1] = firsts[j]
+		if c := &part.Columns[j]; c.Use.isInput() {
+			levels, _ := part.levels(c)
+			firsts[j+1] += max(1, len(levels))
 		}
 	}
-	o.Classes = numbers(nil, part.Classes, whole.Classes, 0)
-	return o
+	places, _ := locate(part.names(), f.names())
+	for j, place := range places {
+		ours, theirs := &f.Columns[j], &column{}
+		if place >= 0 {
+			theirs = &part.Columns[place]
+		}
+		var found []int
+		switch {
+		case ours.Use == roleNumber && theirs.Use == roleNumber:
+			o.Features = append(o.Features, firsts[place])
+		case ours.Use == roleNumber:
+			o.Features = append(o.Features, -1)
+		case ours.Use == roleLabel:
+			o.Classes, err = f.levelsIn(ours, part, theirs, 0)
+		case ours.Use == roleCategory:
+			if found, err = f.levelsIn(ours, part, theirs, firsts[max(0, place)]); len(found) == 0 {
+				found = []int{-1}
+			}
+			o.Features = append(o.Features, found...)
+		}
+		if err != nil {
+			return Order{}, err
+		}
+	}
+	return o, nil
+}
+
+// levelsIn returns the number, from first, that each level of a column has in
+// part's column, or -1.
+func (f *findings) levelsIn(ours *column, part *findings, theirs *column, first int) (places []int, err error) {
+	rule, numbers := f.matching(ours), map[string]int{}
+	levels, _ := part.levels(theirs)
+	for k, l := range levels {
+		key := rule.key(l.spellings[0])
+		if slices.ContainsFunc(l.spellings, func(spelled string) bool { return theirs.Levels[spelled] > 0 && rule.key(spelled) != key }) {
+			return nil, f.errorf("in %s, one shard took %s for one number, but the others show them to be codes; write each value one way",
+				ours.title(), phrase.List(l.spellings))
+		}
+		numbers[key] = first + k
+	}
+	levels, _ = f.levels(ours)
+	for _, l := range levels {
+		number, ok := numbers[rule.key(l.spellings[0])]
+		if !ok {
+			number = -1
+		}
+		places = append(places, number)
+	}
+	return places, nil
 }

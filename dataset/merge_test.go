@@ -49,11 +49,13 @@ func merged(t *testing.T, o dataset.Options, shards ...string) (contents, *datas
 			}
 		}
 		for i, row := range part.Rows {
-			all.Rows, all.Labels = append(all.Rows, reorder(row, orders[p].Features)), append(all.Labels, names[part.Labels[i]])
+			if name, kept := names[part.Labels[i]]; kept {
+				all.Rows, all.Labels = append(all.Rows, reorder(row, orders[p].Features)), append(all.Labels, name)
+			}
 		}
 	}
 	whole = stored(t, whole)
-	return all, whole, whole.Settled()
+	return all, whole, settled(whole)
 }
 
 func TestShardsEqualOnePass(t *testing.T) {
@@ -90,11 +92,32 @@ func TestLIBSVMShards(t *testing.T) {
 	equal(t, read(t, strings.Join(shards, ""), dataset.Options{}).contents, got)
 }
 
+func TestSettledShardsHaveTheColumnsOfOnePass(t *testing.T) {
+	shard := func(header string, from int, column func(i int) any) string {
+		return lines(header, 60, func(i int) string { return fmt.Sprint(column(from+i), ",", i, ".5,", ab(i)) })
+	}
+	counter, name := func(i int) any { return i }, func(i int) any { return fmt.Sprint("p", i) }
+	blank := func(int) any { return "" }
+	for what, shards := range map[string][]string{
+		"a counter":             {shard("", 0, counter), shard("", 60, counter)},
+		"a named counter":       {shard("k,x,class", 0, counter), shard("k,x,class", 0, counter)},
+		"free text":             {shard("k,x,class", 0, name), shard("k,x,class", 60, name)},
+		"a blank category":      {shard("k,x,class", 0, blank), shard("k,x,class", 0, func(i int) any { return ab(i / 2) })},
+		"a blank column":        {shard("k,x,class", 0, blank), shard("k,x,class", 0, blank)},
+		"whole and other codes": {"x,class\n1.5,1.0\n2.5,1.0\n", "x,class\n1.5,1\n2.5,1.5\n3.5,1\n4.5,1.5\n"},
+	} {
+		_, report, err := merged(t, dataset.Options{}, shards...)
+		if err != nil {
+			t.Fatal(what, err)
+		}
+		got, _, _ := report.Settle()
+		whole, err := dataset.OpenAll([]string{write(t, shards[0]), write(t, shards[1])}, dataset.Options{})
+		equal(t, must(t, whole, err).report.Schema, got.Schema)
+	}
+}
+
 func TestShardsAreRefused(t *testing.T) {
 	const good = "x,z,class\n1.5,1.5,a\n2.5,2.5,b\n"
-	numbered := func(from int) string {
-		return lines("", 600, func(i int) string { return fmt.Sprint(from+i, ",1.5,", ab(i)) })
-	}
 	for _, test := range []struct{ shards, parts []string }{
 		{[]string{good, "x,w,class\n1.5,1.5,a\n"}, []string{"columns differ", `"w"`}},
 		{[]string{good, "x,class\n1.5,a\n"}, []string{"columns differ", `"z"`}},
@@ -102,8 +125,7 @@ func TestShardsAreRefused(t *testing.T) {
 		{[]string{good, "x,z,class\n1.5,p,a\n"}, []string{`"z" holds numbers in some`, "--categorical"}},
 		{[]string{good, "x,z,label\n1.5,1.5,a\n"}, []string{"different labels", "--label"}},
 		{[]string{good, "x,z,class\n1.5,,a\n2.5,,a\n3.5,,b\n"}, []string{`"z" (mostly empty)`, "--ignore"}},
-		{[]string{numbered(0), numbered(600)}, []string{`"column 1" (an id)`, "--ignore"}},
-		{[]string{"x,z,class\n1.5,p,a\n2.5,q,b\n", "x,z,class\n1.5,r,a\n"}, []string{`"z" (free text`, "--features"}},
+		{[]string{"x,class\n1.5,250\n2.5,250.0\n", "x,class\n1.5,401.9\n"}, []string{`"250" and "250.0"`, "codes"}},
 		{[]string{"x,z,kind\n1.5,p,a\n2.5,p,b\n3.5,p,a\n", "x,z,kind\n1.5,q,a\n2.5,q,b\n3.5,q,a\n"}, []string{"could each be the label"}},
 		{[]string{"x,class\n1.5,a\n", "x,class\n2.5,a\n"}, []string{"at least two classes"}},
 		{[]string{good, good, "x,z,class\n1.5,,c\n"}, []string{`every row of class "c"`}},
@@ -111,9 +133,6 @@ func TestShardsAreRefused(t *testing.T) {
 	} {
 		_, _, err := merged(t, dataset.Options{}, test.shards...)
 		says(t, err, test.parts...)
-	}
-	if _, _, err := merged(t, dataset.Options{Features: []string{"1", "2"}}, numbered(0), numbered(600)); err != nil {
-		t.Error(err)
 	}
 	_, _, err := dataset.Merge(read(t, good, dataset.Options{Shard: true}).report, read(t, good, dataset.Options{Shard: true, NA: []string{"0"}}).report)
 	says(t, err, "different --na")

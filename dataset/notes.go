@@ -3,10 +3,8 @@ package dataset
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
-	"github.com/discern/discern/internal/decimal"
 	"github.com/discern/discern/internal/phrase"
 )
 
@@ -19,9 +17,10 @@ func (r *Report) Notes() []string {
 	case f.Read == 0:
 		return []string{"Read no rows" + f.from() + "."}
 	case r.applied:
-		return slices.Concat([]string{fmt.Sprintf("Read %s%s.", phrase.Count(f.Read, "row"), f.from())}, f.appliedNotes(), f.remarks)
+		read := fmt.Sprintf("Read %s%s.", phrase.Count(f.Read, "row"), f.from())
+		return slices.Concat([]string{read}, f.appliedNotes(r.Schema), f.censoredNotes(), f.remarks)
 	}
-	return slices.Concat([]string{r.summary()}, f.columnNotes(), f.rowNotes(), f.levelNotes(), f.remarks)
+	return slices.Concat([]string{r.summary()}, f.columnNotes(), f.rowNotes(), f.levelNotes(), f.censoredNotes(), f.remarks)
 }
 
 func (f *findings) from() string {
@@ -53,7 +52,7 @@ func (r *Report) summary() string {
 
 // reasons says why a column with each use is left out.
 var reasons = map[role]string{
-	roleID: "an id", roleDate: "a date", roleText: "free text, or too many different values", roleEmpty: "mostly empty",
+	roleID: "an id or a row counter", roleDate: "a date", roleText: "free text, or too many different values", roleEmpty: "mostly empty",
 }
 
 func (f *findings) columnNotes() (notes []string) {
@@ -83,25 +82,35 @@ func (f *findings) rowNotes() (notes []string) {
 	return notes
 }
 
-// levelNotes lists the spellings that were merged, other than those of one whole number.
+// censoredNotes says what stood for values past a limit of detection.
+func (f *findings) censoredNotes() []string {
+	names := f.namesOf(func(c *column) bool { return c.Use == roleNumber && c.Censored > 0 })
+	if names == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf(`In %s, read values past a limit as numbers: "<x" as half of x, "<LOD" as 0, and ">x" as x.`, phrase.List(names))}
+}
+
+// levelNotes lists the spellings that were merged.
 func (f *findings) levelNotes() (notes []string) {
 	for j := range f.Columns {
 		c := &f.Columns[j]
 		if c.Use != roleLabel && c.Use != roleCategory {
 			continue
 		}
-		levels, _ := c.levels(f.MatchCase)
+		levels, _ := f.levels(c)
 		var merged []string
 		for _, l := range levels {
-			if value, number := decimal.Parse(l.name, '.'); l.others != nil && !(number && value == math.Trunc(value)) {
-				merged = append(merged, phrase.List(l.others)+" as "+phrase.Quote(l.name))
+			if len(l.spellings) > 1 {
+				others := slices.DeleteFunc(l.spellings, func(spelled string) bool { return spelled == l.name })
+				merged = append(merged, phrase.List(others)+" as "+phrase.Quote(l.name))
 			}
 		}
 		if merged == nil {
 			continue
 		}
 		remedy := " (--match-case keeps letter case and final periods apart)"
-		if f.InMemory || f.MatchCase {
+		if f.InMemory || f.MatchCase || !c.Codes {
 			remedy = ""
 		}
 		notes = append(notes, fmt.Sprintf("In %s, read %s%s.", c.title(), phrase.Join(merged), remedy))
@@ -109,18 +118,27 @@ func (f *findings) levelNotes() (notes []string) {
 	return notes
 }
 
-func (f *findings) appliedNotes() (notes []string) {
+func (f *findings) appliedNotes(s *Schema) (notes []string) {
+	if f.empty > 0 {
+		notes = append(notes, fmt.Sprintf("Nothing is in %s.", phrase.Count(f.empty, "row")))
+	}
 	if f.Incomplete > 0 {
 		notes = append(notes, fmt.Sprintf("Values are missing in %s (%s).", phrase.Count(f.Incomplete, "row"), f.losses()))
 	}
 	for j := range f.Columns {
 		c := &f.Columns[j]
-		switch names := phrase.List(slices.SortedFunc(maps.Keys(c.Levels), compareLevels)); {
-		case len(c.Levels) == 0:
+		unknown := slices.SortedFunc(maps.Keys(c.Levels), compareLevels)
+		if c.Asked == roleLabel || s.UnknownIsMissing {
+			unknown = slices.DeleteFunc(unknown, func(name string) bool { return name == "" })
+		}
+		switch names := phrase.List(unknown); {
+		case len(unknown) == 0:
 		case c.Asked == roleLabel:
 			notes = append(notes, fmt.Sprintf("In %s, the model has no class %s.", c.title(), names))
-		default:
+		case s.UnknownIsMissing:
 			notes = append(notes, fmt.Sprintf("In %s, took %s as missing: the model has no such category.", c.title(), names))
+		default:
+			notes = append(notes, fmt.Sprintf("In %s, the model has no category %s; an unknown one favours no class.", c.title(), names))
 		}
 	}
 	return notes

@@ -26,8 +26,9 @@ const (
 // A list of columns may also hold ranges of numbers, such as "3-7".
 type Options struct {
 	Label  string // the column of labels; with Labels, a column of that file
-	Labels string // a file of labels, one for each row
-	Weight string // the column of row weights
+	Labels string // a file of labels: one for each row, or for each id if both files have ids
+	Weight string // the column of row weights, which are relative: only their ratios matter
+	Count  string // the column that says how many cases each row stands for
 	Group  string // the column whose equal values mark rows that belong together
 
 	Features    []string // the only columns to use, whatever they look like
@@ -47,13 +48,26 @@ type Options struct {
 	// Features, Ignore, Categorical and MatchCase then have no effect.
 	Schema *Schema
 
-	// Shard reads one part of a larger table, whose reports go to [Merge]. No
-	// column is left out for its values, and the part may be empty or have one
-	// class. With Schema, the schema gives only the columns and their kinds.
+	// OptionalWeights lets the table lack the columns that Weight and Count name,
+	// as a test file may.
+	OptionalWeights bool
+
+	// Shard reads one part of a larger table, whose reports go to [Merge]. Only
+	// dates and free text are left out for their values, and the part may be empty
+	// or have one class. With Schema, the schema gives only the columns and their kinds.
 	Shard bool
 
 	Stdin    io.Reader               // what the path "-" reads; os.Stdin if nil
+	Streams  map[string]io.Reader    // what other paths read, in place of the files of those names
 	Progress func(done, total int64) // called during a Scan, in bytes; total is 0 if unknown
+}
+
+// input returns what a path stands for.
+func (o *Options) input(path string) (*table.Input, error) {
+	if stream := o.Streams[path]; stream != nil {
+		return table.NewStream(path, stream), nil
+	}
+	return table.NewInput(path, o.Stdin)
 }
 
 // markers returns every value that the options add to the usual missing ones.
@@ -63,6 +77,9 @@ func (o *Options) markers() []string {
 	}
 	return union(o.Schema.NA, o.NA)
 }
+
+// applies reports whether the table is read for a model, and not for training.
+func (o *Options) applies() bool { return o.Schema != nil && !o.Shard }
 
 // Check reports what is wrong with the options, whatever the data.
 func (o *Options) Check() error {
@@ -76,6 +93,7 @@ func (o *Options) reading() (table.Options, error) {
 	t := table.Options{
 		Separator: separator, Skip: o.Skip, Markers: table.NewMarkers(o.markers()),
 		Header: o.Header == HeaderYes, NoHeader: o.Header == HeaderNo,
+		KeepEmpty: o.applies() || o.Labels != "",
 	}
 	switch s := o.Schema; {
 	case err != nil:

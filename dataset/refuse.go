@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,10 +16,10 @@ var totals = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
 // lost too much to missing values.
 func (f *findings) checkRows() error {
 	label := &f.Columns[f.used(roleLabel)]
-	classes, lost := label.levels(f.MatchCase)
+	classes, lost := f.levels(label)
 	const remedy = "fill the values in, or leave those columns out with --ignore"
 	total := slices.IndexFunc(classes, func(l level) bool {
-		return label.Levels[l.name] == 1 && l.others == nil && totals.MatchString(l.name)
+		return label.Levels[l.name] == 1 && len(l.spellings) == 1 && totals.MatchString(l.name)
 	})
 	switch rows := f.delivered(); {
 	case total >= 0 && !f.InMemory:
@@ -31,7 +32,7 @@ func (f *findings) checkRows() error {
 	case f.Unlabelled == f.Read:
 		return f.errorf("no row has a label in %s; name another column with --label", label.title())
 	case rows == 0:
-		return f.errorf("every labelled row has weight 0; see --weight")
+		return f.errorf("every labelled row has weight 0; see --weight and --count")
 	case len(classes) == 1:
 		return f.errorf("every row has the label %s in %s, and it takes at least two classes; is another column the --label?",
 			phrase.Quote(classes[0].name), label.title())
@@ -44,6 +45,8 @@ func (f *findings) checkRows() error {
 func (f *findings) checkVariety(label *column, distinct float64, rows int64) error {
 	how := "every row"
 	switch {
+	case f.asked(roleCount) >= 0:
+		return nil
 	case rows > 1 && distinct >= float64(rows):
 	case rows >= 2*enoughToJudge && distinct >= nearlyAll*float64(rows):
 		how = "nearly every row"
@@ -73,27 +76,34 @@ func (f *findings) losses() string {
 	return phrase.Join(counts)
 }
 
-// reconsider chooses again from all the rows. It returns the findings with the
-// new choices, and if those would have delivered other batches, says what
-// differs and which flag settles it. With strict, every change is such a difference.
-func (f *findings) reconsider(strict bool) (revised *findings, difference string, err error) {
+// reconsider chooses again from all the rows, as for a shard or for a whole table.
+// It returns the findings with the new choices, and if those would have delivered
+// other rows or values, says what differs and which flag settles it.
+func (f *findings) reconsider(shard bool) (revised *findings, difference string, err error) {
 	g := *f
-	g.Shard, g.Columns = false, slices.Clone(f.Columns)
-	if err := g.choose(false); err != nil {
+	g.Shard, g.Columns = shard, slices.Clone(f.Columns)
+	if shard {
+		err = g.chooseAround(f.used(roleLabel))
+	} else {
+		err = g.choose(false)
+	}
+	if err != nil {
 		return nil, "", err
 	}
 	if was, now := f.used(roleLabel), g.used(roleLabel); was != now {
 		return &g, fmt.Sprintf("the label is %s, not %s; name it with --label", g.Columns[now].title(), f.Columns[was].title()), nil
 	}
-	var drop, add, retype []string
+	var drop, add, retype, codes []string
 	for j := range f.Columns {
 		switch was, now := &f.Columns[j], &g.Columns[j]; {
+		case was.Use == now.Use && was.Codes != now.Codes && needsDecimals(slices.Collect(maps.Keys(was.Levels))):
+			codes = append(codes, was.Name)
 		case was.Use == now.Use:
 		case was.Use.isInput() && now.Use.isInput():
 			retype = append(retype, was.Name)
 		case now.Use.isInput():
 			add = append(add, was.Name)
-		case was.Use.isInput() && (strict || was.Lost > 0):
+		case was.Use.isInput() && was.Lost > 0:
 			drop = append(drop, phrase.Quote(was.Name)+" ("+reasons[now.Use]+")")
 		}
 	}
@@ -104,6 +114,8 @@ func (f *findings) reconsider(strict bool) (revised *findings, difference string
 		difference = phrase.List(add) + " would be used after all; settle that with --features, --categorical or --ignore"
 	case retype != nil:
 		difference = phrase.List(retype) + " would hold another kind of value; settle that with --categorical, --na or --ignore"
+	case codes != nil:
+		difference = phrase.List(codes) + " would hold codes, in which 1 and 1.0 differ; write each value one way"
 	}
 	return &g, difference, nil
 }

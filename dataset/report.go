@@ -1,9 +1,11 @@
 package dataset
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/discern/discern/internal/phrase"
@@ -43,37 +45,41 @@ func (f *findings) report() *Report {
 	return &Report{Schema: s, Rows: f.delivered(), Order: identity(s), found: f}
 }
 
-// Settled returns an error unless one scan of all the rows behind a merged
-// report would have chosen the same columns and accepted the table.
-func (r *Report) Settled() error {
+// Settle judges the columns of a shard, or of merged ones, as one scan of all their
+// rows would. It returns the report of that scan, and the place of its features and
+// classes among r's. It fails if that scan would have refused the table, or needed
+// rows or values that the shards did not keep.
+func (r *Report) Settle() (*Report, Order, error) {
 	if err := r.check(); err != nil {
-		return err
+		return nil, Order{}, err
 	}
 	if !r.found.Shard {
-		return r.found.checkRows()
+		return r, identity(r.Schema), r.found.checkRows()
 	}
-	revised, difference, err := r.found.reconsider(true)
+	revised, difference, err := r.found.reconsider(false)
 	if err != nil {
-		return err
+		return nil, Order{}, err
 	}
 	if difference != "" {
-		return r.found.errorf("in one pass over all the rows, %s when you summarize the shards", difference)
+		return nil, Order{}, r.found.errorf("in one pass over all the rows, %s when you summarize the shards", difference)
 	}
-	return revised.checkRows()
+	order, err := revised.orderIn(r.found)
+	return revised.report(), order, cmp.Or(err, revised.checkRows())
 }
 
 type storedReport struct {
+	Version  int       `json:"version"` // absent from the first
 	Schema   *Schema   `json:"schema"`
 	Rows     int64     `json:"rows"`
 	Evidence *findings `json:"evidence"`
 }
 
-// MarshalJSON writes the schema, the rows, and the evidence that [Merge] and [Report.Settled] need.
+// MarshalJSON writes the schema, the rows, and the evidence that [Merge] and [Report.Settle] need.
 func (r Report) MarshalJSON() ([]byte, error) {
 	if r.applied {
 		return nil, errNotTraining
 	}
-	return json.Marshal(storedReport{r.Schema, r.Rows, r.found})
+	return json.Marshal(storedReport{2, r.Schema, r.Rows, r.found})
 }
 
 // UnmarshalJSON reads what [Report.MarshalJSON] wrote, and checks it.
@@ -82,6 +88,9 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return err
 	}
+	if stored.Version == 0 && stored.Schema != nil && stored.Evidence != nil {
+		stored.Evidence.respell(stored.Schema)
+	}
 	read := Report{Schema: stored.Schema, Rows: stored.Rows, found: stored.Evidence}
 	if err := read.check(); err != nil {
 		return err
@@ -89,6 +98,27 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 	read.Order = identity(read.Schema)
 	*r = read
 	return nil
+}
+
+// respell counts each spelling under the name that the schema gives its level. The
+// first version took all spellings of a number for one level, as "01" and "1".
+func (f *findings) respell(s *Schema) {
+	for j := range f.Columns {
+		c := &f.Columns[j]
+		if c.Levels == nil {
+			continue
+		}
+		index := levelIndex{names: s.Classes, matchCase: s.MatchCase}
+		if i := slices.IndexFunc(s.Inputs, func(in Input) bool { return in.Position == j+1 }); i >= 0 {
+			index.names = s.Inputs[i].Categories
+		}
+		for spelled, rows := range maps.Clone(c.Levels) {
+			if k := index.find(spelled); k >= 0 && index.names[k] != spelled {
+				c.Levels[index.names[k]] += rows
+				delete(c.Levels, spelled)
+			}
+		}
+	}
 }
 
 var errNotTraining = errors.New("the report is not that of a scan for training")
@@ -140,9 +170,10 @@ func (f *findings) check() error {
 				break
 			}
 		}
-		counted := c.Use == roleLabel || c.Use == roleCategory
+		// Some rows' categories may have been withheld.
+		miscounted := c.Use == roleLabel && rows != f.delivered() || c.Use == roleCategory && !within(f.delivered(), rows)
 		if !within(f.Read, c.Missing, c.Words, c.Missing+c.Words, c.Lost) || !within(c.Words, c.Examined) || !within(c.Examined, c.Dates, c.Dressed) ||
-			counted && rows != f.delivered() || !c.Sample.valid(f.Read) {
+			miscounted || !c.Sample.valid(f.Read) {
 			return fmt.Errorf("the counts of %s do not add up", phrase.Quote(c.Name))
 		}
 		if !slices.Contains(askable, c.Asked) || !slices.Contains(uses, c.Use) || !slices.Contains(types, c.Type) || c.Use == undecided && f.Read > 0 {
@@ -159,8 +190,8 @@ func (f *findings) check() error {
 }
 
 var (
-	askable = []role{undecided, roleLabel, roleWeight, roleGroup, roleIgnored, roleFeature, roleUnlisted, roleID}
-	uses    = []role{undecided, roleLabel, roleWeight, roleGroup, roleIgnored, roleNumber, roleCategory, roleID, roleDate, roleText, roleEmpty}
+	askable = []role{undecided, roleLabel, roleWeight, roleCount, roleGroup, roleIgnored, roleFeature, roleUnlisted, roleID}
+	uses    = []role{undecided, roleLabel, roleWeight, roleCount, roleGroup, roleIgnored, roleNumber, roleCategory, roleID, roleDate, roleText, roleEmpty}
 	types   = []table.Type{"", table.Numeric, table.Nominal, table.Date}
 )
 

@@ -6,7 +6,8 @@ import (
 
 // flags names the option that asks for each role.
 var flags = map[role]string{
-	roleLabel: "--label", roleWeight: "--weight", roleGroup: "--group", roleIgnored: "--ignore", roleFeature: "--features",
+	roleLabel: "--label", roleWeight: "--weight", roleCount: "--count", roleGroup: "--group",
+	roleIgnored: "--ignore", roleFeature: "--features",
 }
 
 // ask gives a column a role, unless it has another.
@@ -31,14 +32,14 @@ func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err e
 		return nil, nil, err
 	}
 	if o.Schema != nil {
-		inputs, err = f.match(o.Schema)
+		inputs, err = f.match(o.Schema, layout, o.Ignore)
 	} else {
 		err = f.askFeatures(x, o)
 	}
 	for j := range f.Columns {
 		c := &f.Columns[j]
 		switch named := c.Asked == undecided && !c.Unnamed && !f.InMemory && !f.Sparse; {
-		case named && isIDName(c.Name):
+		case named && (isIDName(c.Name) || j == layout.ID-1):
 			c.Asked = roleID
 		case named && (isIndexName(c.Name) || isDateName(c.Name) || table.IsLabelName(c.Name)):
 			c.Sampled = true
@@ -49,20 +50,29 @@ func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err e
 	return f, inputs, err
 }
 
-// askSpecial marks the label, the weight and the group.
+// askSpecial marks the label, the weight, the count and the group.
 func (f *findings) askSpecial(x *index, layout *table.Layout, o *Options) (err error) {
 	label := o.Label
 	if o.Labels != "" {
 		label = "" // it names a column of that file
 	}
 	for _, special := range []struct {
-		role   role
-		given  string
-		number int
-	}{{roleLabel, label, layout.Label}, {roleWeight, o.Weight, layout.Weight}, {roleGroup, o.Group, layout.Group}} {
+		role     role
+		given    string
+		number   int
+		optional bool
+	}{
+		{roleLabel, label, layout.Label, false},
+		{roleWeight, o.Weight, layout.Weight, o.OptionalWeights},
+		{roleCount, o.Count, layout.Count, o.OptionalWeights},
+		{roleGroup, o.Group, layout.Group, false},
+	} {
 		j := special.number - 1
 		if special.given != "" {
-			if j, err = x.column(flags[special.role], special.given); err != nil {
+			j, err = x.column(flags[special.role], special.given)
+			if err != nil && special.optional {
+				continue
+			} else if err != nil {
 				return err
 			}
 		}

@@ -24,7 +24,7 @@ type plan struct {
 // schema's order. The first may also end with [ErrRescan].
 //
 // Under a schema every row is delivered in the schema's order, with NaN for
-// what is missing. A category that the schema lacks is a missing value.
+// a missing number. A category that the schema lacks sets none of its indicators.
 func (s *Source) Scan(ctx context.Context, visit func(*Batch) error) (*Report, error) {
 	return s.ScanVouched(ctx, visit, nil)
 }
@@ -37,7 +37,7 @@ func (s *Source) ScanVouched(ctx context.Context, visit func(*Batch) error, fini
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if s.options.Schema != nil && !s.options.Shard {
+	if s.options.applies() {
 		return s.apply(ctx, visit)
 	}
 	if m, ok := s.origin.(*memory); ok {
@@ -79,8 +79,8 @@ func (s *Source) guess(ctx context.Context) (f *findings, err error) {
 			return f, nil
 		}
 		err = f.choose(!whole || f.Shard)
-		// A shard is not read again, so it must know each column's kind.
-		unknown := f.Shard && f.indexFunc(func(c *column) bool { return c.Use.isInput() && c.Type == "" && f.present(c) == 0 }) >= 0
+		// A shard keeps its blank columns, so it should know their kinds.
+		unknown := f.Shard && f.indexFunc(func(c *column) bool { return c.Use.isInput() && f.isBlank(c) }) >= 0
 		if whole || err == nil && !unknown && (stage > 0 || f.Read >= 2*enoughToJudge) {
 			break
 		}
@@ -134,22 +134,20 @@ func (s *Source) learn(ctx context.Context, p *plan, visit func(*Batch) error) (
 		return nil, err
 	}
 	a.finish()
-	if !f.Shard {
-		revised, difference, err := f.reconsider(false)
-		switch {
-		case err != nil:
-			return nil, err
-		case difference == "":
-			err = revised.checkRows()
-		case p.revised > 2 || s.CheckReplay() != nil:
-			err = f.errorf("the first rows were misleading, and the stream cannot be read again: %s", difference)
-		default:
-			s.plan.Store(&plan{findings: revised, revised: p.revised + 1})
-			err = ErrRescan
-		}
-		if f = revised; err != nil {
-			return nil, err
-		}
+	f, difference, err := f.reconsider(f.Shard)
+	switch {
+	case err != nil:
+	case difference == "" && f.Shard:
+	case difference == "":
+		err = f.checkRows()
+	case p.revised > 2 || s.CheckReplay() != nil:
+		err = f.errorf("the first rows were misleading, and the stream cannot be read again: %s", difference)
+	default:
+		s.plan.Store(&plan{findings: f, revised: p.revised + 1})
+		err = ErrRescan
+	}
+	if err != nil {
+		return nil, err
 	}
 	s.plan.Store(&plan{findings: f, verified: true})
 	report := f.report()

@@ -23,6 +23,10 @@ type Schema struct {
 	ZeroBased     bool     `json:"zero_based,omitempty"` // whether that file's indices started at 0
 	NA            []string `json:"na,omitempty"`         // as in Options
 	MatchCase     bool     `json:"match_case,omitempty"` // as in Options
+
+	// UnknownIsMissing reads a category that the schema lacks as a missing value, as
+	// the models of format 1 do. Otherwise all of its input's indicators are 0.
+	UnknownIsMissing bool `json:"unknown_is_missing,omitempty"`
 }
 
 // An Input is a column that is used.
@@ -39,9 +43,8 @@ type Input struct {
 
 // A Feature is a column of a batch: a numeric input, or the indicator of a category.
 type Feature struct {
-	Name      string // such as "balance", "student=Yes" or "sex=(missing)"
-	Input     int    // its index in [Schema.Inputs]
-	Reference bool   // whether it is its input's first real category, which the others imply
+	Name  string // such as "balance", "student=Yes" or "sex=(missing)"
+	Input int    // its index in [Schema.Inputs]
 }
 
 func (in Input) width() int { return max(1, len(in.Categories)) }
@@ -71,12 +74,11 @@ func (s *Schema) Features() []Feature {
 		if in.Categories == nil {
 			features = append(features, Feature{Name: in.Name, Input: i})
 		}
-		reference := max(0, slices.IndexFunc(in.Categories, func(name string) bool { return name != "" }))
-		for k, name := range in.Categories {
+		for _, name := range in.Categories {
 			if name == "" {
 				name = "(missing)"
 			}
-			features = append(features, Feature{Name: in.Name + "=" + name, Input: i, Reference: k == reference})
+			features = append(features, Feature{Name: in.Name + "=" + name, Input: i})
 		}
 	}
 	return features
@@ -84,7 +86,11 @@ func (s *Schema) Features() []Feature {
 
 // Class returns the index of the class that label is a spelling of.
 func (s *Schema) Class(label string) (int, bool) {
-	k := findLevel(s.Classes, label, s.NA, s.MatchCase)
+	k := slices.Index(s.Classes, label)
+	if k < 0 {
+		classes := levelIndex{names: s.Classes, matchCase: s.MatchCase}
+		k = classes.find(spell(table.NewMarkers(s.NA).ReadName(label)))
+	}
 	return k, k >= 0
 }
 
@@ -106,17 +112,20 @@ func (s *Schema) Encode(dst []float64, record []string) error {
 		case in.Optional:
 		case in.Categories == nil:
 			w := markers.Read(record[i], '.')
-			if w.Kind != table.Number && w.Kind != table.Missing {
+			if _, ok := w.Measurement(); !ok {
 				return &Error{Column: "column " + phrase.Quote(in.Name), Problem: notNumber(w)}
 			}
 			features[0] = w.Value
 		default:
-			k := findLevel(in.Categories, record[i], s.NA, s.MatchCase)
+			k := slices.Index(in.Categories, record[i])
 			if k < 0 {
-				k = slices.Index(in.Categories, "")
+				categories := levelIndex{names: in.Categories, matchCase: s.MatchCase}
+				k = categories.category(markers.Read(record[i], '.'), s.UnknownIsMissing)
+			}
+			if k >= 0 || !s.UnknownIsMissing {
+				clear(features)
 			}
 			if k >= 0 {
-				clear(features)
 				features[k] = 1
 			}
 		}
@@ -174,7 +183,7 @@ func checkLevels(names []string, limit int, matchCase bool) error {
 	}
 	keys := map[string]bool{}
 	for _, name := range names {
-		key := levelKey(name, matchCase)
+		key := matching{matchCase, asWritten}.key(name)
 		if keys[key] {
 			return fmt.Errorf("%s is there twice", phrase.Quote(name))
 		}
@@ -194,13 +203,14 @@ func (f *findings) schema() *Schema {
 		case roleNumber:
 			s.Inputs = append(s.Inputs, Input{Name: c.Name, Position: j + 1})
 		case roleCategory:
-			names := c.levelNames(f.MatchCase)
+			names := f.levelNames(c)
 			if len(names) == 0 {
 				names = []string{""} // in a shard with no usable row
 			}
 			s.Inputs = append(s.Inputs, Input{Name: c.Name, Position: j + 1, Categories: names})
 		case roleLabel:
-			if s.Label, s.Classes = c.Name, c.levelNames(f.MatchCase); j < f.Fields {
+			s.Label, s.Classes = c.Name, f.levelNames(c)
+			if j < f.Fields {
 				s.LabelPosition = j + 1
 			}
 		}

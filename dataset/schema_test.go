@@ -65,7 +65,7 @@ func TestMatchingColumns(t *testing.T) {
 func TestEveryRowIsDeliveredUnderASchema(t *testing.T) {
 	schema := trainedSchema(t)
 	records := [][]string{{"1", "green", "f"}, {"-9.0", "Blue", "x"}, {"", "NA", "NA"}, {"4", "red", "m"}}
-	want := [][]float64{{1, nan, nan, 0, 1, 0}, {nan, 1, 0, 1, 0, 0}, {nan, nan, nan, 1, 0, 0}, {4, 0, 1, 0, 0, 1}}
+	want := [][]float64{{1, 0, 0, 0, 1, 0}, {nan, 1, 0, 0, 0, 0}, {nan, 0, 0, 1, 0, 0}, {4, 0, 1, 0, 0, 1}}
 	text := lines("Leaf.Size,colour,sex,class,note", 4, func(i int) string {
 		return strings.Join(records[i], ",") + "," + []string{"A,007", "c,NA", ",", "b,=1"}[i]
 	})
@@ -74,7 +74,7 @@ func TestEveryRowIsDeliveredUnderASchema(t *testing.T) {
 	equal(t, []string{"a", "?", "", "b"}, r.Labels)
 	equal(t, []string{"A", "c", "", "b"}, r.texts)
 	equal(t, [][]string{{"007", "NA", "", "=1"}, {"1", "-9.0", "", "4"}}, r.kept)
-	says(t, r.notes(), "missing in 3 rows", `took "green" as missing`, `took "x" as missing`, `no class "c"`)
+	says(t, r.notes(), "missing in 2 rows", `no category "" and "green"`, `no category "x"`, `no class "c"`)
 
 	row := make([]float64, 6)
 	for i, record := range records {
@@ -104,7 +104,7 @@ func TestCheckSchema(t *testing.T) {
 		"same name":           func(s *dataset.Schema) { s.Inputs[0].Name = "sex" },
 		"no categories":       func(s *dataset.Schema) { s.Inputs[1].Categories = []string{} },
 		"same category":       func(s *dataset.Schema) { s.Inputs[1].Categories[0] = "RED" },
-		"same class":          func(s *dataset.Schema) { s.Classes = []string{"1", "1.0"} },
+		"same class":          func(s *dataset.Schema) { s.Classes = []string{"1", "+1"} },
 		"nameless class":      func(s *dataset.Schema) { s.Classes[0] = "" },
 		"too many fields":     func(s *dataset.Schema) { s.Fields = math.MaxInt },
 		"label out of bounds": func(s *dataset.Schema) { s.LabelPosition = -1 },

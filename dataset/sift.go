@@ -1,7 +1,9 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/discern/discern/internal/phrase"
@@ -16,6 +18,7 @@ const (
 	incomplete
 	weightless
 	unlabelled
+	empty
 )
 
 // sift checks a block's rows, picks those to deliver, and numbers their
@@ -30,7 +33,10 @@ func (a *assembler) sift(b *table.Block) error {
 			}
 		}
 	}
-	if err := a.checkWeights(b); err != nil {
+	for _, i := range b.Empty {
+		a.fates[i] = empty
+	}
+	if err := cmp.Or(a.checkWeights(b, a.weight, "weight"), a.checkWeights(b, a.count, "count")); err != nil {
 		return err
 	}
 	for column := range a.worded(b) {
@@ -57,6 +63,8 @@ func (a *assembler) sift(b *table.Block) error {
 			a.Weightless++
 		case unlabelled:
 			a.Unlabelled++
+		case empty:
+			a.empty++
 		}
 	}
 	if a.label == nil {
@@ -73,22 +81,28 @@ func (a *assembler) lose(row, column int) {
 	}
 }
 
-func (a *assembler) checkWeights(b *table.Block) error {
-	if a.weight < 0 {
+// maxCount keeps the sum of a table's counts exact enough, and within an int64.
+const maxCount = 1e12
+
+// checkWeights checks the column of weights or of counts, if there is one.
+func (a *assembler) checkWeights(b *table.Block, column int, what string) error {
+	if column < 0 {
 		return nil
 	}
-	for i := range a.fates {
-		switch w := b.Word(i, a.weight); {
-		case w.Value > 0:
-		case w.Value == 0 && a.purpose != applying:
-			a.fates[i] = max(a.fates[i], weightless)
-		case w.Value == 0:
+	title := a.Columns[column].title()
+	for i, fate := range a.fates {
+		switch w := b.Word(i, column); {
+		case fate == empty:
 		case w.Kind == table.Missing && a.purpose != applying:
-			a.lose(i, a.weight)
-		case w.Kind == table.Number:
-			return b.Errorf(i, a.Columns[a.weight].title(), "the weight %v is negative", w.Value)
-		default:
-			return b.Errorf(i, a.Columns[a.weight].title(), "the weight %s is not a finite number", phrase.Quote(w.Text))
+			a.lose(i, column)
+		case w.Kind != table.Number:
+			return b.Errorf(i, title, "the %s %s is not a finite number", what, phrase.Quote(w.Text))
+		case w.Value < 0:
+			return b.Errorf(i, title, "the %s %v is negative", what, w.Value)
+		case column == a.count && (!isWhole(w.Value) || w.Value > maxCount):
+			return b.Errorf(i, title, "the count %v is not a whole number up to %g; for relative weights, use --weight", w.Value, maxCount)
+		case w.Value == 0 && a.purpose != applying:
+			a.fates[i] = max(fate, weightless)
 		}
 	}
 	return nil
@@ -96,12 +110,14 @@ func (a *assembler) checkWeights(b *table.Block) error {
 
 func (a *assembler) checkNumbers(b *table.Block, column int) error {
 	for i := range a.fates {
-		switch w := b.Word(i, column); w.Kind {
-		case table.Number:
-		case table.Missing:
-			a.lose(i, column)
-		default:
+		w := b.Word(i, column)
+		switch value, ok := w.Measurement(); {
+		case !ok:
 			return b.Errorf(i, a.Columns[column].title(), "%s", a.notNumber(w))
+		case math.IsNaN(value):
+			a.lose(i, column)
+		case w.Kind == table.Censored && a.purpose == applying: // In training the tally counts these.
+			a.Columns[column].Censored++
 		}
 	}
 	return nil
@@ -132,17 +148,16 @@ func (a *assembler) codeCategories(b *table.Block, c *coder) error {
 	c.codes = c.codes[:0]
 	for _, row := range a.rows {
 		i, number := int(row), int32(-1)
-		if !c.abandoned {
+		if !c.abandoned && a.fates[i] != empty {
 			s, remembered := c.lookup(b.Word(i, c.column))
 			s.rows++
 			switch {
 			case s.number >= 0 && (remembered || a.purpose != learning):
 			case a.purpose == replaying:
 				return table.Changed(a.file)
-			case a.purpose == applying && c.missing.number < 0:
+			case a.purpose == applying && a.unknownIsMissing:
 				a.lose(i, c.column)
 			case a.purpose == applying:
-				s = &c.missing
 			case remembered && c.admit(s, &a.width):
 			case c.limit < maxCategories:
 				c.abandoned, a.Columns[c.column].Many = true, true
@@ -160,7 +175,7 @@ func (a *assembler) codeLabels(b *table.Block) error {
 	c := a.label
 	c.codes = c.codes[:0]
 	for i, fate := range a.fates {
-		if fate > incomplete {
+		if fate > incomplete && a.purpose != applying {
 			continue
 		}
 		s, remembered := c.lookup(b.Word(i, c.column))
@@ -184,7 +199,7 @@ func (a *assembler) codeLabels(b *table.Block) error {
 }
 
 func (a *assembler) classOf(s *spelled) int32 {
-	if s.number < 0 && s != &a.label.missing {
+	if s.number < 0 && s.name != "" {
 		return int32(a.classes)
 	}
 	return s.number

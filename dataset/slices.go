@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strconv"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/table"
 	"github.com/discern/discern/matrix"
 )
@@ -17,14 +19,16 @@ import (
 // Columns describe data that is in memory. Each field is optional.
 type Columns struct {
 	Names   []string  // one for each column
-	Weights []float64 // one for each row
+	Weights []float64 // one for each row; only their ratios matter
+	Counts  []float64 // how many cases each row stands for: whole numbers
 	Groups  []string  // one for each row; equal for rows that belong together
 }
 
 // FromMatrix returns the rows of x as a source, without copying them. Every
 // column is a numeric feature. A NaN is a missing value, and an infinity is an
 // error when it is scanned. Labels may be nil for data that is only predicted.
-// Unlike a text file's, labels that differ only in letter case are separate classes.
+// Unlike a text file's, labels that differ only in letter case are separate
+// classes, and only "" is a missing label. All text must be UTF-8.
 func FromMatrix[L ~string | ~int](x *matrix.Dense, labels []L, c Columns) (*Source, error) {
 	if x == nil || x.Cols() == 0 {
 		return nil, errors.New("the data has no columns")
@@ -37,7 +41,8 @@ func FromMatrix[L ~string | ~int](x *matrix.Dense, labels []L, c Columns) (*Sour
 	}
 	if err := errors.Join(
 		mismatch("labels", len(labels), x.Rows(), "rows"), mismatch("weights", len(c.Weights), x.Rows(), "rows"),
-		mismatch("groups", len(c.Groups), x.Rows(), "rows"), mismatch("names", len(c.Names), x.Cols(), "columns"),
+		mismatch("counts", len(c.Counts), x.Rows(), "rows"), mismatch("groups", len(c.Groups), x.Rows(), "rows"),
+		mismatch("names", len(c.Names), x.Cols(), "columns"), checkUTF8("name", c.Names), checkUTF8("group", c.Groups),
 	); err != nil {
 		return nil, err
 	}
@@ -46,14 +51,18 @@ func FromMatrix[L ~string | ~int](x *matrix.Dense, labels []L, c Columns) (*Sour
 		m.names = c.Names
 	}
 	if len(c.Weights) > 0 {
-		m.rows.Weight = c.Weights
+		m.weights, m.rows.Weight = c.Weights, c.Weights
 		m.tidy = !slices.ContainsFunc(c.Weights, func(w float64) bool { return !(w > 0 && w <= math.MaxFloat64) })
+	}
+	if len(c.Counts) > 0 {
+		m.rows.Count, m.rows.Weight = c.Counts, timesCounts(slices.Clone(c.Weights), c.Counts)
+		m.tidy = m.tidy && !slices.ContainsFunc(c.Counts, func(n float64) bool { return n < 1 || n > maxCount || !isWhole(n) })
 	}
 	if len(c.Groups) > 0 {
 		m.groups, m.rows.Group = c.Groups, make([]uint64, len(c.Groups))
 		hashes := groupHashes{}
 		for i, group := range c.Groups {
-			m.rows.Group[i] = hashes.of(table.Markers{}.Read(group, '.'))
+			m.rows.Group[i] = hashes.of(table.Markers{}.ReadName(group))
 		}
 	}
 	if len(labels) > 0 {
@@ -62,9 +71,21 @@ func FromMatrix[L ~string | ~int](x *matrix.Dense, labels []L, c Columns) (*Sour
 		parallel.Ranges(len(labels), stretch, func(lo, hi int) {
 			stretches[lo/stretch] = codeLabels(m.rows.Class[lo:hi], labels[lo:hi])
 		})
+		if err := checkUTF8("label", slices.Concat(stretches...)); err != nil {
+			return nil, err
+		}
 		m.recode(stretches, m.setLabels(stretches))
 	}
 	return &Source{origin: m}, nil
+}
+
+func checkUTF8(what string, texts []string) error {
+	for _, text := range texts {
+		if !utf8.ValidString(text) {
+			return fmt.Errorf("the %s %s is not UTF-8", what, phrase.Quote(text))
+		}
+	}
+	return nil
 }
 
 // FromRows is [FromMatrix] for a copy of rows, which must be equally long.
@@ -130,13 +151,20 @@ func (m *memory) setLabels(stretches [][]string) (classes map[string]int32) {
 		}
 	}
 	words, order := make([]table.Word, len(texts)), make([]int32, len(texts))
-	keys, matchCase := make(map[string]bool, len(texts)), needsCase(texts)
+	rule := matching{needsCase(texts), asWhole}
 	for k, text := range texts {
-		words[k], order[k] = table.Markers{}.Read(text, '.'), int32(k)
-		keys[levelKey(spell(words[k]), matchCase)] = true
+		words[k], order[k] = table.Markers{}.ReadName(text), int32(k)
+		if words[k].Kind != table.Missing && words[k].Value != math.Trunc(words[k].Value) {
+			m.codes, rule.numbers = true, asWritten
+		}
 		m.tidy = m.tidy && len(text) <= maxLevelBytes
 	}
-	if m.tidy = m.tidy && len(keys) == len(texts) && !keys[""] && len(texts) <= maxClasses; m.tidy {
+	keys := make(map[string]bool, len(texts))
+	for _, w := range words {
+		keys[rule.key(spell(w))] = true
+	}
+	m.tidy = m.tidy && len(keys) == len(texts) && !keys[""] && len(texts) <= maxClasses
+	if m.tidy {
 		slices.SortFunc(order, func(a, b int32) int { return compareLevels(spell(words[a]), spell(words[b])) })
 	}
 	m.labels, m.counts = make([]table.Word, len(texts)), make([]int64, len(texts))

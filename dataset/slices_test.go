@@ -23,8 +23,8 @@ func TestSlices(t *testing.T) {
 	r := must(t, s, err)
 	equal(t, contents{[]string{"column 1"}, rows, []string{"10", "-1", "2", "1000", "-7", "10"}, []float64{1, 2, 3, 4, 5, 6}}, r.contents)
 	equal(t, []string{"-7", "-1", "2", "10", "1000"}, r.report.Schema.Classes)
-	if !s.Grouped() || r.groups[0] != r.groups[2] || r.groups[0] == r.groups[1] || r.report.Settled() != nil {
-		t.Errorf("groups %v, report %v", r.groups, r.report.Settled())
+	if !s.Grouped() || r.groups[0] != r.groups[2] || r.groups[0] == r.groups[1] || settled(r.report) != nil {
+		t.Errorf("groups %v, report %v", r.groups, settled(r.report))
 	}
 	s, err = dataset.FromRows(rows, []shade{2, 1, 2, 1, 2, 1}, dataset.Columns{})
 	equal(t, []string{"1", "2"}, must(t, s, err).report.Schema.Classes)
@@ -79,8 +79,8 @@ func TestLabelsThatAppearLate(t *testing.T) {
 	s, err := dataset.FromMatrix(matrix.New(rows, 1), labels, dataset.Columns{})
 	r := must(t, s, err)
 	equal(t, []string{"4", "5", "6", "7", "8", "9"}, r.report.Schema.Classes)
-	if !slices.Equal(want, r.Labels) || r.report.Settled() != nil {
-		t.Errorf("the labels changed, or the report is wrong: %v", r.report.Settled())
+	if !slices.Equal(want, r.Labels) || settled(r.report) != nil {
+		t.Errorf("the labels changed, or the report is wrong: %v", settled(r.report))
 	}
 }
 
@@ -115,7 +115,7 @@ func TestSlicesUnderASchema(t *testing.T) {
 		s, _ := dataset.FromRows(test.rows, []string{"B", "c"}, dataset.Columns{Names: test.names})
 		s, err := s.Under(schema)
 		r := must(t, s, err)
-		equal(t, [][]float64{{7, 0, 1}, {nan, nan, nan}}, r.Rows)
+		equal(t, [][]float64{{7, 0, 1}, {nan, 0, 0}}, r.Rows)
 		equal(t, []string{"b", "?"}, r.Labels)
 	}
 	s, _ := dataset.FromRows[int](cleanContents.Rows, nil, dataset.Columns{})

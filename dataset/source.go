@@ -26,7 +26,9 @@ var ErrRescan = errors.New("the table must be scanned again")
 type Batch struct {
 	Values *matrix.Dense // rows × features
 	Class  []int32       // under a schema, -1 for no label and len(Classes) for one that it lacks
-	Weight []float64     // nil if all are 1
+	Weight []float64     // each row's relative weight times its count; nil if all are 1
+	Count  []float64     // how many cases each row stands for; nil if all are 1
+	Empty  []bool        // under a schema, marks the rows that have nothing in them; may be nil
 	Group  []uint64      // a hash of each row's group; nil without groups
 	Kept   [][]string    // the text of each column in [Options.Keep]
 	Label  []string      // each row's label as written; only under a schema, and if there are labels
@@ -40,6 +42,14 @@ func (b *Batch) WeightOf(i int) float64 {
 		return 1
 	}
 	return b.Weight[i]
+}
+
+// CountOf returns how many cases row i stands for.
+func (b *Batch) CountOf(i int) float64 {
+	if b.Count == nil {
+		return 1
+	}
+	return b.Count[i]
 }
 
 // A Source is a table that can be scanned any number of times. It holds no
@@ -93,7 +103,7 @@ func OpenAll(paths []string, o Options) (*Source, error) {
 			return nil, errors.New("standard input can be given only once")
 		}
 		stdin = stdin || table.IsStdin(path)
-		in, err := table.NewInput(path, o.Stdin)
+		in, err := o.input(path)
 		if err != nil {
 			return nil, err
 		}
@@ -124,6 +134,27 @@ func (s *Source) Under(schema *Schema) (*Source, error) {
 func (s *Source) Grouped() bool {
 	m, ok := s.origin.(*memory)
 	return s.options.Group != "" || ok && m.groups != nil
+}
+
+// Counted reports whether batches will have counts.
+func (s *Source) Counted() bool {
+	m, ok := s.origin.(*memory)
+	return s.options.Count != "" || ok && m.rows.Count != nil
+}
+
+// Overlap returns the name of a file of rows that both sources read, or "".
+func (s *Source) Overlap(other *Source) string {
+	ours, _ := s.origin.(*files)
+	theirs, _ := other.origin.(*files)
+	if ours == nil || theirs == nil {
+		return ""
+	}
+	for _, in := range ours.data {
+		if slices.ContainsFunc(theirs.data, in.Same) {
+			return in.Name
+		}
+	}
+	return ""
 }
 
 // Streamed reports whether the rows come through a pipe, so that only a small

@@ -18,6 +18,10 @@ type tally struct {
 	Missing int64 `json:"missing,omitempty"`
 	Words   int64 `json:"words,omitempty"`
 
+	// Of the words, those such as "<0.5" or "<LOD", and those of them with no number.
+	Censored   int64 `json:"censored,omitempty"`
+	Undetected int64 `json:"undetected,omitempty"`
+
 	// The first words are looked at closely.
 	Examined int64 `json:"examined,omitempty"`
 	Dates    int64 `json:"dates,omitempty"`
@@ -34,6 +38,8 @@ type tally struct {
 	Sample  sample `json:"sample,omitempty"`  // of the distinct words
 	Sampled bool   `json:"sampled,omitempty"` // whether the sample takes in numbers too
 
+	Progression progression `json:"progression,omitzero"`
+
 	firstWord *Error // the error that it is, if the column is numeric
 }
 
@@ -46,7 +52,7 @@ const (
 // add counts a column of a block. If its numbers are known to be a feature,
 // there is no more to learn from them.
 func (t *tally) add(b *table.Block, column int, feature bool) {
-	numbers := t.Sampled || !feature && t.Residues != allResidues
+	numbers := t.Sampled || !feature && t.Residues != allResidues || !t.variedNumbers() && (b.Worded[column] || t.Censored > 0)
 	if !b.Worded[column] {
 		for at := column; numbers && at < len(b.Cells); at += b.Width {
 			t.addNumber(b.Cells[at])
@@ -58,13 +64,26 @@ func (t *tally) add(b *table.Block, column int, feature bool) {
 		case w.Kind == table.Missing:
 			t.Missing++
 		case w.Kind != table.Number:
-			if t.addWord(w); t.Words == 1 {
+			t.addWord(w)
+			if _, ok := w.Measurement(); !ok && t.firstWord == nil {
 				t.firstWord = b.Errorf(i, "", "%s", notNumber(w))
 			}
 		case numbers:
 			t.addNumber(w.Value)
 		}
 	}
+}
+
+// variedNumbers reports whether the column has at least three different numbers.
+func (t *tally) variedNumbers() bool { return bits.OnesCount64(t.Residues) >= 3 }
+
+// strayWords returns how many words have no meaning in a column of numbers. "<30"
+// is a measurement among measurements, and a category beside "30-40".
+func (t *tally) strayWords() int64 {
+	if t.variedNumbers() {
+		return t.Words - t.Censored
+	}
+	return t.Words - t.Undetected
 }
 
 func (t *tally) addNumber(value float64) {
@@ -87,6 +106,12 @@ var datePattern = regexp.MustCompile(`(?i)^(\d{4}[-/]\d\d?([-/]\d\d?|$)|\d{4}\.\
 func (t *tally) addWord(w table.Word) {
 	t.Words++
 	t.Sample.add(hashText(w.Text), 1)
+	if w.Kind == table.Censored {
+		t.Censored++
+		if table.IsUndetected(w.Text) {
+			t.Undetected++
+		}
+	}
 	if t.Examined >= maxExamined {
 		return
 	}
@@ -119,6 +144,9 @@ func (t *tally) merge(u *tally) {
 	t.Missing, t.Words = t.Missing+u.Missing, t.Words+u.Words
 	t.Examined, t.Dates, t.Dressed = t.Examined+u.Examined, t.Dates+u.Dates, t.Dressed+u.Dressed
 	t.Prose, t.Many, t.Fractional, t.NonYear = t.Prose || u.Prose, t.Many || u.Many, t.Fractional || u.Fractional, t.NonYear || u.NonYear
+	t.Censored += u.Censored
+	t.Undetected += u.Undetected
+	t.Progression.merge(&u.Progression)
 	t.Residues |= u.Residues
 	t.Sampled = t.Sampled || u.Sampled
 	for _, entry := range u.Sample {
@@ -149,17 +177,19 @@ const (
 	hashShift  = 11 // leaves what any reader of JSON holds exactly
 )
 
-func (s *sample) add(hash uint64, count int64) {
+// add counts a value, and returns its count so far, or 0 if it is not sampled.
+func (s *sample) add(hash uint64, count int64) int64 {
 	key := int64(hash >> hashShift)
 	if len(*s) >= sampleSize && key > (*s)[len(*s)-1][0] {
-		return
+		return 0
 	}
 	i := s.search(key)
 	if i < len(*s) && (*s)[i][0] == key {
 		(*s)[i][1] += count
-		return
+	} else {
+		*s = slices.Insert((*s)[:min(len(*s), sampleSize-1)], i, [2]int64{key, count})
 	}
-	*s = slices.Insert((*s)[:min(len(*s), sampleSize-1)], i, [2]int64{key, count})
+	return (*s)[i][1]
 }
 
 // search returns how many keys are smaller. It bisects without branching on

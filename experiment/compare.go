@@ -48,7 +48,7 @@ type Comparison struct {
 
 	Classes   []string    `json:"classes"`
 	Confusion [][]float64 `json:"confusion,omitempty"` // the recommendation's, cross-validated, for up to 100 classes
-	Rows      int64       `json:"rows"`
+	Rows      int64       `json:"rows"`                // or with counts, the cases that they stand for
 	Groups    int         `json:"groups,omitempty"`
 	Plan      Plan        `json:"plan"` // with no more folds than there are rows or groups
 	Failures  []Failure   `json:"failures,omitempty"`
@@ -72,13 +72,18 @@ func Compare(ctx context.Context, data *dataset.Source, o CompareOptions) (*Comp
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
+	if o.Test != nil {
+		if file := data.Overlap(o.Test); file != "" {
+			return nil, fmt.Errorf("%s is both a training file and a test file, so its test error would flatter", file)
+		}
+	}
 	plan := o.Plan.resolved()
 	t, err := readTable(ctx, data, plan)
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Plan: plan, Rows: t.total.Rows(), Classes: t.report.Schema.Classes, table: t}
-	c.fitter = model.NewFitter(t.report.Schema, t.total, t.scan)
+	c := &Comparison{Plan: plan, Rows: int64(t.cases()), Classes: t.report.Schema.Classes, table: t}
+	c.fitter = model.NewFitter(t.report.Schema, t.whole, t.rowsOf(data))
 	specs, skipped, err := o.candidates(c.fitter, t.folds(plan)*plan.Repeats)
 	if err != nil {
 		return nil, err
@@ -101,17 +106,13 @@ func Compare(ctx context.Context, data *dataset.Source, o CompareOptions) (*Comp
 		return nil, err
 	}
 	if best.confusion != nil {
-		best.confusion.Scale(1 / float64(plan.Repeats))
+		best.confusion.Scale(t.cases() / t.whole.TotalWeight() / float64(plan.Repeats)) // The weights then average 1.
 		c.Confusion = best.confusion.ToRows()[:len(c.Classes)]
 	}
 	c.Notes = slices.Concat(t.report.Notes(), c.Model.Notes(), testNotes, skipped)
-	if t.total.TotalWeight() > 2*float64(c.Rows) {
-		c.Notes = append(c.Notes, "Each row is held out with all its weight. If a weight counts separate cases that are alike, "+
-			"that overstates the error; write those cases as rows of their own.")
-	}
 	if data.Grouped() {
 		c.Groups = t.units
-	} else if plan.Split == Shuffled {
+	} else if plan.Split == Shuffled && !data.Counted() { // The order of a table of frequencies means nothing.
 		err = c.checkBlocks(ctx)
 	}
 	c.Plan.Folds = min(c.Plan.Folds, t.units)

@@ -108,6 +108,12 @@ func init() {
 	register("gives-nan", func(*classify.Training) (scoreFunc, error) {
 		return func(scores, _ *matrix.Dense) { scores.Scale(math.NaN()) }, nil
 	})
+	register("rules-out-the-first", func(*classify.Training) (scoreFunc, error) {
+		return func(scores, _ *matrix.Dense) {
+			scores.Zero()
+			scores.Set(0, 0, math.Inf(-1))
+		}, nil
+	})
 	register("panics-far-out", func(*classify.Training) (scoreFunc, error) {
 		return func(scores, rows *matrix.Dense) {
 			if scores.Zero(); rows.Norm() > 200 {
@@ -121,6 +127,17 @@ func init() {
 		}
 		return func(scores, _ *matrix.Dense) { scores.Zero() }, nil
 	})
+}
+
+func TestRulingOutEveryPossibleClassIsAnError(t *testing.T) {
+	m := must(model.Fit(t.Context(), draw(3, 2, 1, 20, 20).source(), model.Spec{Classifier: "rules-out-the-first"}))
+	if posteriors := must(m.Posteriors([]float64{0, 0})); posteriors[1] != 1 {
+		t.Errorf("the posteriors are %v; want 0 and 1", posteriors)
+	}
+	posteriors, err := must(m.WithPriors(map[string]float64{"0": 1, "1": 0})).Posteriors([]float64{0, 0})
+	if err == nil || !strings.Contains(err.Error(), "-Inf") {
+		t.Errorf("got %v, %v; want an error", posteriors, err)
+	}
 }
 
 func TestFoldsAreStratified(t *testing.T) {
@@ -284,9 +301,7 @@ func TestComparisonSaysWhatItHeldOut(t *testing.T) {
 	if c.Groups != 3 || c.Plan.Folds != 3 {
 		t.Errorf("%d groups in %d folds; want 3 in 3", c.Groups, c.Plan.Folds)
 	}
-	if !strings.Contains(strings.Join(c.Notes, " "), "held out with all its weight") {
-		t.Errorf("the notes %q pass over the weights", c.Notes)
-	}
+	near(t, "the confusion matrix's rows, whatever the weights' scale", c.Confusion[0][0], 30, 1e-12)
 	near(t, "the upper end for no errors in 60 rows", c.Honest.High, 0.0602, 1e-4) // R's prop.test(0, 60, correct = FALSE)
 }
 

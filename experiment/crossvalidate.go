@@ -100,7 +100,7 @@ func (t *table) test(ctx context.Context, specs []model.Spec, data *dataset.Sour
 		}
 		return err
 	}
-	if err = contest.enter(ctx, 0, t.total, t.scan); err == nil {
+	if err = contest.enter(ctx, 0, t.whole, t.rowsOf(t.source)); err == nil {
 		err = contest.flush(ctx)
 	}
 	if err != nil {

@@ -62,6 +62,10 @@ type ChannelSummary struct {
 // the reducer defaults to FD. Unbiased changes only the raw coefficients and
 // the constant.
 func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*Description, error) {
+	summary, err := summary.Settle()
+	if err != nil {
+		return nil, err
+	}
 	fitter, err := summary.Fitter()
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,21 +9,23 @@ import (
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/internal/spelling"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
 )
 
 var errNoLabels = errors.New("it has no label column; name one with --label, or give a file of labels")
 
-// An Evaluation is how a model did on labelled rows. Rows and Errors count
-// rows; the other figures honour their weights.
+// An Evaluation is how a model did on labelled rows. The whole numbers count rows,
+// or with counts the cases that they stand for. The other figures honour the weights,
+// scaled to average 1.
 type Evaluation struct {
 	Rows          int64   `json:"rows"` // that had a label and got a class
 	Errors        int64   `json:"errors"`
 	Error         float64 `json:"error"`
 	ErrorLow      float64 `json:"error_low"` // Wilson's 95% interval
 	ErrorHigh     float64 `json:"error_high"`
-	BalancedError Number  `json:"balanced_error"` // the mean of the classes' error rates
+	BalancedError Number  `json:"balanced_error"` // the mean of the classes' error rates, known to the model or not
 	LogLoss       Number  `json:"log_loss"`
 
 	Classes   []string      `json:"classes"`
@@ -71,7 +74,7 @@ func Evaluate(ctx context.Context, m *model.Model, data *dataset.Source) (*Evalu
 				return err
 			}
 			for i, predicted := range out.Class {
-				e.add(int(b.Class[lo+i]), predicted, b.WeightOf(lo+i), logPosteriors.Row(i))
+				e.add(b, lo+i, predicted, logPosteriors.Row(i))
 			}
 		}
 		return nil
@@ -86,45 +89,59 @@ func Evaluate(ctx context.Context, m *model.Model, data *dataset.Source) (*Evalu
 type evaluator struct {
 	Evaluation
 	errors, logLoss mean
+	unit            float64 // the first weight, by which all are divided so that their squares stay in range
 	squaredWeights  float64
-	unknown         []float64 // by predicted class
+	strangers       map[string]bool // the labels that the model does not know
+	unknown         []float64       // by predicted class
 	curves          []*curve
 }
 
 func newEvaluator(classes []string) *evaluator {
 	count := len(classes)
 	e := &evaluator{Classes: classes, Confusion: matrix.New(count, count).ToRows(), unknown: make([]float64, count)}
+	e.strangers = map[string]bool{}
 	for i := 0; i < count && count <= maxCurves; i++ {
 		e.curves = append(e.curves, new(curve))
 	}
 	return e
 }
 
-func (e *evaluator) add(truth, predicted int, weight float64, logPosteriors []float64) {
+// maxStrangers bounds the memory for labels that a model does not know.
+const maxStrangers = 10_000
+
+func (e *evaluator) add(b *dataset.Batch, row, predicted int, logPosteriors []float64) {
+	truth, weight, cases := int(b.Class[row]), b.WeightOf(row), int64(b.CountOf(row))
 	switch {
 	case truth < 0:
-		e.Unlabelled++
+		e.Unlabelled += cases
 		return
 	case predicted == model.Missing:
-		e.Missing++
+		e.Missing += cases
 		return
 	case predicted == model.Rejected:
-		e.Rejected++
+		e.Rejected += cases
 		return
 	case weight == 0:
 		return
-	case truth == len(e.Classes):
-		e.Unknown++
+	}
+	e.unit = cmp.Or(e.unit, weight/float64(cases))
+	weight /= e.unit
+	if truth == len(e.Classes) {
+		e.Unknown += cases
 		e.unknown[predicted] += weight
-	default:
+		e.logLoss.add(mean{weight * worstLogLoss, weight})
+		if len(e.strangers) < maxStrangers {
+			e.strangers[spelling.Fold(b.Label[row])] = true
+		}
+	} else {
 		e.Confusion[truth][predicted] += weight
 		e.logLoss.add(mean{-weight * logPosteriors[truth], weight})
 	}
-	e.Rows++
+	e.Rows += cases
 	e.errors.weight += weight
-	e.squaredWeights += weight * weight
+	e.squaredWeights += weight * weight / float64(cases)
 	if truth != predicted {
-		e.Errors++
+		e.Errors += cases
 		e.errors.sum += weight
 	}
 	for k, c := range e.curves {
@@ -137,8 +154,11 @@ func (e *evaluator) finish() (*Evaluation, error) {
 		return nil, fmt.Errorf("no row could be scored: %d have no label, %d have missing values and %d were rejected", e.Unlabelled, e.Missing, e.Rejected)
 	}
 	e.Error, e.LogLoss = e.errors.sum/e.errors.weight, Number(e.logLoss.sum/e.logLoss.weight)
-	e.ErrorLow, e.ErrorHigh = wilson(e.Error, max(e.errors.weight, e.errors.weight*e.errors.weight/e.squaredWeights))
-	var balanced mean
+	e.ErrorLow, e.ErrorHigh = wilson(e.Error, e.errors.weight*e.errors.weight/e.squaredWeights)
+	for _, weights := range append([][]float64{e.unknown}, e.Confusion...) {
+		matrix.FromSlice(1, len(weights), weights).Scale(float64(e.Rows) / e.errors.weight)
+	}
+	balanced := mean{float64(len(e.strangers)), float64(len(e.strangers))}
 	for k, class := range e.Classes {
 		right, actual, predicted := e.Confusion[k][k], 0.0, e.unknown[k]
 		for j := range e.Classes {

@@ -80,6 +80,11 @@ type dealer struct {
 	repeat int
 	counts []int64 // of each class's rows; only blocks need them
 
+	// rounds is, for each class, how many rounds of the folds are shuffled together; nil
+	// means one. A row's cases arrive in a run, and one round at a time would give every
+	// fold the same cases, so that the folds would agree better than chance allows.
+	rounds []int
+
 	hands   []*hand // by class
 	arrived uint64  // classes seen
 	units   int32   // rows dealt, or groups; it may wrap round
@@ -127,6 +132,9 @@ func (d *dealer) hand(k int32) *hand {
 		h := &hand{random: rand.New(rand.NewPCG(d.plan.Seed, uint64(d.repeat)<<32|d.arrived))}
 		for fold := range int32(d.plan.Folds) {
 			h.order = append(h.order, fold)
+		}
+		if d.rounds != nil {
+			h.order = slices.Repeat(h.order, d.rounds[k])
 		}
 		d.hands[k] = h
 		d.arrived++

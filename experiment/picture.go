@@ -109,7 +109,7 @@ func (c *Comparison) sample(ctx context.Context, pictures []Picture, models []*m
 	floor := min(rareRows, int64(pictureRows/len(c.Classes)))
 	for k := range c.table.total.Len() {
 		left[k] = c.table.total.Count(k)
-		wanted[k] = max(floor, int64(math.Round(pictureRows*float64(left[k])/float64(c.Rows))))
+		wanted[k] = max(floor, int64(math.Round(pictureRows*float64(left[k])/float64(c.table.total.Rows()))))
 	}
 	random := rand.New(rand.NewPCG(c.Plan.Seed, 0))
 	return c.table.scan(ctx, func(b *dataset.Batch) error {

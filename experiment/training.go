@@ -1,9 +1,11 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -23,11 +25,15 @@ const (
 
 // A table is data that has been read once.
 type table struct {
-	data   *dataset.Source
-	scans  sync.Mutex // one pass at a time
+	source *dataset.Source
+	whole  *stats.Moments // of the source
+	scans  sync.Mutex     // one pass at a time
 	report *dataset.Report
-	total  *stats.Moments
-	units  int // rows, or groups
+
+	data   gather.Table   // what is dealt into folds: the source, or its cases
+	total  *stats.Moments // of that
+	units  int            // rows, or groups
+	rounds []int          // for the dealer
 
 	first []*stats.Moments // the first repeat's folds, if that reading gathered them
 }
@@ -40,11 +46,16 @@ func readTable(ctx context.Context, data *dataset.Source, plan Plan) (*table, er
 	if data.Grouped() && plan.Split == Blocks {
 		return nil, errors.New("--group and --split blocks each decide the folds; give only one")
 	}
-	t := &table{data: data}
+	t := &table{source: data, data: data}
+	if data.Counted() && !data.Grouped() {
+		if err := t.cutIntoCases(ctx, plan); err != nil {
+			return nil, err
+		}
+	}
 	read := func(parts int) (err error) {
 		var d *dealer
-		t.report, t.first, err = gather.Moments(ctx, data, parts, func() gather.Splitter {
-			if d = (&dealer{plan: plan}); parts == 1 {
+		t.report, t.first, err = gather.Moments(ctx, t.data, parts, func() gather.Splitter {
+			if d = (&dealer{plan: plan, rounds: t.rounds}); parts == 1 {
 				d.plan.Folds = LeaveOneOut // It only counts the units.
 			}
 			split, rows := splitter(d, 0, parts-1), int64(0)
@@ -74,18 +85,49 @@ func readTable(ctx context.Context, data *dataset.Source, plan Plan) (*table, er
 	if data.Grouped() && t.units < 2 {
 		return nil, errors.New("all rows are in one group, so none can be held out")
 	}
-	if plan.Folds == LeaveOneOut && t.units > maxFolds {
-		return nil, fmt.Errorf("leave-one-out would fit %d times, and the limit is %d; use --folds 10", t.units, maxFolds)
+	if err := checkLeaveOneOut(plan, float64(t.units)); err != nil {
+		return nil, err
 	}
 	if len(t.first) == 1 {
 		t.total, t.first = t.first[0], nil
-		return t, nil
+	} else {
+		for _, fold := range t.first {
+			fold.Compact()
+		}
+		t.total, err = merged(t.first...)
 	}
-	for _, fold := range t.first {
-		fold.Compact()
-	}
-	t.total, err = merged(t.first...)
+	t.whole = cmp.Or(t.whole, t.total)
 	return t, err
+}
+
+func checkLeaveOneOut(plan Plan, units float64) error {
+	if plan.Folds == LeaveOneOut && units > maxFolds {
+		return fmt.Errorf("leave-one-out would fit %.0f times, and the limit is %d; use --folds 10", units, maxFolds)
+	}
+	return nil
+}
+
+// cutIntoCases reads a table with counts once, to learn how finely to cut its rows.
+func (t *table) cutIntoCases(ctx context.Context, plan Plan) error {
+	_, moments, err := gather.Moments(ctx, t.source, 1, nil)
+	if err != nil {
+		return err
+	}
+	t.whole = moments[0]
+	size, folds := math.Ceil(t.cases()/mostPieces), float64(plan.Folds)
+	t.data = cases{t.source, size, folds}
+	for k := range t.whole.Len() {
+		t.rounds = append(t.rounds, max(1, int(math.Ceil(t.whole.Cases(k)/size/folds))))
+	}
+	return checkLeaveOneOut(plan, t.cases())
+}
+
+// cases returns the sum of the rows' counts.
+func (t *table) cases() (sum float64) {
+	for k := range t.whole.Len() {
+		sum += t.whole.Cases(k)
+	}
+	return sum
 }
 
 // window returns how many folds' moments can be gathered in one pass. A class
@@ -132,18 +174,25 @@ func (t *table) folds(plan Plan) int {
 }
 
 func (t *table) dealer(plan Plan, repeat int) *dealer {
-	d := &dealer{plan: plan, repeat: repeat}
+	d := &dealer{plan: plan, repeat: repeat, rounds: t.rounds}
 	for k := range t.total.Len() {
 		d.counts = append(d.counts, t.total.Count(k))
 	}
 	return d
 }
 
+// scan replays the rows that are dealt into folds.
 func (t *table) scan(ctx context.Context, visit func(*dataset.Batch) error) error {
-	t.scans.Lock()
-	defer t.scans.Unlock()
-	_, err := t.data.Scan(ctx, visit)
-	return err
+	return t.rowsOf(t.data)(ctx, visit)
+}
+
+func (t *table) rowsOf(data gather.Table) model.RowSource {
+	return func(ctx context.Context, visit func(*dataset.Batch) error) error {
+		t.scans.Lock()
+		defer t.scans.Unlock()
+		_, err := data.ScanVouched(ctx, visit, nil)
+		return err
+	}
 }
 
 // eachFold calls visit with the moments of the rows outside each fold, for the

@@ -209,17 +209,23 @@ func TestFarOutlier(t *testing.T) {
 	}
 }
 
-func TestWeights(t *testing.T) {
+func TestCountsAreRowsAndWeightsAreRelative(t *testing.T) {
 	s := clouds(rand.New(rand.NewPCG(5, 5)), 21, 4, 3) // Few rows, so the rule's sizes matter.
-	doubled, repeated, fractions := s, s, s
-	doubled.weights = slices.Repeat([]float64{2, 1, 1, 1, 1, 1, 1}, 3)
+	s.weights = slices.Repeat([]float64{1, 0.5, 2, 1, 3, 1, 1}, 3)
+	doubled, repeated := s, s
+	doubled.counts = slices.Repeat([]float64{2, 1, 1, 1, 1, 1, 1}, 3)
 	repeated.rows, repeated.labels = append(slices.Clone(s.rows), s.rows[0], s.rows[7], s.rows[14]), append(slices.Clone(s.labels), "a", "b", "c")
-	fractions.weights = slices.Repeat([]float64{1.0 / 21}, 21)
+	repeated.weights = append(slices.Clone(s.weights), 1, 1, 1)
 	for _, spec := range everySpec() {
 		for _, spec.Unbiased = range []bool{false, true} {
 			tolerance := toleranceFor(spec, 1e-9)
 			wantSame(t, spec, s.posteriors(t, doubled.fit(t, spec)), s.posteriors(t, repeated.fit(t, spec)), tolerance)
-			wantSame(t, spec, s.posteriors(t, fractions.fit(t, spec)), s.posteriors(t, s.fit(t, spec)), tolerance)
+			for _, factor := range []float64{1e-180, 1.0 / 21, 100, 1e180} {
+				scaled := s
+				scaled.weights = slices.Clone(s.weights)
+				matrix.FromSlice(1, 21, scaled.weights).Scale(factor)
+				wantSame(t, spec, s.posteriors(t, scaled.fit(t, spec)), s.posteriors(t, s.fit(t, spec)), tolerance)
+			}
 		}
 	}
 }

@@ -13,9 +13,10 @@ import (
 // A block is borrowed room for taking some rows through a model while they stay
 // in cache. Blocks are pooled since a classifier's arguments escape to the heap.
 type block struct {
+	completed               matrix.Dense // the rows, if some have unknown categories
 	scaled, reduced, scores matrix.Dense
 	next                    matrix.Dense // the rows after these
-	loans                   [3]matrix.Loan
+	loans                   [4]matrix.Loan
 	missing, far            []bool // by row
 }
 
@@ -49,8 +50,11 @@ func (m *Model) load(run *matrix.Dense, start int) *block {
 	b := blocks.Get().(*block)
 	left, size, n := run.Rows()-start, m.blockRows(), len(m.columns)
 	count := min(size, left)
+	b.loans = [4]matrix.Loan{}
 	rows := run.View(start, 0, count, m.width)
-	b.loans = [3]matrix.Loan{}
+	if m.categories != nil {
+		rows = m.complete(b, rows)
+	}
 	b.scaled, b.loans[0] = matrix.Borrow(count, n)
 	if left > count {
 		b.next = *run.View(start+count, 0, min(size, left-count), m.width)

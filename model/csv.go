@@ -14,22 +14,26 @@ import (
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/safetext"
+	"github.com/discern/discern/internal/table"
 	"github.com/discern/discern/matrix"
 )
 
-// Extras are the optional columns of WritePredictions.
+// Extras are the optional columns of WritePredictions, and how text is written.
 type Extras struct {
 	Posteriors bool // p_<class> for each class
 	Likelihood bool // see Model.Likelihoods
+	Verbatim   bool // no apostrophe before text that a spreadsheet would run as a formula
 }
 
 // WritePredictions writes CSV with one row for each row of data: its kept
 // columns, "predicted", and the extras. Fields are empty where there is no
 // answer. It returns notes on what was read, and on the rows left unanswered.
 func (m *Model) WritePredictions(ctx context.Context, w io.Writer, data *dataset.Source, extras Extras) ([]string, error) {
-	header, labels := []string{"predicted"}, make([]string, len(m.shares))
+	header := []string{"predicted"}
+	labels, texts := make([]string, len(m.shares)), make([]safetext.CSV, len(m.shares))
 	for k, class := range m.schema.Classes {
-		labels[k] = safetext.CSV(class)
+		texts[k].Verbatim = extras.Verbatim
+		labels[k] = labelField(&texts[k], class)
 		if extras.Posteriors {
 			header = append(header, "p_"+class)
 		}
@@ -37,7 +41,8 @@ func (m *Model) WritePredictions(ctx context.Context, w io.Writer, data *dataset
 	if extras.Likelihood {
 		header = append(header, "likelihood")
 	}
-	return m.writeCSV(ctx, w, data, func(*dataset.Batch) []string { return header }, func(p *piece, b *dataset.Batch, lo, hi int) (err error) {
+	names := func(*dataset.Batch) []string { return header }
+	return m.writeCSV(ctx, w, data, extras.Verbatim, names, func(p *piece, b *dataset.Batch, lo, hi int) (err error) {
 		rows, out := b.Values.View(lo, 0, hi-lo, m.width), Results{Class: make([]int, hi-lo)}
 		if extras.Posteriors {
 			p.numbers = slices.Grow(p.numbers[:0], (hi-lo)*len(labels))
@@ -54,6 +59,10 @@ func (m *Model) WritePredictions(ctx context.Context, w io.Writer, data *dataset
 		}
 		for i, class := range out.Class {
 			p.startRow(b, lo+i)
+			if b.Empty != nil && b.Empty[lo+i] {
+				p.blankRow(len(header))
+				continue
+			}
 			switch class {
 			case Missing:
 				p.missing++
@@ -63,6 +72,7 @@ func (m *Model) WritePredictions(ctx context.Context, w io.Writer, data *dataset
 				p.field("")
 			default:
 				p.field(labels[class])
+				p.csv.Changed = p.csv.Changed || texts[class].Changed
 			}
 			p.values(rowOf(out.Posteriors, i))
 			if extras.Likelihood {
@@ -74,10 +84,18 @@ func (m *Model) WritePredictions(ctx context.Context, w io.Writer, data *dataset
 	})
 }
 
+// labelField quotes a class such as NA, which would be read back as a missing value.
+func labelField(csv *safetext.CSV, class string) string {
+	if table.MeansMissing(class) {
+		return `"` + class + `"`
+	}
+	return csv.Field(class)
+}
+
 // WriteAxes writes CSV with one row for each row of data: its kept columns, its
 // coordinates on the model's Axes, and its label if the data has one. It
-// returns notes, as WritePredictions does.
-func (m *Model) WriteAxes(ctx context.Context, w io.Writer, data *dataset.Source) ([]string, error) {
+// returns notes, as WritePredictions does. Of the extras, only Verbatim applies.
+func (m *Model) WriteAxes(ctx context.Context, w io.Writer, data *dataset.Source, extras Extras) ([]string, error) {
 	axes := m.view().axes
 	if axes == nil {
 		return nil, ErrNoAxes
@@ -90,16 +108,22 @@ func (m *Model) WriteAxes(ctx context.Context, w io.Writer, data *dataset.Source
 		return names
 	}
 	projection := axes.Transpose()
-	return m.writeCSV(ctx, w, data, header, func(p *piece, b *dataset.Batch, lo, hi int) error {
+	return m.writeCSV(ctx, w, data, extras.Verbatim, header, func(p *piece, b *dataset.Batch, lo, hi int) error {
 		reduced := m.project(b.Values.View(lo, 0, hi-lo, m.width), projection)
 		for i := range reduced.Rows() {
 			p.startRow(b, lo+i)
+			if b.Empty != nil && b.Empty[lo+i] {
+				p.blankRow(len(header(b)))
+				continue
+			}
 			p.values(reduced.Row(i))
 			if math.IsNaN(reduced.At(i, 0)) {
 				p.missing++
 			}
-			if b.Label != nil {
-				p.field(safetext.CSV(b.Label[lo+i]))
+			if b.Label != nil && b.Class[lo+i] >= 0 {
+				p.field(labelField(&p.csv, b.Label[lo+i]))
+			} else if b.Label != nil {
+				p.field(p.csv.Field(b.Label[lo+i]))
 			}
 			p.endRow()
 		}
@@ -109,18 +133,19 @@ func (m *Model) WriteAxes(ctx context.Context, w io.Writer, data *dataset.Source
 
 // writeCSV streams the data through fill, which writes rows lo to hi of a batch
 // into a piece. Pieces are filled side by side and written in order.
-func (m *Model) writeCSV(ctx context.Context, w io.Writer, data *dataset.Source,
+func (m *Model) writeCSV(ctx context.Context, w io.Writer, data *dataset.Source, verbatim bool,
 	header func(first *dataset.Batch) []string, fill func(p *piece, b *dataset.Batch, lo, hi int) error) ([]string, error) {
 	data, err := data.Under(m.schema)
 	if err != nil {
 		return nil, err
 	}
+	pieces, size := slices.Repeat([]piece{{csv: safetext.CSV{Verbatim: verbatim}}}, 16), m.blockRows()
 	var text []byte
 	started := false
 	start := func(b *dataset.Batch) {
 		names := slices.Concat(b.KeptNames, header(b))
 		for j, name := range names {
-			names[j] = safetext.CSV(name)
+			names[j] = pieces[0].csv.Field(name)
 		}
 		text, started = append(text, strings.Join(names, ",")+"\n"...), true
 	}
@@ -129,7 +154,6 @@ func (m *Model) writeCSV(ctx context.Context, w io.Writer, data *dataset.Source,
 		text = text[:0]
 		return err
 	}
-	pieces, size := make([]piece, 16), m.blockRows()
 	report, err := data.Scan(ctx, func(b *dataset.Batch) error {
 		if !started {
 			start(b)
@@ -158,12 +182,15 @@ func (m *Model) writeCSV(ctx context.Context, w io.Writer, data *dataset.Source,
 	if !started {
 		start(new(dataset.Batch))
 	}
-	return append(report.Notes(), unanswered(pieces)...), flush()
+	return append(report.Notes(), writingNotes(pieces)...), flush()
 }
 
-func unanswered(pieces []piece) (notes []string) {
+func writingNotes(pieces []piece) (notes []string) {
 	var missing, rejected int64
 	for _, p := range pieces {
+		if notes == nil {
+			notes = p.csv.Notes()
+		}
 		missing, rejected = missing+p.missing, rejected+p.rejected
 	}
 	if missing > 0 {
@@ -179,6 +206,7 @@ func unanswered(pieces []piece) (notes []string) {
 // comma, until endRow turns the last one into a line end.
 type piece struct {
 	text              []byte
+	csv               safetext.CSV
 	rowStart          int
 	numbers           []float64
 	missing, rejected int64
@@ -188,7 +216,7 @@ type piece struct {
 func (p *piece) startRow(b *dataset.Batch, row int) {
 	p.rowStart = len(p.text)
 	for _, column := range b.Kept {
-		p.field(safetext.CSV(column[row]))
+		p.field(p.csv.Field(column[row]))
 	}
 }
 
@@ -201,6 +229,14 @@ func (p *piece) values(values []float64) {
 		}
 		p.text = append(p.text, ',')
 	}
+}
+
+// blankRow ends a row with so many empty fields.
+func (p *piece) blankRow(fields int) {
+	for range fields {
+		p.field("")
+	}
+	p.endRow()
 }
 
 func (p *piece) endRow() {

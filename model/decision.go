@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/discern/discern/classify"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/special"
 	"github.com/discern/discern/internal/suggest"
@@ -20,6 +19,7 @@ type decision struct {
 	priors, logPriors []float64
 	costs             *matrix.Dense // true class by predicted class; nil means 0 or 1
 	reject, cutoff    float64       // a tail area, and its squared distance; 0 means never
+	given             *conditional  // what measures that distance, if the classifier does not
 	fillMissing       bool
 }
 
@@ -78,7 +78,7 @@ func (d *decision) cheapest(odds []float64) (best int) {
 }
 
 // Priors returns each class's prior. By default it is the class's share of the
-// training rows.
+// training rows, or for a classifier such as nearest-mean the same for all.
 func (m *Model) Priors() []float64 { return slices.Clone(m.priors) }
 
 // WithPriors returns a model with the given prior for each class, by name. The
@@ -156,27 +156,6 @@ func byClass[V any](m *Model, values map[string]V) ([]V, error) {
 		return nil, fmt.Errorf("none is given for class %s", phrase.Quote(classes[k]))
 	}
 	return ordered, nil
-}
-
-// WithRejection returns a model that rejects a row whose squared Mahalanobis
-// distance to every class is past the χ² quantile 1-tail, in the space where
-// the classifier works. A tail of 0 rejects nothing.
-func (m *Model) WithRejection(tail float64) (*Model, error) {
-	out := *m
-	out.reject, out.cutoff = tail, 0
-	_, measures := m.classifier.(classify.Distancer)
-	switch {
-	case tail == 0:
-	case !(tail > 0 && tail < 1):
-		return nil, fmt.Errorf("the rejection level is %v; it must lie between 0 and 1", tail)
-	case m.wide:
-		return nil, errors.New("cannot reject rows: the model has more columns than it had training rows, so every new row lies far from all classes")
-	case !measures:
-		return nil, fmt.Errorf("cannot reject rows: the classifier %s gives no distances", m.spec.Classifier)
-	default:
-		out.cutoff = special.ChiSquareCutoff(tail, float64(m.Dim()))
-	}
-	return &out, nil
 }
 
 // WithMeanFill returns a model that takes a missing value to be its column's

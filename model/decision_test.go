@@ -137,10 +137,10 @@ func TestCSVHasARowForEachRow(t *testing.T) {
 		must(m.WritePredictions(t.Context(), &out, textSource("KIND,note,x\np,@a,1\nq,+1,\nr,\x1b[2J,9\nq,\"a,b\",9\n", o), model.Extras{}))
 		return out.String()
 	}
-	if got, want := write(dataset.Options{}), "predicted\n'=1+1\n\"\"\n\"\"\n-1\n"; got != want {
+	if got, want := write(dataset.Options{}), "predicted\n'=1+1\n\"\"\n-1\n-1\n"; got != want {
 		t.Errorf("got %q; want %q", got, want)
 	}
-	if got, want := write(dataset.Options{Keep: []string{"2"}}), "note,predicted\n'@a,'=1+1\n+1,\n\\x1b[2J,\n\"a,b\",-1\n"; got != want {
+	if got, want := write(dataset.Options{Keep: []string{"2"}}), "note,predicted\n'@a,'=1+1\n+1,\n\\x1b[2J,-1\n\"a,b\",-1\n"; got != want {
 		t.Errorf("got %q; want %q", got, want)
 	}
 	if got := must(m.PredictRecord([]string{"8", "q"})); got != "-1" {

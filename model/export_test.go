@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
@@ -74,7 +75,7 @@ func exportCases(t *testing.T) (cases []exportCase) {
 	longData := exported(dataset.FromRows(long, longClasses, dataset.Columns{}))
 	wideData := exported(dataset.FromRows(wide[12:], wideClasses[12:], dataset.Columns{}))
 	apartData := exported(dataset.FromRows(apart, longClasses, dataset.Columns{}))
-	for _, classifier := range []string{"linear", "quadratic", "diagonal-linear", "diagonal-quadratic", "nearest-mean"} {
+	for _, classifier := range classify.Names() {
 		for _, reducer := range []string{"none", "fd", "ld", "chernoff", "pca"} {
 			add("long", fit(longData, model.Spec{Reducer: reducer, Classifier: classifier}), long)
 		}
@@ -86,24 +87,38 @@ func exportCases(t *testing.T) (cases []exportCase) {
 		m = exported(m.WithCosts(map[string]map[string]float64{
 			"0": {"0": 0, "1": 1, "2": 1}, "1": {"0": 1.5, "1": 0, "2": 9}, "2": {"0": 1, "1": 2, "2": 0},
 		}))
-		add("priors, costs, rejection and filling", exported(m.WithRejection(0.2)).WithMeanFill(), long)
+		if classifier != "knn" {
+			m = exported(m.WithRejection(0.2))
+		}
+		add("priors, costs, rejection and filling", m.WithMeanFill(), long)
 	}
 	add("wide", fit(wideData, model.Spec{Reducer: "ld", Dim: 3, Classifier: "quadratic"}), wide)
 	add("one class apart", fit(apartData, model.Spec{Reducer: "fd"}), apart)
 	add("one axis", fit(longData, model.Spec{Reducer: "ld", Dim: 1, Classifier: "quadratic"}), long)
 	add("selected", fit(longData, model.Spec{Select: 2}), long)
 
-	text, labels := "x,colour,class\n", []string{}
+	text, labels := "x,y,colour,class\n", []string{}
 	var indicators [][]float64
 	for i, k := range longClasses {
 		colour := (i/7 + k*i) % 3
-		text += fmt.Sprintf("%v,%s,c%d\n", long[i][0], []string{"blue", "green", "red"}[colour], k)
-		indicators = append(indicators, []float64{long[i][0], 0, 0, 0})
-		indicators[i][1+colour] = 1
+		if i == 2 {
+			colour = 3
+		}
+		text += fmt.Sprintf("%v,%v,%s,c%d\n", long[i][0], long[i][2], []string{"blue", "green", "red", "wihte"}[colour], k)
+		indicators = append(indicators, []float64{long[i][0], long[i][2], 0, 0, 0, 0})
+		indicators[i][2+colour] = 1
 		labels = append(labels, []string{"a\"b\\", "*/ x\ny /* ??/", "é\x00" + "7\u202e`{{.}}%s"}[k])
 	}
-	add("indicators", fit(exported(dataset.Open("-", dataset.Options{Label: "class", Stdin: strings.NewReader(text)})), model.Spec{}), indicators)
-	names := []string{"\"); panic(\"", "a\\\nb", "??= // \r\x1b\xff", "*/\x00", strings.Repeat("long'é", 700)}
+	clear(indicators[3][2:]) // Both are categories that the model does not list.
+	copy(indicators[4][2:], slices.Repeat([]float64{math.NaN()}, 4))
+	mixed := exported(dataset.Open("-", dataset.Options{Label: "class", Stdin: strings.NewReader(text)}))
+	for _, spec := range []model.Spec{
+		{}, {Classifier: "quadratic"}, {Classifier: "diagonal-quadratic"}, {Reducer: "ld", Dim: 3, Classifier: "quadratic"}, {Select: 3},
+	} {
+		add("indicators and rejection", exported(fit(mixed, spec).WithRejection(0.3)), indicators)
+	}
+	add("indicators", fit(mixed, model.Spec{Classifier: "knn"}).WithMeanFill(), indicators)
+	names := []string{"\"); panic(\"", "a\\\nb", "??= // \r\x1b", "*/\x00", strings.Repeat("long'é", 700)}
 	add("awkward text", fit(exported(dataset.FromRows(long, labels, dataset.Columns{Names: names})), model.Spec{}), long)
 	return cases
 }
@@ -196,7 +211,7 @@ func TestExportedSourcePredictsAsTheModel(t *testing.T) {
 
 func exportSource(t *testing.T, c exportCase, language, name string) string {
 	var source strings.Builder
-	if err := c.model.Export(&source, model.ExportOptions{Language: language, Name: name}); err != nil {
+	if err := c.model.Export(&source, model.ExportOptions{Language: language, Name: name, WithRows: true}); err != nil {
 		t.Fatalf("%s: %v", c.name, err)
 	}
 	return source.String()
@@ -273,7 +288,7 @@ func TestExportRefusals(t *testing.T) {
 	rows, classes := exportTable(40, 2)
 	data := exported(dataset.FromRows(rows, classes, dataset.Columns{}))
 	for _, c := range []struct{ classifier, language, name, want string }{
-		{"knn", "go", "", "classifier knn"},
+		{"knn", "go", "", "--with-rows"},
 		{"linear", "rust", "", "go and c"},
 		{"linear", "c", "a */ b", "must start with a letter"},
 		{"linear", "c", "a\n", "must start with a letter"},

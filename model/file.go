@@ -13,21 +13,27 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
-var modelFormat = envelope.Format{Name: "discern-model", Version: 1}
+var modelFormat = envelope.Format{Name: "discern-model", Version: 2}
 
-// statePrefix marks the matrices that belong to the classifier.
-const statePrefix = "classifier/"
+// The prefixes of the matrices that belong to the classifier, and to the one that
+// measures distances given the flags.
+const (
+	statePrefix = "classifier/"
+	givenPrefix = "given flags/"
+)
 
 type modelHeader struct {
-	Spec    Spec            `json:"spec"`
-	Schema  *dataset.Schema `json:"schema"`
-	Columns []int           `json:"columns"`
-	Sizes   []float64       `json:"sizes,omitempty"`
-	Shares  []float64       `json:"shares"`
-	Priors  []float64       `json:"priors"`
-	Reject  float64         `json:"reject,omitempty"`
-	Wide    bool            `json:"wide,omitempty"`
-	Notes   []string        `json:"notes,omitempty"`
+	Spec      Spec            `json:"spec"`
+	Schema    *dataset.Schema `json:"schema"`
+	Columns   []int           `json:"columns"`
+	Sizes     []float64       `json:"sizes,omitempty"`
+	Shares    []float64       `json:"shares"`
+	Priors    []float64       `json:"priors"`
+	Reject    float64         `json:"reject,omitempty"`
+	Wide      bool            `json:"wide,omitempty"`
+	Flags     bool            `json:"flags,omitempty"`
+	HoldsRows bool            `json:"holds_rows"`
+	Notes     []string        `json:"notes,omitempty"`
 }
 
 // Save writes the model as versioned JSON that Load reads back to the same bits.
@@ -39,20 +45,33 @@ func (m *Model) Save(w io.Writer) error {
 	v := m.view()
 	matrices := map[string]*matrix.Dense{
 		"centre": rowMatrix(m.centre), "scale": rowMatrix(m.scale), "projection": m.projection, "costs": m.costs,
-		"means": v.means, "deviations": v.deviations,
+		"category shares": m.categoryShares(), "means": v.means, "deviations": v.deviations,
 		"axes": v.axes, "values": v.values, "loadings": v.loadings, "decoder": v.decoder,
 	}
 	for name, state := range encoder.Encode() {
 		matrices[statePrefix+name] = state
 	}
-	return modelFormat.Write(w, modelHeader{m.spec, m.schema, m.columns, m.sizes, m.shares, m.priors, m.reject, m.wide, m.notes}, matrices)
+	given, err := m.conditional()
+	if err != nil {
+		return err
+	}
+	if given != nil && given.projection != nil {
+		matrices["residuals"] = given.projection
+		for name, state := range given.classifier.(classify.Encoder).Encode() {
+			matrices[givenPrefix+name] = state
+		}
+	}
+	return modelFormat.Write(w, modelHeader{
+		Spec: m.spec, Schema: m.schema, Columns: m.columns, Sizes: m.sizes, Shares: m.shares, Priors: m.priors,
+		Reject: m.reject, Wide: m.wide, Flags: given != nil, HoldsRows: m.HoldsRows(), Notes: m.notes,
+	}, matrices)
 }
 
-// Load reads and checks a model that Save wrote. Its classifier must be
-// registered; its reducer need not be.
+// Load reads and checks a model that Save wrote, which may be gzipped. Its
+// classifier must be registered; its reducer need not be.
 func Load(r io.Reader) (*Model, error) {
 	var h modelHeader
-	matrices, _, err := modelFormat.Read(r, &h)
+	matrices, version, err := modelFormat.Read(r, &h)
 	if err != nil {
 		return nil, err
 	}
@@ -60,12 +79,15 @@ func Load(r io.Reader) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the model has an %w", err)
 	}
+	if version == 1 && h.Schema != nil {
+		h.Schema.UnknownIsMissing, h.HoldsRows = true, method.HoldsRows
+	}
 	m, err := h.model()
 	if err == nil {
 		err = m.restore(matrices)
 	}
 	if err == nil {
-		err = m.restoreClassifier(method, matrices)
+		err = m.restoreClassifiers(method, matrices, h.Flags)
 	}
 	if err == nil {
 		m, err = m.WithRejection(h.Reject)
@@ -85,7 +107,7 @@ func (h *modelHeader) model() (*Model, error) {
 	}
 	m := &Model{
 		spec: h.Spec.Resolved(), schema: h.Schema, width: len(h.Schema.Features()),
-		sizes: h.Sizes, shares: h.Shares, wide: h.Wide, notes: h.Notes, columns: h.Columns,
+		sizes: h.Sizes, shares: h.Shares, wide: h.Wide, holdsRows: h.HoldsRows, notes: h.Notes, columns: h.Columns,
 	}
 	classes := len(h.Schema.Classes)
 	if classes < 2 || h.Sizes != nil && len(h.Sizes) != classes || len(h.Shares) != classes || len(h.Priors) != classes {
@@ -115,6 +137,13 @@ func (m *Model) restore(matrices classify.State) (err error) {
 	if p := matrices["projection"]; p != nil {
 		m.projection = need("projection", n, max(1, p.Cols()))
 	}
+	var shares *matrix.Dense
+	if matrices["category shares"] != nil {
+		shares = need("category shares", 1, m.width)
+	}
+	if r := matrices["residuals"]; r != nil {
+		need("residuals", n, max(1, r.Cols()))
+	}
 	if matrices["costs"] != nil {
 		m.costs = need("costs", classes, classes)
 	}
@@ -129,25 +158,40 @@ func (m *Model) restore(matrices classify.State) (err error) {
 		return err
 	}
 	m.centre, m.scale, m.view = centre.Row(0), scale.Row(0), func() *view { return v }
+	if shares != nil {
+		m.categories = categoriesOf(m.schema, shares.Row(0))
+	}
 	if slices.Min(m.scale) <= 0 {
 		return errors.New("a column's scale is not positive")
 	}
 	return nil
 }
 
-func (m *Model) restoreClassifier(method classify.Method, matrices map[string]*matrix.Dense) (err error) {
+func (m *Model) restoreClassifiers(method classify.Method, matrices map[string]*matrix.Dense, flags bool) (err error) {
 	defer catch(&err, "loading", m.spec)
 	if method.Decode == nil {
 		return fmt.Errorf("the classifier %s has no Decode function", method.Name)
 	}
-	state := classify.State{}
-	for name, found := range matrices {
-		if own, ok := strings.CutPrefix(name, statePrefix); ok {
-			state[own] = found
+	decode := func(prefix string, dim int) (classify.Classifier, error) {
+		state := classify.State{}
+		for name, found := range matrices {
+			if own, ok := strings.CutPrefix(name, prefix); ok {
+				state[own] = found
+			}
 		}
+		return method.Decode(state, len(m.shares), dim)
 	}
-	if m.classifier, err = method.Decode(state, len(m.shares), m.Dim()); err != nil {
+	m.classifier, err = decode(statePrefix, m.Dim())
+	var given *conditional
+	if flags {
+		given = &conditional{projection: matrices["residuals"]}
+	}
+	if err == nil && flags && given.dim() > 0 {
+		given.classifier, err = decode(givenPrefix, given.dim())
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", method.Name, err)
 	}
+	m.conditional = func() (*conditional, error) { return given, nil }
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"io"
 	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,6 +37,51 @@ func TestStoredFilesLoad(t *testing.T) {
 	}
 }
 
+// In each version's folder, TABLE-NAME.want is what that version predicted for TABLE.csv,
+// from TABLE-NAME.model or from an unbiased fit to TABLE-NAME.moments. The rows are synthetic.
+func TestStoredFilesKeepTheirAnswers(t *testing.T) {
+	paths := must(filepath.Glob("testdata/stored/*/*.want"))
+	if len(paths) == 0 {
+		t.Fatal("there are no files")
+	}
+	for _, path := range paths {
+		stem := strings.TrimSuffix(path, ".want")
+		var models []*model.Model
+		if file, err := os.ReadFile(stem + ".model"); err == nil {
+			m := must(model.Load(bytes.NewReader(file)))
+			models = []*model.Model{m, must(model.Load(bytes.NewReader(saved(m))))}
+		} else {
+			summary := must(model.LoadSummary(bytes.NewReader(must(os.ReadFile(stem + ".moments")))))
+			models = []*model.Model{must(summary.Fit(t.Context(), model.Spec{Unbiased: true}))}
+		}
+		table, _, _ := strings.Cut(filepath.Base(stem), "-")
+		data := must(dataset.Open(filepath.Join(filepath.Dir(path), table+".csv"), dataset.Options{}))
+		wantLabels, want := readPredictions(string(must(os.ReadFile(path))))
+		for _, m := range models {
+			var out strings.Builder
+			must(m.WritePredictions(t.Context(), &out, data, model.Extras{Posteriors: true}))
+			labels, got := readPredictions(out.String())
+			wantSame(t, path, got, want, 1e-9)
+			if !slices.Equal(labels, wantLabels) {
+				t.Errorf("%s: the answers are %q; want %q", path, labels, wantLabels)
+			}
+		}
+	}
+}
+
+func TestGaussiansFilesAreReadStrictly(t *testing.T) {
+	const good = `{"shares": [1, 1], "means": [[0], [1]], "covariances": [[[1]], [[2]]]}`
+	if c, err := model.ReadGaussians(strings.NewReader("\uFEFF" + good)); err != nil || c.Covariance(1).At(0, 0) != 2 {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]string{
+		strings.Replace(good, "[0]", "[null]", 1): "null", strings.Replace(good, "{", `{"priors": [1, 9], `, 1): "priors", good + " more": "after",
+	} {
+		_, err := model.ReadGaussians(strings.NewReader(text))
+		wantError(t, err, want)
+	}
+}
+
 func TestLoadNamesWhatIsWrong(t *testing.T) {
 	file := string(saved(example("iris").fit(t, model.Spec{Reducer: "ld", Classifier: "quadratic"})))
 	edit := func(old, new string) string {
@@ -47,7 +91,7 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 		return strings.Replace(file, old, new, 1)
 	}
 	for text, want := range map[string]string{
-		edit(`"version": 1`, `"version": 99`):                    "version 99 is newer",
+		edit(`"version": 2`, `"version": 99`):                    "version 99 is newer",
 		edit(`"classifier": "quadratic"`, `"classifier": "svm"`): `unknown classifier "svm"`,
 		edit("discern-model", "discern-moments"):                 "not a discern-model file",
 		edit(`"scale"`, `"other"`):                               `"scale" is missing`,
@@ -56,25 +100,14 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 		edit(`"priors": [`, `"priors": [1,`):                     "a prior",
 		edit(`"centre": [`, `"centre": [[1],`):                   "row 2 has 4 values",
 		file[:len(file)/2]:                                       "cut short",
+		edit(`"centre": [`, `"centre": [[null],`):                "null is not a number",
+		edit(`"priors": [`, `"priors": [null,`):                  "null is not a number",
 		file + file:                                              "follows its end",
 		"a,b\n1,2\n":                                             "not a discern-model file",
 		"":                                                       "not a discern-model file",
 	} {
 		_, err := model.Load(strings.NewReader(text))
 		wantError(t, err, want)
-	}
-}
-
-func TestMomentsHoldRowsOnlyWhenWide(t *testing.T) {
-	for columns, want := range map[int]bool{5: false, 50: true} {
-		summary := must(model.Summarize(t.Context(), clouds(rand.New(rand.NewPCG(1, 1)), 9, columns, 3).source()))
-		var file strings.Builder
-		if err := summary.Save(&file); err != nil {
-			t.Fatal(err)
-		}
-		if holds := strings.Contains(file.String(), `/rows"`); holds != want || summary.HoldsRows() != want {
-			t.Errorf("%d columns: the file holds rows: %v, and says so: %v; want %v", columns, holds, summary.HoldsRows(), want)
-		}
 	}
 }
 
@@ -89,7 +122,7 @@ func use(t *testing.T, m *model.Model) {
 	m.Axes()
 	m.Save(io.Discard)
 	m.Export(io.Discard, model.ExportOptions{Language: "c"})
-	m.WriteAxes(t.Context(), io.Discard, textSource(tinyTable, dataset.Options{}))
+	m.WriteAxes(t.Context(), io.Discard, textSource(tinyTable, dataset.Options{}), model.Extras{})
 	m.WritePredictions(t.Context(), io.Discard, textSource(tinyTable, dataset.Options{}), model.Extras{Posteriors: true, Likelihood: true})
 }
 
@@ -109,7 +142,7 @@ func FuzzModel(f *testing.F) {
 func FuzzMoments(f *testing.F) {
 	for _, text := range []string{tinyTable, "x,y,z,w,class\n1,2,3,4,a\n2,1,5,4,b\n2,2,0,1,b\n"} {
 		var file bytes.Buffer
-		if err := must(model.Summarize(f.Context(), textSource(text, dataset.Options{Shard: true, Label: "class"}))).Save(&file); err != nil {
+		if err := must(model.Summarize(f.Context(), textSource(text, dataset.Options{Shard: true, Label: "class"}))).WithRows().Save(&file); err != nil {
 			f.Fatal(err)
 		}
 		f.Add(compact(file.Bytes()))

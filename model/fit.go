@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
@@ -38,6 +39,7 @@ type Fitter struct {
 	rows     RowSource
 	known    bool // the moments stand for known Gaussians, not for a sample
 
+	coding     func() *coding
 	estimators memo[estimatorKey, *stats.Estimator]
 }
 
@@ -73,6 +75,7 @@ func NewFitter(schema *dataset.Schema, moments *stats.Moments, rows RowSource) *
 		}
 	}
 	f.moments = moments.Select(present, nil)
+	f.coding = sync.OnceValue(func() *coding { return newCoding(schema, f.features, f.moments) })
 	return f
 }
 
@@ -80,21 +83,19 @@ func NewFitter(schema *dataset.Schema, moments *stats.Moments, rows RowSource) *
 // and Select.
 func (f *Fitter) Estimator(spec Spec) (*stats.Estimator, error) {
 	return f.estimators.get(estimatorKey{spec.Unbiased, spec.Select}, func() (*stats.Estimator, error) {
-		options := stats.Options{Columns: []int{}, Unbiased: spec.Unbiased, ColumnNames: featureNames(f.features), ClassNames: f.schema.Classes}
+		coding := f.coding()
+		options := stats.Options{Columns: coding.columns, Unbiased: spec.Unbiased, ColumnNames: featureNames(f.features), ClassNames: f.schema.Classes}
+		for _, c := range coding.categories {
+			options.Categories = append(options.Categories, c.Indicators)
+		}
 		if spec.Select > 0 {
 			all, err := f.Estimator(Spec{})
 			if err != nil {
 				return nil, err
 			}
 			options.Columns = slices.Sorted(slices.Values(all.SelectForward(spec.Select)))
-			return stats.NewEstimator(f.moments, options)
 		}
-		for j, feature := range f.features {
-			if !feature.Reference {
-				options.Columns = append(options.Columns, j)
-			}
-		}
-		return stats.NewEstimator(f.moments, options)
+		return stats.NewEstimator(coding.moments, options)
 	})
 }
 
@@ -145,7 +146,7 @@ func (f *Fitter) fit(ctx context.Context, spec Spec, shared *memo[problemKey, *p
 	if err != nil {
 		return nil, err
 	}
-	m := f.newModel(spec, p)
+	m := f.newModel(spec, p, classifier)
 
 	defer catch(&err, "fitting", spec)
 	var found *reduce.Projection
@@ -161,13 +162,27 @@ func (f *Fitter) fit(ctx context.Context, spec Spec, shared *memo[problemKey, *p
 		return nil, err
 	}
 	m.view = f.lazyView(spec, rule, found)
-	training.Rows = sync.OnceValues(func() (*classify.Rows, error) { return f.reducedRows(ctx, m) })
+	var rowsGiven atomic.Int64
+	training.Rows = sync.OnceValues(func() (*classify.Rows, error) {
+		rowsGiven.Store(f.moments.Rows())
+		return f.reducedRows(ctx, m)
+	})
 	if m.classifier, err = classifier.Train(ctx, training); err != nil {
 		return nil, fmt.Errorf("%s: %w", spec.Classifier, err)
 	}
 	if m.classifier == nil {
 		return nil, fmt.Errorf("%s: Train returned neither a classifier nor an error", spec.Classifier)
 	}
+	given := int(rowsGiven.Load())
+	m.holdsRows = classifier.HoldsRows || given > 0 && keepsRows(m.classifier, given)
+	_, gaussian := m.classifier.(classify.Gaussian)
+	m.conditional = sync.OnceValues(func() (*conditional, error) {
+		if !gaussian || given > 0 || m.wide {
+			return nil, nil
+		}
+		p, _ := f.problem(spec, rule) // It has succeeded once.
+		return newConditional(p.Estimate, found, classifier)
+	})
 	return m, nil
 }
 
@@ -179,13 +194,16 @@ func catch(err *error, doing string, spec Spec) {
 }
 
 // newModel returns a model that still lacks its projection and classifier.
-func (f *Fitter) newModel(spec Spec, p *problem) *Model {
+func (f *Fitter) newModel(spec Spec, p *problem, classifier classify.Method) *Model {
 	m := &Model{
 		spec: spec, schema: f.schema, width: len(f.features),
-		sizes: p.sizes, shares: p.Classes.Shares(), wide: p.Classes.Wide(), notes: slices.Clip(p.Notes),
-		columns: p.Columns, centre: p.Centre, scale: p.Scale,
+		sizes: p.sizes, shares: p.Classes.Shares(), wide: p.Classes.Wide(), notes: slices.Concat(f.coding().notes, p.Notes),
+		categories: usedCategories(f.coding().categories, p.Columns), columns: p.Columns, centre: p.Centre, scale: p.Scale,
 	}
 	m.setPriors(m.shares)
+	if classes := len(m.shares); classifier.EqualPriors {
+		m.setPriors(slices.Repeat([]float64{1 / float64(classes)}, classes))
+	}
 	if f.known {
 		m.sizes = nil
 	}
@@ -244,6 +262,6 @@ func narrow(p *problem, classifier classify.Method) (*matrix.Dense, *stats.Class
 			return nil, nil, err
 		}
 	}
-	inside, _ := p.Classes.Span()
-	return p.Classes.Basis(), inside, nil
+	basis, inside := p.Classes.Basis()
+	return basis, inside, nil
 }

@@ -23,6 +23,7 @@ type sample struct {
 	rows    [][]float64
 	labels  []string
 	weights []float64
+	counts  []float64
 }
 
 func must[T any](value T, err error) T {
@@ -83,7 +84,7 @@ func (s sample) subset(index []int) (out sample) {
 }
 
 func (s sample) source() *dataset.Source {
-	return must(dataset.FromRows(s.rows, s.labels, dataset.Columns{Weights: s.weights}))
+	return must(dataset.FromRows(s.rows, s.labels, dataset.Columns{Weights: s.weights, Counts: s.counts}))
 }
 
 func (s sample) fit(t testing.TB, spec model.Spec) *model.Model {

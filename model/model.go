@@ -47,9 +47,12 @@ func (s Spec) Check() error {
 // methods looks up the spec's names. The reducer is nil for none.
 func (s Spec) methods() (*reduce.Method, classify.Method, error) {
 	classifier, err := classify.Lookup(s.Classifier)
+	ruleErr := stats.Rule{Shrink: s.Shrink, Pool: s.Pool}.Check()
 	switch {
 	case err != nil:
 		return nil, classifier, err
+	case ruleErr != nil:
+		return nil, classifier, ruleErr
 	case s.Dim < 0 || s.Select < 0:
 		return nil, classifier, fmt.Errorf("dim is %d and select is %d; neither can be negative", s.Dim, s.Select)
 	case s.Reducer == reduce.None && s.Dim > 0:
@@ -72,14 +75,19 @@ type Model struct {
 	read   []string // notes on the table; they name files and values, so Save leaves them out
 	notes  []string // notes on the fit
 
-	// The classifier sees ((row[columns] - centre)∘scale)·projection.
+	holdsRows bool // whether the classifier does
+
+	// The classifier sees ((row[columns] - centre)∘scale)·projection, once the row's
+	// unknown categories are filled in.
+	categories    []stats.Category
 	columns       []int
 	centre, scale []float64
 	projection    *matrix.Dense // len(columns)×d, or nil
 	classifier    classify.Classifier
 
 	decision
-	view func() *view
+	view        func() *view
+	conditional func() (*conditional, error)
 }
 
 // Spec returns what was fitted, with its defaults filled in.
@@ -90,7 +98,8 @@ func (m *Model) Spec() Spec { return m.spec }
 func (m *Model) Schema() *dataset.Schema { return m.schema }
 
 // Inputs returns the names of the values that make a row, in order. A text
-// column is one indicator for each category, named like "sex=female".
+// column is one indicator for each category, named like "sex=female". For a
+// category that is not listed, give 0 or NaN in all.
 func (m *Model) Inputs() []string { return featureNames(m.schema.Features()) }
 
 func featureNames(features []dataset.Feature) []string {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
-	"github.com/discern/discern/classify"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
@@ -45,7 +45,11 @@ func (m *Model) PredictRecord(record []string) (string, error) {
 	if err := m.schema.Encode(row, record); err != nil {
 		return "", err
 	}
-	return m.Predict(row)
+	label, err := m.Predict(row)
+	if err == nil && !m.fillMissing && strings.TrimSpace(strings.Join(record, "")) == "" {
+		return "", fmt.Errorf("%w in every column", ErrMissing)
+	}
+	return label, err
 }
 
 // Posteriors returns the probability of each of the Classes for a row.
@@ -65,7 +69,11 @@ func (m *Model) predictRow(out Results, row []float64) error {
 		return err
 	}
 	if out.Class[0] == Missing {
-		column := m.columns[slices.IndexFunc(m.columns, func(j int) bool { return m.unusable(row[j]) })]
+		completed := slices.Clone(row)
+		for _, c := range m.categories {
+			c.Complete(completed)
+		}
+		column := m.columns[slices.IndexFunc(m.columns, func(j int) bool { return m.unusable(completed[j]) })]
 		return fmt.Errorf("%w in column %s", ErrMissing, phrase.Quote(m.schema.Inputs[m.schema.Features()[column].Input].Name))
 	}
 	return nil
@@ -142,15 +150,11 @@ func rowOf(m *matrix.Dense, i int) []float64 {
 // score fills the block's scores, finds each row's most probable class and, if rows
 // can be rejected, marks the far ones.
 func (m *Model) score(b *block, best []int) error {
-	reduced := b.reduce(m.projection)
-	b.scores, b.loans[2] = matrix.Borrow(reduced.Rows(), len(m.shares))
+	b.scores, b.loans[2] = matrix.Borrow(b.scaled.Rows(), len(m.shares))
 	if m.cutoff > 0 {
-		m.classifier.(classify.Distancer).Distances(&b.scores, reduced)
-		for i := range reduced.Rows() {
-			b.far = append(b.far, !(slices.Min(b.scores.Row(i)) <= m.cutoff))
-		}
+		m.markFar(b)
 	}
-	m.classifier.Score(&b.scores, reduced)
+	m.classifier.Score(&b.scores, b.reduce(m.projection))
 	if finite := matrix.RowLargest(best, &b.scores, m.logPriors); !finite {
 		// Squares overflow for a row that is absurdly far out. Out there only its
 		// direction matters, so draw it in.
@@ -167,6 +171,11 @@ func (m *Model) score(b *block, best []int) error {
 			}
 		}
 		matrix.RowLargest(best, &b.scores, m.logPriors)
+		for i, k := range best {
+			if math.IsInf(b.scores.At(i, k)+m.logPriors[k], -1) {
+				return fmt.Errorf("the classifier %s gave the score -Inf to every class that has a prior", m.spec.Classifier)
+			}
+		}
 	}
 	return nil
 }

@@ -144,7 +144,7 @@ func mergedShards(t *testing.T, texts ...string) (*model.Summary, error) {
 	var parts []*model.Summary
 	for _, text := range texts {
 		var file bytes.Buffer
-		if err := must(model.Summarize(t.Context(), textSource(text, dataset.Options{Shard: true}))).Save(&file); err != nil {
+		if err := must(model.Summarize(t.Context(), textSource(text, dataset.Options{Shard: true}))).WithRows().Save(&file); err != nil {
 			t.Fatal(err)
 		}
 		parts = append(parts, must(model.LoadSummary(&file)))

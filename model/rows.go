@@ -16,6 +16,17 @@ import (
 // classes. It leaves a row out by giving it a negative class.
 type RowSource func(ctx context.Context, visit func(*dataset.Batch) error) error
 
+// with returns the same rows with only the given features.
+func (rows RowSource) with(features []int) RowSource {
+	return func(ctx context.Context, visit func(*dataset.Batch) error) error {
+		return rows(ctx, func(b *dataset.Batch) error {
+			narrow := *b
+			narrow.Values = b.Values.Select(nil, features)
+			return visit(&narrow)
+		})
+	}
+}
+
 // reducedRows reads the training rows into the space of m's classifier.
 func (f *Fitter) reducedRows(ctx context.Context, m *Model) (*classify.Rows, error) {
 	if f.rows == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/gather"
@@ -17,6 +18,10 @@ type Summary struct {
 	schema  *dataset.Schema
 	moments *stats.Moments
 	rows    RowSource // nil if the rows are out of reach
+
+	withheld bool     // whether all that would give a row away is gone
+	withRows bool     // whether Save is to write it whole
+	notes    []string // on what was withheld
 }
 
 // Summarize reads a table once. For one shard of a larger table, open it with
@@ -30,7 +35,7 @@ func Summarize(ctx context.Context, data *dataset.Source) (*Summary, error) {
 		_, err := data.Scan(ctx, visit)
 		return err
 	}
-	return &Summary{report, report.Schema, moments[0], rows}, nil
+	return &Summary{report: report, schema: report.Schema, moments: moments[0], rows: rows}, nil
 }
 
 // Merge returns the summary of all the parts' rows together. A part may lack
@@ -46,13 +51,19 @@ func Merge(parts ...*Summary) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	moments := new(stats.Moments)
+	merged := &Summary{report: report, schema: report.Schema, moments: new(stats.Moments), withheld: true}
 	for i, part := range parts {
-		if err := moments.Merge(part.moments.Select(append([]int{}, orders[i].Classes...), append([]int{}, orders[i].Features...))); err != nil {
+		if err := merged.moments.Merge(inOrder(part.moments, orders[i])); err != nil {
 			return nil, err
 		}
+		merged.withheld = merged.withheld && part.withheld
 	}
-	return &Summary{report: report, schema: report.Schema, moments: moments}, nil
+	return merged, nil
+}
+
+// inOrder returns the classes and features that an order lists, even if those are none.
+func inOrder(moments *stats.Moments, o dataset.Order) *stats.Moments {
+	return moments.Select(append([]int{}, o.Classes...), append([]int{}, o.Features...))
 }
 
 var errNoTable = errors.New("known Gaussians are not the moments of a table, so they cannot be merged or saved")
@@ -65,21 +76,33 @@ func (s *Summary) Notes() []string {
 	if s.report == nil {
 		return nil
 	}
-	return s.report.Notes()
+	return slices.Concat(s.report.Notes(), s.notes)
 }
 
-// Check refuses a summary of shards where one pass over all their rows would
-// have chosen other columns, or refused the table.
-func (s *Summary) Check() error {
+// Settle returns the summary that one pass over all the rows of some shards would
+// have given: without the columns that only all of them show to be ids, free text or
+// empty. It fails where that pass would have refused the table, or needed what the
+// shards did not keep. Fitting does this by itself.
+func (s *Summary) Settle() (*Summary, error) {
 	if s.report == nil {
-		return nil
+		return s, nil
 	}
-	return s.report.Settled()
+	report, order, err := s.report.Settle()
+	if err != nil || report == s.report {
+		return s, err
+	}
+	out := *s
+	out.report, out.schema, out.moments = report, report.Schema, inOrder(s.moments, order)
+	if s.rows != nil {
+		out.rows = s.rows.with(order.Features)
+	}
+	return &out, nil
 }
 
-// Fitter returns a fitter for the summary, if it passes Check.
+// Fitter returns a fitter for the settled summary.
 func (s *Summary) Fitter() (*Fitter, error) {
-	if err := s.Check(); err != nil {
+	s, err := s.Settle()
+	if err != nil {
 		return nil, err
 	}
 	f := NewFitter(s.schema, s.moments, s.rows)
@@ -89,6 +112,10 @@ func (s *Summary) Fitter() (*Fitter, error) {
 
 // Fit fits a model to the summary.
 func (s *Summary) Fit(ctx context.Context, spec Spec) (*Model, error) {
+	s, err := s.Settle()
+	if err != nil {
+		return nil, err
+	}
 	fitter, err := s.Fitter()
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 	"github.com/discern/discern/stats"
 )
 
-var momentsFormat = envelope.Format{Name: "discern-moments", Version: 1}
+var momentsFormat = envelope.Format{Name: "discern-moments", Version: 2}
 
 type momentsHeader struct {
 	HoldsRows bool            `json:"holds_rows"`
@@ -20,35 +20,39 @@ type momentsHeader struct {
 }
 
 type classTotals struct {
-	Count          int64   `json:"count"`
-	Weight         float64 `json:"weight"`
-	SquaredWeights float64 `json:"squared_weights"`
+	Count  int64   `json:"count"`
+	Cases  float64 `json:"cases"`
+	Size   float64 `json:"size"`
+	Weight float64 `json:"weight"`
+
+	SquaredWeights float64 `json:"squared_weights,omitzero"` // in version 1, in place of the cases and the size
 }
 
-// classMatrices names the matrices of class k.
+// classMatrices names the matrices of class k. Only version 1 has rows and weights.
 func classMatrices(k int, s *stats.Stored) map[string]**matrix.Dense {
 	prefix := fmt.Sprintf("class %d/", k+1)
-	return map[string]**matrix.Dense{prefix + "mean": &s.Mean, prefix + "scatter": &s.Scatter, prefix + "rows": &s.Rows, prefix + "weights": &s.Weights}
+	return map[string]**matrix.Dense{
+		prefix + "mean": &s.Mean, prefix + "scatter": &s.Scatter, prefix + "factor": &s.Factor, prefix + "modes": &s.Modes,
+		prefix + "rows": &s.Rows, prefix + "weights": &s.Weights,
+	}
 }
 
-// HoldsRows reports whether Save writes the rows themselves, as it must when
-// there are fewer of them than columns.
-func (s *Summary) HoldsRows() bool { return s.moments.Rows() > 0 && s.moments.Wide() }
-
-// Save writes the summary as a moments file: versioned JSON that LoadSummary
-// reads.
-func (s *Summary) Save(w io.Writer) error {
-	if s.report == nil {
-		return errNoTable
+// Save writes the summary as a moments file: versioned JSON that LoadSummary reads.
+// Unless the summary came from WithRows, it writes what WithoutRows returns.
+func (s *Summary) Save(w io.Writer) (err error) {
+	if !s.withRows || s.report == nil {
+		if s, err = s.WithoutRows(); err != nil {
+			return err
+		}
 	}
 	classes, err := s.moments.Store()
 	if err != nil {
 		return err
 	}
-	header := momentsHeader{HoldsRows: s.HoldsRows(), Table: s.report}
+	header := momentsHeader{HoldsRows: !s.withheld, Table: s.report}
 	matrices := map[string]*matrix.Dense{}
 	for k, class := range classes {
-		header.Classes = append(header.Classes, classTotals{class.Count, class.Weight, class.SquaredWeights})
+		header.Classes = append(header.Classes, classTotals{Count: class.Count, Cases: class.Cases, Size: class.Size, Weight: class.Weight})
 		for name, field := range classMatrices(k, &class) {
 			matrices[name] = *field
 		}
@@ -56,18 +60,30 @@ func (s *Summary) Save(w io.Writer) error {
 	return momentsFormat.Write(w, header, matrices)
 }
 
-// LoadSummary reads and checks a moments file.
+// LoadSummary reads and checks a moments file, which may be gzipped.
 func LoadSummary(r io.Reader) (*Summary, error) {
 	var header momentsHeader
-	matrices, _, err := momentsFormat.Read(r, &header)
+	matrices, version, err := momentsFormat.Read(r, &header)
 	if err != nil {
 		return nil, err
+	}
+	if version == 1 {
+		header.upgrade()
 	}
 	moments, err := header.moments(matrices)
 	if err != nil {
 		return nil, fmt.Errorf("the moments are damaged: %w", err)
 	}
-	return &Summary{report: header.Table, schema: header.Table.Schema, moments: moments}, nil
+	return &Summary{report: header.Table, schema: header.Table.Schema, moments: moments, withheld: !header.HoldsRows}, nil
+}
+
+// upgrade turns a header of version 1 into today's. That version withheld nothing,
+// and took weights that sum to more than their rows for counts.
+func (h *momentsHeader) upgrade() {
+	h.HoldsRows = true
+	for k, c := range h.Classes {
+		h.Classes[k].Size = max(c.Weight, min(float64(c.Count), c.Weight*(c.Weight/c.SquaredWeights)))
+	}
 }
 
 func (h *momentsHeader) moments(matrices map[string]*matrix.Dense) (*stats.Moments, error) {
@@ -79,7 +95,7 @@ func (h *momentsHeader) moments(matrices map[string]*matrix.Dense) (*stats.Momen
 	}
 	classes := make([]stats.Stored, len(h.Classes))
 	for k, totals := range h.Classes {
-		classes[k] = stats.Stored{Count: totals.Count, Weight: totals.Weight, SquaredWeights: totals.SquaredWeights}
+		classes[k] = stats.Stored{Count: totals.Count, Cases: totals.Cases, Size: totals.Size, Weight: totals.Weight}
 		for name, field := range classMatrices(k, &classes[k]) {
 			*field = matrices[name]
 		}

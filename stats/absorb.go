@@ -12,10 +12,10 @@ import (
 
 // An arrival is new rows for one class. They queue behind the rows it holds.
 type arrival struct {
-	to     *tally
-	rows   *matrix.Dense
-	index  []int32   // which of rows
-	weight []float64 // by row of rows; nil means 1
+	to    *tally
+	rows  *matrix.Dense
+	index []int32              // which of rows
+	mass  func(row int32) mass // nil if each is one case of weight 1
 
 	blocks int // whole blocks to fold from the front of the queue
 	turn   int // the block whose sums are merged next
@@ -43,7 +43,7 @@ func absorb(arrivals []arrival) (finite bool) {
 		if len(a.index) == 0 {
 			continue
 		}
-		queued := len(a.to.weights) + len(a.index)
+		queued := len(a.to.masses) + len(a.index)
 		if columns = a.rows.Cols(); a.to.folded.count > 0 || queued > columns {
 			a.blocks = queued / blockRows
 		}
@@ -75,6 +75,7 @@ func fold(run []task, turns *sync.Cond) (finite bool) {
 		}
 		b := newBlock(blockRows, t.rows.Cols())
 		finite = b.fill(t.arrival, t.block*blockRows) && finite
+		b.findModes(t.arrival, t.block*blockRows)
 		if t.block < run[len(run)-1].block { // The run will go on to the rows past these.
 			first := max(ahead, b.last)
 			ahead = min(first+blockRows, t.rows.Rows())
@@ -85,7 +86,7 @@ func fold(run []task, turns *sync.Cond) (finite bool) {
 	}
 	for i, t := range run {
 		if b := summaries[i]; b != nil {
-			t.mergeInTurn(&b.result, turns)
+			t.mergeInTurn(b, turns)
 			b.release()
 		}
 		if t.block >= t.blocks-1 {
@@ -95,13 +96,14 @@ func fold(run []task, turns *sync.Cond) (finite bool) {
 	return finite
 }
 
-func (t task) mergeInTurn(summary *sums, turns *sync.Cond) {
+func (t task) mergeInTurn(b *block, turns *sync.Cond) {
 	turns.L.Lock()
 	for t.turn != t.block {
 		turns.Wait()
 	}
 	turns.L.Unlock()
-	t.to.folded.merge(summary)
+	t.to.folded.merge(&b.result)
+	t.to.modes.merge(&b.modes)
 	turns.L.Lock()
 	t.turn++
 	turns.L.Unlock()
@@ -111,23 +113,31 @@ func (t task) mergeInTurn(summary *sums, turns *sync.Cond) {
 // holdRest leaves in the class the rows of the queue that no block took.
 func (a *arrival) holdRest() (finite bool) {
 	t, columns := a.to, a.rows.Cols()
-	old := min(a.blocks*blockRows, len(t.weights))
+	old := min(a.blocks*blockRows, len(t.masses))
 	rest := a.index[a.blocks*blockRows-old:]
 	t.held = slices.Grow(t.held[:copy(t.held, t.held[old*columns:])], len(rest)*columns)
-	t.weights = slices.Grow(t.weights[:copy(t.weights, t.weights[old:])], len(rest))
+	t.masses = slices.Grow(t.masses[:copy(t.masses, t.masses[old:])], len(rest))
 	kept := len(t.held)
 	t.held = t.held[:kept+len(rest)*columns]
 	finite = matrix.Standardize(matrix.FromSlice(len(rest), columns, t.held[kept:]), a.rows, rest, nil, nil)
 	for _, i := range rest {
-		t.weights = append(t.weights, a.weightOf(i))
+		t.masses = append(t.masses, a.massOf(i))
 	}
 	t.recount()
 	return finite
 }
 
-func (a *arrival) weightOf(row int32) float64 {
-	if a.weight == nil {
-		return 1
+func (a *arrival) massOf(row int32) mass {
+	if a.mass == nil {
+		return mass{weight: 1, count: 1}
 	}
-	return a.weight[row]
+	return a.mass(row)
+}
+
+// queued returns the row at a place in the queue.
+func (a *arrival) queued(place int) []float64 {
+	if held := len(a.to.masses); place >= held {
+		return a.rows.Row(int(a.index[place-held]))
+	}
+	return a.to.heldRows(a.rows.Cols()).Row(place)
 }

@@ -15,22 +15,22 @@ const blockRows = 512
 type block struct {
 	rows    matrix.Dense // less origin
 	origin  []float64    // the first row, so that a constant column is exactly zero
-	weights []float64    // nil for a whole block of weight 1
-	last    int          // the last of the new rows that it took
+	masses  []mass       // nil for a whole block of single cases of weight 1
+	modes   modes
+	last    int // the last of the new rows that it took
 	scatter matrix.Dense
 	result  sums
 
-	rowsLoan, weightsLoan, resultLoan matrix.Loan
+	rowsLoan, resultLoan matrix.Loan
 }
 
 func newBlock(rows, columns int) *block {
 	b := new(block)
-	var room, weights matrix.Dense
+	var room matrix.Dense
 	b.rows, b.rowsLoan = matrix.Borrow(rows, columns)
-	weights, b.weightsLoan = matrix.Borrow(1, rows)
 	room, b.resultLoan = matrix.Borrow(columns+2, columns)
 	b.scatter = *room.View(0, 0, columns, columns)
-	b.origin, b.result.mean, b.weights = room.Row(columns), room.Row(columns+1), weights.Row(0)
+	b.origin, b.result.mean = room.Row(columns), room.Row(columns+1)
 	return b
 }
 
@@ -44,7 +44,7 @@ func (b *block) fill(a *arrival, start int) (finite bool) {
 	old := min(max(held.Rows()-start, 0), rows)
 	if old > 0 {
 		copy(b.origin, held.Row(start))
-		copy(b.weights, a.to.weights[start:])
+		b.masses = append(make([]mass, 0, rows), a.to.masses[start:][:old]...)
 		matrix.Standardize(b.rows.View(0, 0, old, columns), held.View(start, 0, old, columns), nil, b.origin, nil)
 	}
 	if old == rows {
@@ -55,42 +55,52 @@ func (b *block) fill(a *arrival, start int) (finite bool) {
 	if old == 0 {
 		copy(b.origin, a.rows.Row(int(index[0])))
 	}
-	if old == 0 && a.weight == nil {
-		b.weights = nil
-	} else {
-		for i, row := range index {
-			b.weights[old+i] = a.weightOf(row)
+	if old > 0 || a.mass != nil {
+		b.masses = slices.Grow(b.masses, len(index))
+		for _, row := range index {
+			b.masses = append(b.masses, a.massOf(row))
 		}
 	}
 	return matrix.Standardize(b.rows.View(old, 0, rows-old, columns), a.rows, index, b.origin, nil)
 }
 
+// findModes counts the frequent values among the rows that fill has just copied.
+func (b *block) findModes(a *arrival, start int) {
+	cases := ones
+	if b.masses != nil {
+		cases = uncounted(b.masses)
+	}
+	b.modes = countModes(&b.rows, cases, func(row int) []float64 { return a.queued(start + row) })
+}
+
 // summarise gives up the block's rows and returns their sums, which last until it is
 // released.
 func (b *block) summarise() *sums {
-	b.result.totals = centre(&b.rows, b.weights, b.result.mean)
+	b.result.totals = centre(&b.rows, b.masses, b.result.mean)
 	matrix.Axpy(1, b.origin, b.result.mean)
 	matrix.RankUpdate(&b.scatter, 1, &b.rows, matrix.Transposed, 0)
 	b.result.scatter = &b.scatter
 	b.rowsLoan.Release()
-	b.weightsLoan.Release()
 	return &b.result
 }
 
 var ones = slices.Repeat([]float64{1}, blockRows)
 
-// centre finds the rows' mean and turns each row x into √w·(x - mean). Nil weights
+// centre finds the rows' mean and turns each row x into √w·(x - mean). Nil masses
 // are those of a whole block of weight 1.
-func centre(rows *matrix.Dense, weights, mean []float64) totals {
-	t, factors := totals{blockRows, blockRows, blockRows}, ones
-	if weights != nil {
-		t, factors = totalsOf(weights), weights
+func centre(rows *matrix.Dense, masses []mass, mean []float64) totals {
+	t, weights := totals{blockRows, blockRows, blockRows}, ones
+	if masses != nil {
+		t, weights = totalsOf(masses), make([]float64, len(masses))
+		for i, m := range masses {
+			weights[i] = m.weight
+		}
 	}
-	matrix.Product(rowMatrix(mean), 1/t.weight, rowMatrix(factors), matrix.Plain, rows, matrix.Plain, 0)
+	matrix.Product(rowMatrix(mean), 1/t.weight, rowMatrix(weights), matrix.Plain, rows, matrix.Plain, 0)
 	matrix.Standardize(rows, rows, nil, mean, nil)
-	for i, w := range weights {
-		if w != 1 {
-			rowMatrix(rows.Row(i)).Scale(math.Sqrt(w))
+	for i, m := range masses {
+		if m.weight != 1 {
+			rowMatrix(rows.Row(i)).Scale(math.Sqrt(m.weight))
 		}
 	}
 	return t

@@ -219,14 +219,13 @@ func (c *Classes) Span() (inside *Classes, lift func(axes *matrix.Dense) *matrix
 	return inside, s.lift
 }
 
-// Basis returns the basis of Span for wide data, one vector to a column, and
-// otherwise nil. It is as large as the rows themselves.
-func (c *Classes) Basis() *matrix.Dense {
-	if !c.Wide() {
-		return nil
-	}
-	_, s := c.span()
-	return s.basis()
+// Basis returns, for wide data, an orthonormal basis of the Span, one vector to a
+// column, and the classes in it. The vectors are principal axes, so that no row can be
+// read from them. They are as large as the rows themselves.
+func (c *Classes) Basis() (basis *matrix.Dense, inside *Classes) {
+	inside, s := c.span()
+	rotation, basis := s.principal()
+	return basis, inside.Project(rotation, nil)
 }
 
 // Loadings returns the correlation, within classes, of each axis (a row) with

@@ -17,6 +17,7 @@ var ErrConstant = errors.New("no column varies, so nothing tells the classes apa
 // Options say what an Estimator works on. The zero value takes every column.
 type Options struct {
 	Columns     []int    // the columns to use; nil means all
+	Categories  [][]int  // the indicators of each text column, which sum to 1; the first is its reference
 	Unbiased    bool     // divide by nₖ-1, and S_W by N-K, as R's MASS does
 	ColumnNames []string // for notes and errors
 	ClassNames  []string
@@ -31,7 +32,10 @@ type Estimator struct {
 	total   float64 // N
 
 	scaled      *stage        // after steps 1 and 2 of the rule
+	implied     map[int]bool  // the reference categories among its columns
+	referenced  func() *stage // without those
 	independent func() *stage // after step 3 too
+	flags       func() []bool // by column of the moments
 }
 
 // A stage is the classes in some of the columns, centred and scaled.
@@ -42,7 +46,22 @@ type stage struct {
 	means         *matrix.Dense
 	raw           spread
 	span          func() *span // nil unless the data is wide
+	floor         float64      // the variance that counts as none
+	ridge         float64      // the γ that makes a singular S_W definite
 	notes         []string
+
+	located  sync.Once
+	location *location
+}
+
+// locate returns a stage's location model, or nil if it has no flags or is wide.
+func (e *Estimator) locate(s *stage) *location {
+	s.located.Do(func() {
+		if raw, ok := s.raw.(dense); ok {
+			s.location = newLocation(raw, pick(e.flags(), s.columns))
+		}
+	})
+	return s.location
 }
 
 // NewEstimator prepares to estimate classes from m, which must have at least
@@ -74,7 +93,9 @@ func NewEstimator(m *Moments, options Options) (*Estimator, error) {
 	if e.scaled, err = e.scale(m, columns, e.divisors(m, weight)); err != nil {
 		return nil, err
 	}
-	e.independent = sync.OnceValue(e.dropExplained)
+	e.implied = findImplied(e.scaled.columns, options.Categories)
+	e.referenced, e.independent = sync.OnceValue(e.dropImplied), sync.OnceValue(e.dropExplained)
+	e.flags = sync.OnceValue(func() []bool { return findFlags(m, options.Categories) })
 	return e, nil
 }
 
@@ -97,8 +118,8 @@ func (e *Estimator) scale(m *Moments, columns []int, factors []float64) (*stage,
 	return s, nil
 }
 
-// Sizes returns each class's size nₖ = max(Σw, (Σw)²/Σw²): without weights,
-// its number of rows.
+// Sizes returns each class's size nₖ = (Σw)²/Σw², over its cases: without weights,
+// their number.
 func (e *Estimator) Sizes() []float64 { return e.sizes }
 
 // scarce reports whether there are too few rows to trust S_W in n columns.
@@ -174,11 +195,8 @@ func (e *Estimator) scaleRows(m *Moments, columns []int, factors []float64) (*st
 	vectors := matrix.New(rows+classes, n)
 	means, squares := matrix.New(classes, n), matrix.New(classes, n)
 	parallel.IfWorth(classes, 30*float64(rows*n), func(k int) {
-		t := m.classes[k]
-		held, part := t.heldRows(n), vectors.View(f.start[k], 0, int(t.count), n)
-		matrix.Standardize(part, held, nil, held.Row(0), nil)
-		centre(part, t.weights, means.Row(k))
-		matrix.Axpy(1, held.Row(0), means.Row(k))
+		part := vectors.View(f.start[k], 0, int(m.Count(k)), n)
+		m.classes[k].centredRows(part, means.Row(k))
 		copy(squares.Row(k), columnSquares(factors[classes], part).Row(0))
 	})
 	for k := 1; k < classes; k++ {
@@ -209,7 +227,7 @@ func (e *Estimator) standardise(columns []int, means *matrix.Dense, within []flo
 	apart := columnSquares(1, between(e.shares, offsets)).Row(0)
 
 	n := len(columns)
-	s := &stage{scale: make([]float64, 0, n), variances: make([]float64, 0, n)}
+	s := &stage{scale: make([]float64, 0, n), variances: make([]float64, 0, n), floor: negligible, ridge: negligible}
 	keep := make([]int, 0, n)
 	var constant []int
 	for j, column := range columns {

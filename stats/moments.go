@@ -39,6 +39,16 @@ func (m *Moments) Len() int { return len(m.classes) }
 // Count returns the number of rows in class k.
 func (m *Moments) Count(k int) int64 { return m.classes[k].count }
 
+// Cases returns the sum of the counts of class k's rows.
+func (m *Moments) Cases(k int) float64 {
+	t := m.classes[k]
+	cases := t.modes.cases
+	for _, n := range uncounted(t.masses) {
+		cases += n
+	}
+	return cases
+}
+
 // Weight returns the total weight of class k's rows.
 func (m *Moments) Weight(k int) float64 { return m.classes[k].weight }
 
@@ -59,19 +69,31 @@ func (m *Moments) TotalWeight() (weight float64) {
 	return weight
 }
 
-// Add adds row i of rows to class[i], with weight[i]. A nil weight means 1 for
+// mean returns the mean of all the rows.
+func (m *Moments) mean() []float64 {
+	mean, weight := make([]float64, m.columns), m.TotalWeight()
+	for _, t := range m.classes {
+		matrix.Axpy(t.weight/weight, t.mean(m.columns), mean)
+	}
+	return mean
+}
+
+// Add adds row i of rows to class[i], with the relative weight[i]. A nil weight means 1 for
 // all; a negative class or a zero weight leaves the row out. Classes are made
 // as they are named. If rows has more columns than earlier ones had, those
 // count as zero in the new columns, as the indicator of a new category does.
 func (m *Moments) Add(rows *matrix.Dense, class []int32, weight []float64) error {
-	_, err := m.AddChecked(rows, class, weight)
+	_, err := m.AddCases(rows, class, weight, nil)
 	return err
 }
 
-// AddChecked is [Moments.Add], and also reports whether it saw every value to be
-// finite, which costs nothing more. False is no proof that one is not.
-func (m *Moments) AddChecked(rows *matrix.Dense, class []int32, weight []float64) (finite bool, err error) {
-	if len(class) != rows.Rows() || weight != nil && len(weight) != len(class) || rows.Cols() < m.columns {
+// AddCases is [Moments.Add] for rows that each stand for count[i] cases, which
+// together weigh weight[i]. A nil count means 1 for all. It also reports whether it
+// saw every value to be finite, which costs nothing more. False is no proof that
+// one is not.
+func (m *Moments) AddCases(rows *matrix.Dense, class []int32, weight, count []float64) (finite bool, err error) {
+	if len(class) != rows.Rows() || weight != nil && len(weight) != len(class) || count != nil && len(count) != len(weight) ||
+		rows.Cols() < m.columns {
 		panic(fmt.Sprintf("stats: adding %d×%d rows with %d classes and %d weights to moments of %d columns",
 			rows.Rows(), rows.Cols(), len(class), len(weight), m.columns))
 	}
@@ -97,9 +119,16 @@ func (m *Moments) AddChecked(rows *matrix.Dense, class []int32, weight []float64
 	if rows.Cols() > m.columns {
 		m.widen(rows.Cols())
 	}
+	var massOf func(row int32) mass
+	switch {
+	case count != nil:
+		massOf = func(row int32) mass { return mass{weight: weight[row], count: count[row]} }
+	case weight != nil:
+		massOf = func(row int32) mass { return mass{weight: weight[row], count: 1} }
+	}
 	arrivals := make([]arrival, members.len())
 	for k := range arrivals {
-		arrivals[k] = arrival{to: m.classes[k], rows: rows, index: members.of(k), weight: weight}
+		arrivals[k] = arrival{to: m.classes[k], rows: rows, index: members.of(k), mass: massOf}
 	}
 	return absorb(arrivals) && len(members.index) == len(class), nil
 }
@@ -130,7 +159,11 @@ func (m *Moments) Merge(other *Moments) error {
 	for k, from := range other.classes {
 		to := m.classes[k]
 		to.merge(&from.folded)
-		arrivals[k] = arrival{to: to, rows: from.heldRows(m.columns), index: sequence[int32](len(from.weights)), weight: from.weights}
+		to.modes.merge(&from.modes)
+		arrivals[k] = arrival{
+			to: to, rows: from.heldRows(m.columns), index: sequence[int32](len(from.masses)),
+			mass: func(row int32) mass { return from.masses[row] },
+		}
 	}
 	absorb(arrivals)
 	return nil

@@ -50,7 +50,24 @@ func (d table) part(from, to int) table {
 	return table{d.rows.View(from, 0, to-from, d.rows.Cols()), d.class[from:to], d.weight[from:to]}
 }
 
-func (d table) moments() *stats.Moments { return testmath.Moments(d.rows, d.class, d.weight) }
+// heavyCount, as a row's weight, makes it that many cases.
+const heavyCount = 9
+
+func countsOf(weights []float64) (counts []float64) {
+	for _, w := range weights {
+		if w != heavyCount {
+			w = 1
+		}
+		counts = append(counts, w)
+	}
+	return counts
+}
+
+func (d table) moments() *stats.Moments {
+	m := new(stats.Moments)
+	testmath.Must(m.AddCases(d.rows, d.class, d.weight, countsOf(d.weight)))
+	return m
+}
 
 func (d table) ofClass(k int) (rows *matrix.Dense, weights []float64) {
 	var index []int
@@ -78,8 +95,8 @@ func checkMoments(t *testing.T, m *stats.Moments, d table) {
 	for k, got := range testmath.Must(testmath.Scatters(m).Store()) {
 		rows, weights := d.ofClass(k)
 		mean, scatter := testmath.MeanAndScatter(rows, weights)
-		testmath.Near(t, "count and weights", []float64{float64(m.Count(k)), m.Weight(k), got.SquaredWeights},
-			[]float64{float64(len(weights)), sum(weights), matrix.Dot(weights, weights)}, 1e-13)
+		testmath.Near(t, "count and weights", []float64{float64(m.Count(k)), m.Weight(k), got.Size},
+			[]float64{float64(len(weights)), sum(weights), effective(weights)}, 1e-13)
 		testmath.Near(t, "mean", got.Mean, mean, 1e-13)
 		testmath.Near(t, "scatter", got.Scatter, scatter, 1e-13)
 	}
@@ -127,8 +144,8 @@ func TestMergedShardsEqualOnePass(t *testing.T) {
 
 func bitsOf(m *stats.Moments) (all []float64) {
 	for _, s := range testmath.Must(m.Store()) {
-		all = append(all, s.Weight, s.SquaredWeights)
-		for _, part := range []*matrix.Dense{s.Mean, s.Scatter, s.Rows, s.Weights} {
+		all = append(all, s.Weight, s.Size)
+		for _, part := range []*matrix.Dense{s.Mean, s.Scatter, s.Factor} {
 			if part != nil {
 				all = append(all, slices.Concat(part.ToRows()...)...)
 			}
@@ -187,15 +204,17 @@ func TestWeights(t *testing.T) {
 	d := newTable(1, 3, 20, 30)
 	twice := d.moments()
 	testmath.Must(0, twice.Add(d.rows.View(0, 0, 10, 3), d.class[:10], nil))
-	doubled := table{d.rows, d.class, append(slices.Repeat([]float64{2}, 10), d.weight[10:]...)}
-	sameEstimate(t, testmath.Estimate(doubled.moments(), stats.Rule{}), testmath.Estimate(twice, stats.Rule{}), 1e-13)
+	counts, doubled := append(slices.Repeat([]float64{2}, 10), d.weight[10:]...), new(stats.Moments)
+	testmath.Must(doubled.AddCases(d.rows, d.class, counts, counts))
+	sameEstimate(t, testmath.Estimate(doubled, stats.Rule{}), testmath.Estimate(twice, stats.Rule{}), 1e-13)
+	testmath.Near(t, "cases", doubled.Cases(0)+doubled.Cases(1), 60.0, 0)
 
-	for _, w := range []float64{1.0 / 50, 1e-200} {
+	for _, w := range []float64{1.0 / 50, 1e-200, 100, 1e200} {
 		light := table{d.rows, d.class, slices.Repeat([]float64{w}, 50)}
 		testmath.Near(t, "sizes", testmath.Must(stats.NewEstimator(light.moments(), stats.Options{})).Sizes(), []float64{20, 30}, 0)
 	}
 	uneven := testmath.Moments(d.rows.View(0, 0, 4, 3), []int32{0, 0, 1, 1}, []float64{0.1, 0.3, 2, 3.5})
-	testmath.Near(t, "sizes", testmath.Must(stats.NewEstimator(uneven, stats.Options{})).Sizes(), []float64{1.6, 5.5}, 1e-15)
+	testmath.Near(t, "sizes", testmath.Must(stats.NewEstimator(uneven, stats.Options{})).Sizes(), []float64{1.6, 5.5 * 5.5 / 16.25}, 1e-15)
 
 	d.class[0], d.weight[1] = -1, 0
 	before := slices.Clone(d.class)
@@ -258,7 +277,8 @@ func TestRestoreRefusesDamage(t *testing.T) {
 		"NaN":               func(s, _ *stats.Stored) { s.Mean.Set(0, 0, math.NaN()) },
 		"negative variance": func(s, _ *stats.Stored) { s.Scatter.Set(1, 1, -1) },
 		"wrong count":       func(_, s *stats.Stored) { s.Count++ },
-		"weightless row":    func(_, s *stats.Stored) { s.Weights.Set(0, 0, 0) },
+		"no size":           func(_, s *stats.Stored) { s.Size = 0 },
+		"short modes":       func(s, _ *stats.Stored) { s.Modes = matrix.New(4, 2) },
 	} {
 		tall, wide := testmath.Must(newTable(1, 6, 9, 9).moments().Store())[0], testmath.Must(newTable(1, 6, 2, 2).moments().Store())[0]
 		damage(&tall, &wide)
@@ -277,14 +297,14 @@ func TestCheckSize(t *testing.T) {
 	}
 }
 
-func TestAddCheckedSeesEveryRow(t *testing.T) {
+func TestAddCasesSeesEveryRow(t *testing.T) {
 	d := newTable(1, 2, 40_000, 1100) // more than one core sorts at a time
 	rows := len(d.class)
 	d.class[7] = -1
 	check := func(from int) bool {
 		var m stats.Moments
 		part := d.part(from, rows)
-		finite, err := m.AddChecked(part.rows, part.class, nil)
+		finite, err := m.AddCases(part.rows, part.class, nil, nil)
 		if err != nil || m.Rows() != int64(rows-max(from, 1)) {
 			t.Fatalf("%d rows were added: %v", m.Rows(), err)
 		}
@@ -299,4 +319,13 @@ func TestAddCheckedSeesEveryRow(t *testing.T) {
 		}
 		d.rows.Set(i, 1, 0)
 	}
+}
+
+// effective returns the effective number of rows with those weights.
+func effective(weights []float64) float64 {
+	squares := 0.0
+	for i, count := range countsOf(weights) {
+		squares += weights[i] * weights[i] / count
+	}
+	return sum(weights) * sum(weights) / squares
 }

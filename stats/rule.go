@@ -2,6 +2,7 @@ package stats
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -30,13 +31,17 @@ type Traits struct {
 //  1. Drop each constant column.
 //  2. Scale each column by its pooled deviation within classes, floored at
 //     a thousandth of its total deviation.
-//  3. If N-K ≥ 2n, drop each column that earlier ones explain, unless the
-//     result would depend on which column went.
+//  3. Drop each text column's reference category and, if N-K ≥ 2n, each column
+//     that earlier ones explain, unless its remainder tells the classes apart.
+//     Keep all where the result would depend on which column went.
 //  4. Shrink: Sₖ ← (1-γ)Sₖ + γI, if N-K < 2n or S_W is singular.
-//  5. Pool: Sₖ ← (1-αₖ)Sₖ + αₖS_W, if a class is singular or has nₖ < 2n.
+//  5. Pool. All classes share the covariance of the flags, which are the
+//     indicators and the columns with one value in 90% of the cases, and the
+//     regression on them. Then Sₖ ← (1-αₖ)Sₖ + αₖS_W if, in the other n columns,
+//     a class is singular or has nₖ < 2n.
 //
 // Fixed amounts replace steps 4 and 5; together they are Friedman's
-// regularised discriminant analysis.
+// regularised discriminant analysis. Only a Pool of 0 leaves the flags a class's own.
 type Rule struct {
 	Shrink Amount // γ
 	Pool   Amount // α
@@ -52,19 +57,29 @@ type Estimate struct {
 	Shrink        float64   // the γ used
 	Pool          []float64 // each class's α; nil if none was pooled
 	Notes         []string  // what the rule did, and to which columns and classes
+
+	location func() *location
+}
+
+// Residuals returns a row of weights for each column that is not a flag. They take
+// a row to what the flags leave of that column, within classes. It returns nil if
+// there are no flags, or the data is wide.
+func (e *Estimate) Residuals() (weights *matrix.Dense, columns []int) {
+	if l := e.location(); l != nil {
+		return l.residuals, l.others
+	}
+	return nil, nil
 }
 
 // Estimate applies the rule.
 func (e *Estimator) Estimate(rule Rule) (*Estimate, error) {
-	if !rule.Shrink.valid() || !rule.Pool.valid() {
-		return nil, fmt.Errorf("shrink is %v and pool is %v; each must be auto or from 0 to 1", rule.Shrink, rule.Pool)
+	if err := rule.Check(); err != nil {
+		return nil, err
 	}
-	s := e.scaled
-	if !e.scarce(len(s.columns)) && rule.Shrink.value == 0 && !rule.Columnwise {
-		s = e.independent()
-	}
+	s := e.stageFor(rule)
 	r := &ruling{Estimator: e, rule: rule, stage: s, n: len(s.columns)}
 	r.out = &Estimate{Columns: s.columns, Centre: s.centre, Scale: s.scale, Notes: slices.Clip(s.notes)}
+	r.out.location = func() *location { return e.locate(s) }
 	if s.span == nil {
 		r.raw = s.raw.(dense)
 	} else {
@@ -81,6 +96,29 @@ func (e *Estimator) Estimate(rule Rule) (*Estimate, error) {
 	return r.out, nil
 }
 
+// Check reports what is wrong with the rule, whatever the data.
+func (r Rule) Check() error {
+	if !r.Shrink.valid() || !r.Pool.valid() {
+		return fmt.Errorf("shrink is %v and pool is %v; each must be auto or from 0 to 1", r.Shrink, r.Pool)
+	}
+	return nil
+}
+
+// fewRows reports whether the rows are too few to trust S_W.
+func (e *Estimator) fewRows() bool { return e.scarce(len(e.scaled.columns) - len(e.implied)) }
+
+// stageFor is step 3. Dropping a column is harmless only to a method that an affine
+// map leaves unchanged, and shrinking makes every method depend on the columns.
+func (e *Estimator) stageFor(rule Rule) *stage {
+	switch {
+	case rule.Columnwise, rule.Shrink.value > 0, !rule.Shrink.fixed && e.fewRows():
+		return e.scaled
+	case e.fewRows():
+		return e.referenced()
+	}
+	return e.independent()
+}
+
 // A ruling is one application of steps 4 and 5.
 type ruling struct {
 	*Estimator
@@ -95,7 +133,7 @@ func (r *ruling) note(format string, args ...any) {
 	r.out.Notes = append(r.out.Notes, fmt.Sprintf(format, args...))
 }
 
-func (r *ruling) singular(m *lazyMatrix) bool { return r.dim < r.n || m.singular(negligible) }
+func (r *ruling) singular(m *lazyMatrix) bool { return r.dim < r.n || m.singular(r.stage.floor) }
 
 // shrink is step 4.
 func (r *ruling) shrink() {
@@ -109,15 +147,17 @@ func (r *ruling) shrink() {
 		r.note("Some classes separate perfectly: no class varies in %s. Check that it does not give the label away.", r.columnList(separators))
 	}
 	switch {
+	case r.rule.Shrink == Fixed(0) && r.rule.Columnwise && len(r.implied) > 0:
+		r.out.Shrink = negligible // All of a text column's indicators make S_W singular, whatever the data.
 	case r.rule.Shrink.fixed:
 		r.out.Shrink = r.rule.Shrink.value
-	case r.scarce(r.n):
+	case r.fewRows():
 		r.out.Shrink = intensity(r.raw.pooled().get(), r.n-r.dim, 0, r.total-float64(len(r.shares))+1)
 		r.note("Shrank the covariances by %.3g, since %.6g rows are few for %s.", r.out.Shrink, r.total, phrase.Count(r.n, "column"))
 	case r.singular(r.raw.pooled()):
-		r.out.Shrink = negligible
+		r.out.Shrink = r.stage.ridge
 		// Step 3 has left no small pivot over all rows, so this one is between classes.
-		if len(separators) == 0 && !r.rule.Columnwise && r.raw.pooled().hasPivot(negligible) {
+		if len(separators) == 0 && !r.rule.Columnwise && r.raw.pooled().hasPivot(r.stage.floor) {
 			r.note("Some classes separate perfectly: no class varies in a combination of the columns. Check that it does not give the label away.")
 		}
 	}
@@ -131,20 +171,31 @@ func (r *ruling) pool() error {
 		return tooLarge(fmt.Sprintf("the covariances of %d classes in %d dimensions", classes, r.dim), need,
 			"fewer columns, or the linear classifier, which needs only one")
 	}
-	if r.rule.Pool.fixed {
-		if r.rule.Pool.value > 0 {
-			r.out.Pool = slices.Repeat([]float64{r.rule.Pool.value}, classes)
-		}
+	if r.rule.Pool == Fixed(0) {
 		return nil
 	}
-	work := float64(classes) * square(float64(r.dim)) * float64(r.dim)
+	// own is what a class has to itself, in n columns.
+	own, shrunk, n := r.raw, r.shrunk, r.n
+	if l := r.locate(r.stage); l != nil {
+		r.noteFlags()
+		r.raw, r.shrunk = l.shared, l.shared.regularised(r.out.Shrink, nil, nil)
+		own, shrunk, n = l.own, l.own.regularised(r.out.Shrink, nil, nil), len(l.others)
+	}
+	if r.rule.Pool.fixed {
+		r.out.Pool = slices.Repeat([]float64{r.rule.Pool.value}, classes)
+		return nil
+	}
+	if n == 0 {
+		return nil
+	}
+	work := float64(classes) * math.Pow(float64(min(n, r.dim)), 3)
 	troubled := make([]bool, classes)
-	parallel.IfWorth(classes, work, func(k int) { troubled[k] = r.sizes[k] < 2*float64(r.n) || r.singular(r.raw[k]) })
+	parallel.IfWorth(classes, work, func(k int) { troubled[k] = r.sizes[k] < 2*float64(n) || r.singular(own[k]) })
 	causes := slices.DeleteFunc(sequence[int](classes), func(k int) bool { return !troubled[k] })
 	if len(causes) == 0 {
 		return nil
 	}
-	factor := r.shrunk.pooled().factor()
+	factor := shrunk.pooled().factor()
 	if factor == nil || r.out.Shrink == 0 && r.singular(r.raw.pooled()) {
 		return errSingularWithin
 	}
@@ -152,7 +203,7 @@ func (r *ruling) pool() error {
 	alphas := slices.Repeat([]float64{1}, classes)
 	parallel.IfWorth(classes, work, func(k int) {
 		if r.sizes[k] > 2 {
-			alphas[k] = intensity(matrix.Congruence(whitener, r.shrunk.covariance(k)), r.n-r.dim, 1, r.sizes[k])
+			alphas[k] = intensity(matrix.Congruence(whitener, shrunk.covariance(k)), r.n-r.dim, 1, r.sizes[k])
 		}
 	})
 	r.out.Pool = alphas
@@ -163,6 +214,17 @@ func (r *ruling) pool() error {
 		r.note("Pooled the class covariances by %.2g to %.2g, because of %s.", low, high, cause)
 	}
 	return nil
+}
+
+// noteFlags names the flags that are not indicators.
+func (r *ruling) noteFlags() {
+	flags := slices.Clone(r.flags())
+	for _, j := range slices.Concat(r.options.Categories...) {
+		flags[j] = false
+	}
+	if named := slices.DeleteFunc(slices.Clone(r.stage.columns), func(j int) bool { return !flags[j] }); len(named) > 0 {
+		r.note("The classes share one spread in %s with nearly always the same value: %s.", phrase.Count(len(named), "column"), r.columnList(named))
+	}
 }
 
 // intensity returns how far to move an estimate M from that many rows toward
@@ -185,15 +247,18 @@ func (r *ruling) classes() *Classes {
 	c := &Classes{names: r.options.ClassNames, shares: r.shares, means: s.means, spread: final, raw: s.raw}
 	if r.out.Shrink == 0 {
 		if r.rule.Shrink.fixed {
-			c.withinFloor = negligible
+			c.withinFloor = s.floor
 		}
 		if r.rule.Pool == Fixed(0) || r.rule.Shrink.fixed && r.singular(r.raw.pooled()) {
-			c.classFloor = negligible
+			c.classFloor = s.floor
 		}
 	}
 	if s.span != nil {
 		onColumns := *s.raw.(*factored)
 		onColumns.gamma, onColumns.alphas = r.out.Shrink, r.out.Pool
+		if !r.rule.Pooled && r.rule.Pool != Fixed(0) {
+			onColumns.flags = pick(r.flags(), s.columns)
+		}
 		c.spread = &onColumns
 		c.span = sync.OnceValues(func() (*Classes, *span) { return c.moved(s.span().means, final), s.span() })
 	}

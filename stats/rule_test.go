@@ -29,7 +29,7 @@ type literal struct {
 
 func newLiteral(d table, unbiased bool) *literal {
 	count, n := int(slices.Max(d.class))+1, d.rows.Cols()
-	l := &literal{means: matrix.New(count, n), rows: sum(d.weight)}
+	l := &literal{means: matrix.New(count, n)}
 	within, lost := matrix.New(n, n), 0.0
 	if unbiased {
 		lost = 1
@@ -38,10 +38,13 @@ func newLiteral(d table, unbiased bool) *literal {
 		rows, weights := d.ofClass(k)
 		mean, scatter := testmath.MeanAndScatter(rows, weights)
 		copy(l.means.Row(k), mean.Row(0))
-		within.AddScaled(1/(l.rows-lost*float64(count)), scatter)
-		scatter.Scale(1 / (sum(weights) - lost))
-		l.spreads, l.sizes, l.shares = append(l.spreads, scatter), append(l.sizes, sum(weights)), append(l.shares, sum(weights)/l.rows)
+		within.AddScaled(1/sum(d.weight), scatter)
+		size := effective(weights)
+		scatter.Scale(size / (size - lost) / sum(weights))
+		l.spreads, l.sizes, l.shares = append(l.spreads, scatter), append(l.sizes, size), append(l.shares, sum(weights)/sum(d.weight))
 	}
+	l.rows = sum(l.sizes)
+	within.Scale(l.rows / (l.rows - lost*float64(count)))
 	l.spreads = append(l.spreads, within)
 	l.centre = matrix.Mul(testmath.Row(l.shares...), l.means).Row(0)
 	for j := range n {
@@ -176,7 +179,7 @@ func tightened(d table) table {
 func heavy(d table, classes ...int32) table {
 	for i, k := range d.class {
 		if slices.Contains(classes, k) {
-			d.weight[i] = 9
+			d.weight[i] = heavyCount
 		}
 	}
 	return d

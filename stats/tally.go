@@ -7,36 +7,55 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
+// A mass is how much one row matters.
+type mass struct {
+	weight float64 // its relative weight times its count
+	count  float64 // how many cases it stands for
+	// counted marks a row whose values the class's modes already account for, or
+	// that only stands in for rows which a file withheld.
+	counted bool
+}
+
 // totals counts rows and their weights.
 type totals struct {
-	count   int64
-	weight  float64 // Σw
-	squares float64 // Σw²
+	count  int64
+	weight float64 // Σw over the cases
+	// cases is the effective number of cases, (Σw)²/Σw². Keeping it in place of Σw²
+	// lets weights have any scale without overflow.
+	cases float64
 }
 
 func (t *totals) add(o totals) {
-	t.count += o.count
-	t.weight += o.weight
-	t.squares += o.squares
+	switch sum := t.weight + o.weight; {
+	case o.count == 0:
+	case t.count == 0:
+		*t = o
+	default:
+		*t = totals{t.count + o.count, sum, 1 / (square(t.weight/sum)/t.cases + square(o.weight/sum)/o.cases)}
+	}
 }
 
-func totalsOf(weights []float64) totals {
-	t := totals{count: int64(len(weights))}
-	for _, w := range weights {
-		t.weight += w
-		t.squares += w * w
+func totalsOf(masses []mass) totals {
+	t := totals{count: int64(len(masses))}
+	for _, m := range masses {
+		t.weight += m.weight
+	}
+	squares := 0.0
+	for _, m := range masses {
+		squares += square(m.weight/t.weight) / m.count
+	}
+	if t.count > 0 {
+		t.cases = 1 / squares
 	}
 	return t
 }
 
-// size returns max(Σw, (Σw)²/Σw²), so that a weight of 2 counts as two rows
-// and equal weights that sum to 1 count as no weights.
+// size returns the effective number of cases, without the rounding that sums leave.
 func (t totals) size() float64 {
-	size := max(t.weight, min(float64(t.count), t.weight*(t.weight/t.squares)))
-	if whole := math.Round(size); math.Abs(size-whole) <= 1e-9*size {
+	if whole := math.Round(t.cases); math.Abs(t.cases-whole) <= 1e-9*t.cases {
 		return whole
 	}
-	return size
+	return t.cases
 }
 
 // sums are the centred moments of some rows.
@@ -71,14 +90,15 @@ func (s *sums) merge(o *sums) {
 
 // A tally is one class: the rows folded into sums so far, and those held back.
 type tally struct {
-	totals  // of both
-	folded  sums
-	held    []float64 // row after row
-	weights []float64 // of the held rows
+	totals // of both
+	folded sums
+	modes  modes     // of all but the held rows that are not yet counted
+	held   []float64 // row after row
+	masses []mass    // of the held rows
 }
 
 func (t *tally) heldRows(columns int) *matrix.Dense {
-	return matrix.FromSlice(len(t.weights), columns, t.held)
+	return matrix.FromSlice(len(t.masses), columns, t.held)
 }
 
 // outgrown reports whether a scatter matrix is the smaller form of the class.
@@ -93,15 +113,15 @@ func (t *tally) merge(s *sums) {
 
 func (t *tally) recount() {
 	t.totals = t.folded.totals
-	t.add(totalsOf(t.weights))
+	t.add(totalsOf(t.masses))
 }
 
 // sums returns new sums over all of the class's rows.
 func (t *tally) sums(columns int) *sums {
 	all := new(sums)
 	all.merge(&t.folded)
-	if len(t.weights) > 0 {
-		b := newBlock(len(t.weights), columns)
+	if len(t.masses) > 0 {
+		b := newBlock(len(t.masses), columns)
 		defer b.release()
 		b.fill(&arrival{to: t}, 0)
 		all.merge(b.summarise())
@@ -109,23 +129,74 @@ func (t *tally) sums(columns int) *sums {
 	return all
 }
 
+// centredRows writes √w·(x - mean) for each row of a class that holds all its rows,
+// and their mean.
+func (t *tally) centredRows(centred *matrix.Dense, mean []float64) {
+	held := t.heldRows(len(mean))
+	matrix.Standardize(centred, held, nil, held.Row(0), nil)
+	centre(centred, t.masses, mean)
+	matrix.Axpy(1, held.Row(0), mean)
+}
+
+// mean returns the class's mean, or zeros if it is empty.
+func (t *tally) mean(columns int) []float64 {
+	mean := make([]float64, columns)
+	if t.folded.count > 0 {
+		matrix.Axpy(t.folded.weight/t.weight, t.folded.mean, mean)
+	}
+	held := t.heldRows(columns)
+	for i, m := range t.masses {
+		matrix.Axpy(m.weight/t.weight, held.Row(i), mean)
+	}
+	return mean
+}
+
+// allModes returns new modes over all of the class's rows.
+func (t *tally) allModes(columns int) modes {
+	held := t.heldRows(columns)
+	all, rest := t.modes.clone(), countModes(held, uncounted(t.masses), held.Row)
+	all.merge(&rest)
+	return all
+}
+
+// uncounted returns the cases that each row has yet to add to the modes.
+func uncounted(masses []mass) []float64 {
+	cases := make([]float64, len(masses))
+	for i, m := range masses {
+		if !m.counted {
+			cases[i] = m.count
+		}
+	}
+	return cases
+}
+
 func (t *tally) foldHeld(columns int) {
-	if len(t.weights) > 0 {
-		t.folded, t.held, t.weights = *t.sums(columns), nil, nil
+	if len(t.masses) > 0 {
+		t.folded, t.modes = *t.sums(columns), t.allModes(columns)
+		t.held, t.masses = nil, nil
 	}
 }
 
 // selectColumns copies the class with only the given columns; nil means all.
 func (t *tally) selectColumns(columns int, keep []int) *tally {
-	out := &tally{totals: t.totals, weights: slices.Clone(t.weights)}
+	out := &tally{totals: t.totals, masses: slices.Clone(t.masses)}
 	if keep == nil {
-		out.held = slices.Clone(t.held)
+		out.held, out.modes = slices.Clone(t.held), t.modes.clone()
 		out.folded.merge(&t.folded)
 		return out
 	}
-	out.held = make([]float64, 0, len(t.weights)*len(keep))
-	for i := range t.weights {
+	out.held = make([]float64, 0, len(t.masses)*len(keep))
+	for i := range t.masses {
 		out.held = append(out.held, pick(t.heldRows(columns).Row(i), keep)...)
+	}
+	out.modes.cases = t.modes.cases
+	for i, j := range keep {
+		switch added := j < 0 || j >= columns; {
+		case added && t.modes.cases > 0:
+			out.modes.set(i, len(keep), [2]mode{{0, t.modes.cases}})
+		case !added && t.modes.top != nil:
+			out.modes.set(i, len(keep), t.modes.of(j))
+		}
 	}
 	if t.folded.count == 0 {
 		return out

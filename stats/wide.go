@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/discern/discern/eigen"
 	"github.com/discern/discern/matrix"
 )
 
@@ -15,6 +16,7 @@ type factored struct {
 	factor []float64     // for each class, then for all rows together
 	gamma  float64
 	alphas []float64
+	flags  []bool // the columns whose variance all classes share
 }
 
 // derive returns the spread in which raw matrix k is f(Rₖ's part of rows).
@@ -52,7 +54,14 @@ func (f *factored) covariance(k int) *matrix.Dense {
 
 func (f *factored) variances(k int) []float64 {
 	ones := rowMatrix(slices.Repeat([]float64{1}, f.rows.Cols()))
-	return f.derive(f.rows, ones, columnSquares).covariance(k).Row(0)
+	all := f.derive(f.rows, ones, columnSquares)
+	variances := all.covariance(k).Row(0)
+	for j, flag := range f.flags {
+		if flag {
+			variances[j] = all.pooled().get().At(0, j)
+		}
+	}
+	return variances
 }
 
 func (f *factored) project(axes *matrix.Dense) dense {
@@ -75,7 +84,9 @@ type span struct {
 	triangle *matrix.Dense // their coordinates in it
 	means    *matrix.Dense // the means' coordinates
 	raw      dense         // the rows' spread in it
-	basis    func() *matrix.Dense
+	// principal returns the principal axes of all the rows: in this basis, one to a
+	// row, and on the columns, one to a column.
+	principal func() (inside, onColumns *matrix.Dense)
 }
 
 func newSpan(vectors *matrix.Dense, f *factored) *span {
@@ -96,7 +107,13 @@ func newSpan(vectors *matrix.Dense, f *factored) *span {
 		means:    coordinates.View(rows, 0, count-rows, rank),
 		raw:      f.derive(coordinates.View(0, 0, rows, rank), nil, scatterOf),
 	}
-	s.basis = sync.OnceValue(func() *matrix.Dense { return matrix.TMul(vectors, s.weights(matrix.Identity(rank))) })
+	s.principal = sync.OnceValues(func() (inside, onColumns *matrix.Dense) {
+		inside = matrix.Identity(rank)
+		if d, err := eigen.Sym(gram(1, coordinates, matrix.Transposed)); err == nil { // The coordinates are finite.
+			inside = d.Vectors
+		}
+		return inside, matrix.TMul(vectors, s.weights(inside))
+	})
 	return s
 }
 

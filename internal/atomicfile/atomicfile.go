@@ -17,41 +17,82 @@ import (
 // unfinished holds the paths of the temporary files being written.
 var unfinished sync.Map
 
-// Write calls fill on a temporary file beside path, and renames it to path only
-// if all went well. A file that is replaced keeps its permissions, and a
-// symbolic link keeps pointing at it. A device or a pipe is written directly.
+// finishing is held while a file is put in place, and for good once writes are abandoned.
+var finishing sync.RWMutex
+
+// Write calls fill on a temporary file, which takes the place of path only if all
+// went well. In all else it does as a shell's > does: it follows links, refuses a
+// protected file, and leaves a file its owner, permissions and other names. A device,
+// a pipe or a file that is already open, such as /dev/fd/3, is written to directly.
 func Write(path string, fill func(w io.Writer) error) error {
-	old, err := os.Stat(path)
-	exists := err == nil
-	if exists && !old.Mode().IsRegular() {
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	target, err := Resolve(path)
+	if err = cmp.Or(err, target.Check()); err != nil {
+		return err
+	}
+	if !target.IsFile() || target.Descriptor >= 0 {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err
 		}
 		return cmp.Or(fill(file), file.Close())
 	}
-	target, mode := path, fs.FileMode(0o666)
-	if exists {
-		if target, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-		mode = old.Mode().Perm()
-	}
-	temporary := filepath.Join(filepath.Dir(target), ".partial-"+rand.Text()[:12])
-	unfinished.Store(temporary, nil)
-	defer unfinished.Delete(temporary)
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	file, replaces, err := createTemporary(target)
 	if err != nil {
+		return blame(err, "", path)
+	}
+	temporary := file.Name()
+	defer unfinished.Delete(temporary)
+	defer os.Remove(temporary) // After a rename there is nothing to remove.
+	if err = cmp.Or(fillAndSync(file, fill), file.Close()); err != nil {
 		return blame(err, temporary, path)
 	}
-	defer os.Remove(temporary) // After the rename there is nothing to remove.
-	if exists {
-		_ = file.Chmod(mode) // The umask may have narrowed it; some file systems have no modes.
+	finishing.RLock()
+	defer finishing.RUnlock()
+	if replaces && os.Rename(temporary, target.Path) == nil {
+		return nil
 	}
-	if err = cmp.Or(fillAndSync(file, fill), file.Close()); err == nil {
-		err = os.Rename(temporary, target)
+	return blame(copyInto(target.Path, temporary), "", path)
+}
+
+// createTemporary returns an empty file, and whether it can be renamed to the target.
+func createTemporary(target Target) (file *os.File, replaces bool, err error) {
+	finishing.RLock()
+	defer finishing.RUnlock()
+	create := func(folder string, mode fs.FileMode) (*os.File, error) {
+		path := filepath.Join(folder, ".partial-"+rand.Text()[:12])
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+		if err == nil {
+			unfinished.Store(path, nil)
+		}
+		return file, err
 	}
-	return blame(err, temporary, path)
+	if target.Info == nil {
+		file, err = create(filepath.Dir(target.Path), 0o666)
+		return file, true, err
+	}
+	if file, err = create(filepath.Dir(target.Path), 0o600); err != nil {
+		file, err = create(os.TempDir(), 0o600) // The file can be written, though its folder cannot.
+		return file, false, err
+	}
+	if replaces = canReplace(target.Info, file); replaces {
+		_ = file.Chmod(target.Info.Mode().Perm()) // Some file systems have no modes.
+	}
+	return file, replaces, nil
+}
+
+// copyInto overwrites a file's contents with another's.
+func copyInto(path, from string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, source)
+	return cmp.Or(err, file.Sync(), file.Close())
 }
 
 // fillAndSync sends a long file to the disk while it is being written, so that
@@ -81,18 +122,19 @@ func syncUntil(done <-chan struct{}, file *os.File) error {
 	}
 }
 
-// blame rewrites an error about the temporary file as one about the user's.
+// blame rewrites an error about the temporary file, or about any if that is "", as
+// one about the user's.
 func blame(err error, temporary, path string) error {
-	var failure *fs.PathError
-	if errors.As(err, &failure) && failure.Path == temporary {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && (temporary == "" || failure.Path == temporary) {
 		return fmt.Errorf("cannot write %s: %w", path, failure.Err)
 	}
 	return err
 }
 
 // Abandon removes the temporary files of all unfinished writes. Call it before
-// exiting on a signal.
+// exiting on a signal: no write ends after it.
 func Abandon() {
+	finishing.Lock()
 	for path := range unfinished.Range {
 		os.Remove(path.(string))
 	}

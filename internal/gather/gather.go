@@ -12,13 +12,19 @@ import (
 	"github.com/discern/discern/stats"
 )
 
+// A Table can be scanned as a [dataset.Source] can.
+type Table interface {
+	ScanVouched(ctx context.Context, visit func(*dataset.Batch) error, finite func() bool) (*dataset.Report, error)
+	Streamed() bool
+}
+
 // A Splitter writes the part that each row of a batch belongs to.
 type Splitter func(b *dataset.Batch, part []int32) error
 
 // Moments reads the table and returns the moments of each part, in the order of
 // the report's schema. newSplitter is called whenever the reading starts, or
 // starts again; it may be nil if there is one part.
-func Moments(ctx context.Context, data *dataset.Source, parts int, newSplitter func() Splitter) (*dataset.Report, []*stats.Moments, error) {
+func Moments(ctx context.Context, data Table, parts int, newSplitter func() Splitter) (*dataset.Report, []*stats.Moments, error) {
 	cautious := !data.Streamed()
 	for {
 		cells, report, err := scan(ctx, data, parts, newSplitter, cautious)
@@ -47,7 +53,7 @@ func Moments(ctx context.Context, data *dataset.Source, parts int, newSplitter f
 
 // scan returns moments with one class for each pair of a class and a part. If
 // cautious, it gives up with errLarge when they pass largeBytes.
-func scan(ctx context.Context, data *dataset.Source, parts int, newSplitter func() Splitter, cautious bool) (*stats.Moments, *dataset.Report, error) {
+func scan(ctx context.Context, data Table, parts int, newSplitter func() Splitter, cautious bool) (*stats.Moments, *dataset.Report, error) {
 	var (
 		cells  stats.Moments
 		split  Splitter
@@ -62,7 +68,7 @@ func scan(ctx context.Context, data *dataset.Source, parts int, newSplitter func
 			return errLarge
 		}
 		if split == nil {
-			finite, err = cells.AddChecked(b.Values, b.Class, b.Weight)
+			finite, err = cells.AddCases(b.Values, b.Class, b.Weight, b.Count)
 			return err
 		}
 		room = slices.Grow(room[:0], len(b.Class))[:len(b.Class)]
@@ -72,7 +78,7 @@ func scan(ctx context.Context, data *dataset.Source, parts int, newSplitter func
 		for i, k := range b.Class {
 			room[i] += k * int32(parts)
 		}
-		finite, err = cells.AddChecked(b.Values, room, b.Weight)
+		finite, err = cells.AddCases(b.Values, room, b.Weight, b.Count)
 		return err
 	}, func() bool { return finite })
 	return &cells, report, err
@@ -86,12 +92,12 @@ var errLarge = errors.New("the moments are large")
 
 // checkSize counts the table's rows, keeping none, and refuses a table that is
 // too large. Once that is certain it counts on only so far, to answer quickly.
-func checkSize(ctx context.Context, data *dataset.Source) error {
+func checkSize(ctx context.Context, data Table) error {
 	const patience = 1e9 // values
 	var counts []int64
 	var verdict error
 	values := 0.0
-	_, err := data.Scan(ctx, func(b *dataset.Batch) error {
+	_, err := data.ScanVouched(ctx, func(b *dataset.Batch) error {
 		for _, k := range b.Class {
 			counts = append(counts, make([]int64, max(0, int(k)+1-len(counts)))...)
 			counts[k]++
@@ -101,6 +107,6 @@ func checkSize(ctx context.Context, data *dataset.Source) error {
 			return fmt.Errorf("%w (and there are more rows than those)", verdict)
 		}
 		return nil
-	})
+	}, nil)
 	return cmp.Or(err, verdict)
 }

@@ -187,30 +187,48 @@ func rankingTable(c *experiment.Comparison) *table {
 	return t.compact("auto")
 }
 
-// showFailures gives each reason once.
+// byReason gives each reason for a failure once, after the names of the first candidate
+// that failed so and a count of the others.
+func byReason(failures []experiment.Failure) (rows [][2]string) {
+	var reasons []string
+	specs := map[string][]model.Spec{}
+	for _, f := range failures {
+		if specs[f.Reason] == nil {
+			reasons = append(reasons, f.Reason)
+		}
+		specs[f.Reason] = append(specs[f.Reason], f.Spec)
+	}
+	for _, reason := range reasons {
+		first := specs[reason][0]
+		name := first.Reducer
+		if first.Dim > 0 {
+			name += " " + strconv.Itoa(first.Dim)
+		}
+		name = label(name + ", " + first.Classifier)
+		if others := len(specs[reason]) - 1; others > 0 {
+			name += fmt.Sprintf(" and %d more", others)
+		}
+		rows = append(rows, [2]string{name, reason})
+	}
+	return rows
+}
+
+// Failures says in sentences which candidates could not be scored, and why.
+func Failures(failures []experiment.Failure) (sentences []string) {
+	for _, row := range byReason(failures) {
+		sentences = append(sentences, fmt.Sprintf("Could not score %s: %s.", row[0], row[1]))
+	}
+	return sentences
+}
+
 func (d *Document) showFailures(failures []experiment.Failure) {
 	if len(failures) == 0 {
 		return
 	}
-	var reasons []string
-	byReason := map[string][]model.Spec{}
-	for _, f := range failures {
-		if byReason[f.Reason] == nil {
-			reasons = append(reasons, f.Reason)
-		}
-		byReason[f.Reason] = append(byReason[f.Reason], f.Spec)
-	}
+	reasons := byReason(failures)
 	t := new(table).words("candidate").prose("reason")
-	for _, reason := range reasons[:min(len(reasons), maxFailures)] {
-		specs := byReason[reason]
-		name := specs[0].Reducer
-		if specs[0].Dim > 0 {
-			name += " " + strconv.Itoa(specs[0].Dim)
-		}
-		if name = label(name + ", " + specs[0].Classifier); len(specs) > 1 {
-			name += fmt.Sprintf(" and %d more", len(specs)-1)
-		}
-		t.add(name, reason)
+	for _, row := range reasons[:min(len(reasons), maxFailures)] {
+		t.add(row[0], row[1])
 	}
 	d.section("Failures")
 	d.show(counted(len(failures), "candidate")+" could not be scored", t)

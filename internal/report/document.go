@@ -105,11 +105,11 @@ func (d *Document) sayCut(shown, all int, things string) {
 
 // WriteCSV writes the result's main table in full. Its columns are named as the
 // keys of the result's JSON, and its numbers read back exactly.
-func (d *Document) WriteCSV(w io.Writer) error {
+func (d *Document) WriteCSV(w io.Writer, csv *safetext.CSV) error {
 	out := bufio.NewWriter(w)
 	for _, record := range d.records() {
 		for i, field := range record {
-			record[i] = safetext.CSV(field)
+			record[i] = csv.Field(field)
 		}
 		out.WriteString(strings.Join(record, ",") + "\n")
 	}

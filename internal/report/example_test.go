@@ -5,13 +5,14 @@ import (
 	"os"
 
 	"github.com/discern/discern/internal/report"
+	"github.com/discern/discern/internal/safetext"
 )
 
 func ExampleList() {
 	d := report.List([][2]string{{"fd", "Fisher's discriminant"}}, [][2]string{{"linear", "one covariance, shared"}})
 	d.WriteText(os.Stdout)
 	fmt.Println()
-	d.WriteCSV(os.Stdout)
+	d.WriteCSV(os.Stdout, new(safetext.CSV))
 	// Output:
 	// Reducers
 	// name  summary

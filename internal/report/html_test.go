@@ -79,7 +79,7 @@ func (brokenWriter) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
 
 func TestAFailedWriteIsReported(t *testing.T) {
 	d := Compare(ranking(2), "", nil)
-	for i, write := range []func(io.Writer) error{d.WriteText, d.WriteCSV, d.WriteHTML} {
+	for i, write := range []func(io.Writer) error{d.WriteText, safeCSV(d), d.WriteHTML} {
 		if err := write(brokenWriter{}); !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("form %d: error = %v", i, err)
 		}

@@ -27,7 +27,7 @@ var awkward = []string{
 	`<script>alert(1)</script>`,
 	`"><img src=x.png>`,
 	"=1+1",
-	"e\u0301te\u0301 \x1b[31m\x00\u202e\uffff\xff",
+	"e\u0301te\u0301 \x1b[31m\x00\u202e\uffff",
 	"東京都の非常に長い名前のクラスラベルその一",
 	"Очень длинное название класса, которое никуда не помещается",
 }

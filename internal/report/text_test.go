@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/csv"
 	"encoding/json"
+	"io"
 	"math"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/discern/discern/experiment"
 	"github.com/discern/discern/internal/report/glyph"
+	"github.com/discern/discern/internal/safetext"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/stats"
 )
@@ -196,7 +198,7 @@ func jsonRows(name string, result any) (rows []map[string]any) {
 
 func TestCSVHoldsExactlyWhatJSONDoes(t *testing.T) {
 	for name, s := range samples() {
-		text := written(t, s.doc.WriteCSV)
+		text := written(t, safeCSV(s.doc))
 		records := must(csv.NewReader(strings.NewReader(text)).ReadAll()) // It refuses ragged rows.
 		rows, each := jsonRows(name, s.result), 1
 		if d, ok := s.result.(*experiment.Description); ok {
@@ -219,4 +221,8 @@ func TestCSVHoldsExactlyWhatJSONDoes(t *testing.T) {
 			}
 		}
 	}
+}
+
+func safeCSV(d *Document) func(io.Writer) error {
+	return func(w io.Writer) error { return d.WriteCSV(w, new(safetext.CSV)) }
 }

@@ -48,20 +48,54 @@ func escape(text, spared string) string {
 	return out.String()
 }
 
-// CSV returns text as one field of a CSV file. Text that a spreadsheet would
-// take for a formula gets a leading apostrophe; numbers such as -1 and +1, and
-// a bare sign, do not. Control characters other than line ends and tabs are
-// escaped, since the file may be printed.
-func CSV(text string) string {
-	text = escape(text, "\t\r\n")
-	if start := strings.TrimLeft(text, " \t\r\n"); len(start) > 1 && strings.ContainsRune("=+-@", rune(start[0])) && !isNumber(start) {
-		text = "'" + text
+// A CSV writes text as fields of a CSV file. Unless it is Verbatim, text that a
+// spreadsheet would take for a formula gets a leading apostrophe; numbers such as
+// -1 and +1, and a bare sign, do not. Control characters other than line ends and
+// tabs are then escaped too, since the file may be printed.
+type CSV struct {
+	Verbatim bool
+	Changed  bool // whether some field was not written as it is
+}
+
+// Field returns text as one field.
+func (c *CSV) Field(text string) string {
+	if !c.Verbatim {
+		safe := escape(text, "\t\r\n")
+		if isFormula(safe) {
+			safe = "'" + safe
+		}
+		if safe != text {
+			c.Changed = true
+		}
+		text = safe
 	}
 	// Some spreadsheets split at semicolons or tabs, which would bare a formula.
 	if strings.ContainsAny(text, ",;\t\"\r\n") || strings.TrimSpace(text) != text {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text
+}
+
+// Notes says that fields were changed, if any were.
+func (c *CSV) Notes() []string {
+	if !c.Changed {
+		return nil
+	}
+	return []string{"Put an apostrophe before text that a spreadsheet would run as a formula, or escaped its control characters; " +
+		"--verbatim writes text as it is, for joins."}
+}
+
+// Unguard removes the apostrophe that a CSV puts before a formula.
+func Unguard(text string) string {
+	if rest, ok := strings.CutPrefix(text, "'"); ok && isFormula(rest) {
+		return rest
+	}
+	return text
+}
+
+func isFormula(text string) bool {
+	start := strings.TrimLeft(text, " \t\r\n")
+	return len(start) > 1 && strings.ContainsRune("=+-@", rune(start[0])) && !isNumber(start)
 }
 
 func isNumber(text string) bool {

@@ -8,7 +8,7 @@ func TestCSV(t *testing.T) {
 		"=1+1": "'=1+1", "+A1": "'+A1", "-1+1": "'-1+1", "@SUM(A1)": "'@SUM(A1)", "-Inf": "'-Inf", "\t=1": "\"'\t=1\"",
 		"a;=1": `"a;=1"`, `say "hi"`: `"say ""hi"""`, "two\nlines": "\"two\nlines\"", " padded": `" padded"`, "\x1b[2J": `\x1b[2J`,
 	} {
-		if got := CSV(text); got != want {
+		if got := new(CSV).Field(text); got != want {
 			t.Errorf("CSV(%q) = %q; want %q", text, got, want)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/discern/discern/internal/decimal"
 	"github.com/discern/discern/internal/phrase"
 )
 
@@ -143,27 +142,10 @@ func (f *arff) declare(line []byte) error {
 		for _, value := range values[:len(values)-1] {
 			a.values[string(value.text)] = true
 		}
-		if err := distinctNumbers(a.values); err != nil {
-			return err
-		}
 	default:
 		return fmt.Errorf("the type %s is not read; use numeric, nominal, string or date attributes", phrase.Quote(kind))
 	}
 	f.attributes = append(f.attributes, a)
-	return nil
-}
-
-// distinctNumbers refuses declared values, such as 1.1 and 1.10, that would be read as one.
-func distinctNumbers(values map[string]bool) error {
-	spellings := map[float64]string{}
-	for _, text := range slices.Sorted(maps.Keys(values)) {
-		if number, ok := decimal.Parse(text, '.'); ok && math.Abs(number) < 1<<53 {
-			if other, seen := spellings[number]; seen {
-				return fmt.Errorf("the declared values %s and %s are one number; rename one of them", phrase.Quote(other), phrase.Quote(text))
-			}
-			spellings[number] = text
-		}
-	}
 	return nil
 }
 
@@ -246,9 +228,5 @@ func (f *arff) cell(b *Block, column int, t token) (float64, error) {
 	case !a.values[string(t.text)]:
 		return 0, fmt.Errorf("%s is not among the declared values of %s", phrase.Quote(string(t.text)), phrase.Quote(a.name))
 	}
-	w := b.markers.Read(string(t.text), '.')
-	if w.Kind == Missing && w.Text != "" && !b.markers.has(w.Text) {
-		w.Kind = Other // a declared value such as NA means itself
-	}
-	return b.WordCell(column, w), nil
+	return b.WordCell(column, b.markers.ReadName(string(t.text))), nil
 }

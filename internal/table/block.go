@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/discern/discern/internal/decimal"
+	"github.com/discern/discern/internal/safetext"
 )
 
 // A Mode says how much of a column is wanted.
@@ -29,6 +30,7 @@ type Block struct {
 	Rows, Width int
 	Cells       []float64 // row by row
 	Worded      []bool    // for each column, whether any of its cells may be a word
+	Empty       []int     // the rows that have nothing in any field, in order; see [Options.KeepEmpty]
 	Unended     bool      // whether the last row ends the file with no line end
 	Offset      int64     // how many of the file's bytes had been read when it was cut
 
@@ -52,7 +54,8 @@ type given struct {
 // Reset empties b, for rows of len(modes) cells whose first has the given number.
 func (b *Block) Reset(file string, first int64, modes []Mode, markers Markers) {
 	b.file, b.first, b.modes, b.markers, b.point = file, first, modes, markers, '.'
-	b.Rows, b.Cells, b.lines, b.Unended = 0, b.Cells[:0], b.lines[:0], false
+	b.Rows, b.Unended = 0, false
+	b.Cells, b.lines, b.Empty = b.Cells[:0], b.lines[:0], b.Empty[:0]
 	b.words = append(b.words[:0], Word{Value: math.NaN()})
 	if b.index == nil {
 		b.index, b.given = map[string]float64{}, map[given]float64{}
@@ -107,6 +110,38 @@ func (b *Block) dropLine() {
 	b.Cells, b.lines = b.Cells[:b.Rows*b.Width], b.lines[:b.Rows]
 }
 
+// emptyLine makes the last row an empty one.
+func (b *Block) emptyLine() {
+	row := b.Row(b.Rows - 1)
+	for j := range row {
+		row[j], b.Worded[j] = box(0), true
+	}
+	b.Empty = append(b.Empty, b.Rows-1)
+}
+
+// IsEmpty reports whether a row is among the Empty ones.
+func (b *Block) IsEmpty(row int) bool {
+	_, found := slices.BinarySearch(b.Empty, row)
+	return found
+}
+
+// DropEmpty removes the Empty rows.
+func (b *Block) DropEmpty() {
+	if len(b.Empty) == 0 {
+		return
+	}
+	kept := 0
+	for i := range b.Rows {
+		if !b.IsEmpty(i) {
+			copy(b.Row(kept), b.Row(i))
+			b.lines[kept] = b.lines[i]
+			kept++
+		}
+	}
+	b.Rows = kept
+	b.Cells, b.lines, b.Empty = b.Cells[:kept*b.Width], b.lines[:kept], b.Empty[:0]
+}
+
 func (b *Block) mode(column int) Mode {
 	if column < len(b.modes) {
 		return b.modes[column]
@@ -147,7 +182,7 @@ func (b *Block) textCell(column int, text []byte) float64 {
 	cell, ok := b.index[string(text)]
 	if !ok {
 		key := string(text)
-		cell = b.addWord(b.markers.Read(key, b.point))
+		cell = b.addWord(b.markers.Read(safetext.Unguard(key), b.point))
 		b.index[key] = cell
 	}
 	return cell
@@ -208,6 +243,7 @@ func (b *Block) Keep() (kept *Block, size int) {
 	}
 	return &Block{
 		Rows: b.Rows, Width: b.Width, Unended: b.Unended, file: b.file, first: b.first,
-		Cells: slices.Clone(b.Cells), Worded: slices.Clone(b.Worded), lines: slices.Clone(b.lines), words: slices.Clone(b.words),
+		Cells: slices.Clone(b.Cells), Worded: slices.Clone(b.Worded), Empty: slices.Clone(b.Empty),
+		lines: slices.Clone(b.lines), words: slices.Clone(b.words),
 	}, size + 8*(len(b.Cells)+len(b.lines)) + b.Width
 }

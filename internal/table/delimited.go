@@ -16,6 +16,8 @@ type delimited struct {
 	point     byte
 	mergeTabs bool  // whether a row that is too long may be read again with runs of tabs merged
 	firstLine int64 // of the rows
+	keepEmpty bool
+	named     []bool // for each column, whether quotes around a field mark it as a name
 }
 
 func (f *delimited) cut(b *Block) error { return f.text.take(b, f.afterLastRecord) }
@@ -25,16 +27,18 @@ func (f *delimited) parse(b *Block) error {
 	quoted := bytes.IndexByte(b.raw, '"') >= 0
 	for text, line := b.raw, b.first; len(text) > 0; line++ {
 		row := b.addLine(line)[:f.width]
-		n, fields, used, err := f.record(b, row, text)
+		n, fields, used, err := f.record(b, row, text, f.named)
 		if err == nil && used > f.width && f.mergeTabs {
-			if m, merged, _, err := (dialect{'\t', true}).record(b, row, text); err == nil && m == n && merged == f.width {
+			if m, merged, _, err := (dialect{'\t', true}).record(b, row, text, f.named); err == nil && m == n && merged == f.width {
 				fields, used = merged, merged
 			}
 		}
 		switch fits := fields >= f.width && used <= f.width; {
 		case err != nil:
 			return b.Errorf(b.Rows-1, "", "%v", err)
-		case used == 0 && (f.width > 1 || !bytes.HasPrefix(text, []byte(`""`))), !fits && text[0] != ';' && isComment(text[:n]):
+		case used == 0 && f.keepEmpty && f.isRow(text[:n]):
+			b.emptyLine()
+		case used == 0, !fits && text[0] != ';' && isComment(text[:n]):
 			b.dropLine()
 		case !fits:
 			return b.Errorf(b.Rows-1, "", "%s", f.ragged(fields, line == f.firstLine, b.Unended && n == len(text)))
@@ -47,9 +51,16 @@ func (f *delimited) parse(b *Block) error {
 	return nil
 }
 
+// isRow reports whether a line with nothing in its fields is a row all the same.
+// In a table of several columns, one with no separator is only a blank line.
+func (f *delimited) isRow(line []byte) bool {
+	return f.width == 1 || bytes.IndexByte(line, '"') >= 0 || f.separator != ' ' && bytes.IndexByte(line, f.separator) >= 0
+}
+
 // record parses the record that starts text into row. It returns the record's
 // length in bytes and in fields, and the number of its last field that is not empty.
-func (d dialect) record(b *Block, row []float64, text []byte) (n, fields, used int, err error) {
+// In the named columns, a quoted "NA" or its like is a name.
+func (d dialect) record(b *Block, row []float64, text []byte, named []bool) (n, fields, used int, err error) {
 	modes := b.modes[:len(row)]
 	// Runs of plain numbers are read at once, until trying for them has not paid.
 	valuesEnd, credit := 0, 2
@@ -92,7 +103,9 @@ func (d dialect) record(b *Block, row []float64, text []byte) (n, fields, used i
 		if d.runs && len(content) == 0 && bytes.IndexByte(text[start:at], '"') < 0 && text[at] == '\n' {
 			return at + 1, fields, used, nil // padding at the line's end
 		}
-		if fields < len(row) {
+		if fields < len(named) && named[fields] && MeansMissing(string(content)) && isQuoted(text[start:at]) {
+			row[fields] = b.WordCell(fields, b.markers.ReadName(string(content)))
+		} else if fields < len(row) {
 			row[fields] = b.textCell(fields, content)
 		}
 		if fields++; len(content) > 0 {

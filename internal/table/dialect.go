@@ -67,6 +67,9 @@ func (d dialect) field(text []byte, at int) (content []byte, end int, err error)
 	return bytes.TrimSpace(content), end, nil
 }
 
+// isQuoted reports whether a field, as it is written, is in quotes.
+func isQuoted(field []byte) bool { return bytes.HasPrefix(bytes.TrimLeft(field, " \t"), []byte{'"'}) }
+
 // closingQuote returns the index of the first quote from at that is not
 // doubled, or -1.
 func closingQuote(text []byte, at int) int {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -68,10 +69,19 @@ func (s *sample) count(r record, numeric []bool) (numbers, words int) {
 // mayName reports whether r has the shape of a header.
 func (s *sample) mayName(r record) bool {
 	if r.comment { // as NumPy writes a header, or with a first name such as "% fat"
-		return s.separator != ' ' && strings.IndexAny(r.fields[0].Text, "#%") == 0 && r.filled == s.width && s.fits(r)
+		marked := strings.IndexAny(r.fields[0].Text, "#%") == 0
+		if s.separator == ' ' {
+			marked = r.numbers == 0 && r.distinct() == r.filled && !slices.ContainsFunc(r.fields, isProse)
+		}
+		return marked && r.filled == s.width && s.fits(r)
 	}
 	return len(r.fields) >= s.width-1 && r.used <= s.fields && (2*r.filled > s.width || r.filled == s.width-1)
 }
+
+var prose = regexp.MustCompile(`(?i)^(the|this|these|is|are|was|of|by|from|for|with|and|on|data|dataset|file)$|[.:,!]$|^(//|;;)`)
+
+// isProse reports whether a word is more likely part of a sentence than a column's name.
+func isProse(w Word) bool { return prose.MatchString(w.Text) }
 
 // findHeader returns the header's index or -1, given that of the first record
 // that is surely not a title, or -1.
@@ -200,12 +210,52 @@ func (s *sample) namesAreNumbers(i int) bool {
 	case labelled:
 		return true
 	case counting && numbers[0] == 0:
-		return n >= 8 || n >= 3 && fractions || n >= 2 && words > 0 && fractions
+		return n >= 8 || n >= 3 && (fractions || s.outliers(i) > 0) || n >= 2 && words > 0 && fractions
+	case counting && numbers[0] == 1 && n >= 3 && 2*s.outliers(i) > n:
+		return true
 	case counting && numbers[0] >= 1900 && numbers[0] <= 2100:
 		return n >= 2 && words > 0
 	default:
 		return (rising || falling) && n >= 8 && words > 0 && len(s.records) > i+8
 	}
+}
+
+// countsFrom reports whether the record's fields are consecutive integers from first.
+func (r record) countsFrom(first int) bool {
+	for j, w := range r.fields[:r.used] {
+		if w.Value != float64(first+j) {
+			return false
+		}
+	}
+	return true
+}
+
+// outliers counts the numbers of a record that lie well outside the range of those
+// below them, or outside a few codes. It takes some rows to tell.
+func (s *sample) outliers(i int) (n int) {
+	const enough, fewCodes = 10, 10
+	for j, w := range s.records[i].fields {
+		var below []float64
+		for _, r := range s.records[i+1:] {
+			if j < len(r.fields) && r.fields[j].Kind == Number {
+				below = append(below, r.fields[j].Value)
+			}
+		}
+		rows := len(below)
+		if w.Kind != Number || rows < enough {
+			continue
+		}
+		slices.Sort(below)
+		low, high := below[0], below[rows-1]
+		slack := (high - low) / 4
+		if distinct := len(slices.Compact(below)); distinct <= fewCodes && rows >= 5*distinct {
+			slack = 0
+		}
+		if w.Value < low-slack || w.Value > high+slack {
+			n++
+		}
+	}
+	return n
 }
 
 // isTitle reports whether a record above a table with no header is no part of it.

@@ -33,8 +33,7 @@ func IsStdin(path string) bool { return path == "-" || path == "/dev/stdin" }
 // NewInput checks that path exists, and reads nothing yet.
 func NewInput(path string, stdin io.Reader) (*Input, error) {
 	if IsStdin(path) {
-		open := func() (io.ReadCloser, error) { return io.NopCloser(stdin), nil }
-		return &Input{Name: "standard input", stream: &stream{open: open}}, nil
+		return NewStream("standard input", stdin), nil
 	}
 	in := &Input{Name: path, path: path}
 	if strings.ContainsFunc(path, func(r rune) bool { return !strconv.IsPrint(r) }) {
@@ -52,6 +51,19 @@ func NewInput(path string, stdin io.Reader) (*Input, error) {
 		in.stream = &stream{open: func() (io.ReadCloser, error) { return os.Open(path) }}
 	}
 	return in, nil
+}
+
+// NewStream returns the input that r reads.
+func NewStream(name string, r io.Reader) *Input {
+	open := func() (io.ReadCloser, error) { return io.NopCloser(r), nil }
+	return &Input{Name: name, stream: &stream{open: open}}
+}
+
+// Same reports whether two inputs are one file or stream, by whatever names.
+func (in *Input) Same(other *Input) bool {
+	ours, ourErr := os.Stat(in.path)
+	theirs, theirErr := os.Stat(other.path)
+	return in.Name == other.Name || ourErr == nil && theirErr == nil && os.SameFile(ours, theirs)
 }
 
 // IsStream reports whether no more than [MaxKept] bytes can be read twice.

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strconv"
 
 	"github.com/discern/discern/internal/decimal"
@@ -47,12 +48,35 @@ func isLIBSVM(sample []byte) bool {
 	return false
 }
 
-func openLIBSVM(layout *Layout, text *lines, sample []byte, o Options) format {
-	f := &libsvm{text: text, base: 1, width: 1 + o.Indices, fixed: o.Indices > 0}
-	layout.ZeroBased = o.ZeroBased
+// declaredBase is the comment with which scikit-learn opens a file.
+var declaredBase = regexp.MustCompile(`(?m)^# Column indices are (zero|one)-based`)
+
+// isZeroBased finds where a file's indices start: as it declares, or else as
+// expected, or else at 0 if one is.
+func isZeroBased(file string, sample []byte, o Options) (bool, error) {
+	if declared := declaredBase.FindSubmatch(sample); declared != nil {
+		return string(declared[1]) == "zero", nil
+	}
+	zero, highest := false, 0
 	for line := range bytes.Lines(sample) {
 		_, pairs := splitLabel(line)
-		layout.ZeroBased = layout.ZeroBased || !o.BaseKnown && bytes.HasPrefix(pairs, []byte("0:"))
+		zero = zero || bytes.HasPrefix(pairs, []byte("0:"))
+		highest = max(highest, lastIndex(pairs))
+	}
+	// The first of the widths is the training file's, with its label.
+	if o.ZeroBased && !zero && highest == o.Widths[0]-1 {
+		return false, Errorf(file, 0, "its indices seem to be one-based (up to %d, and no 0), and the training file's were zero-based; %s",
+			highest, declareBase)
+	}
+	return o.ZeroBased || zero && !o.BaseKnown, nil
+}
+
+const declareBase = `say which with a first line "# Column indices are zero-based", or one-based`
+
+func openLIBSVM(layout *Layout, text *lines, sample []byte, o Options) (_ format, err error) {
+	f := &libsvm{text: text, base: 1, width: 1 + o.Indices, fixed: o.Indices > 0}
+	if layout.ZeroBased, err = isZeroBased(layout.File, sample, o); err != nil {
+		return nil, err
 	}
 	if layout.ZeroBased {
 		f.base = 0
@@ -66,7 +90,7 @@ func openLIBSVM(layout *Layout, text *lines, sample []byte, o Options) format {
 		layout.Names[j] = SparseName(j, layout.ZeroBased)
 	}
 	layout.Header, layout.Sparse, layout.Label = true, true, 1
-	return f
+	return f, nil
 }
 
 // splitLabel returns a line's label, which may be absent, and its pairs.
@@ -106,11 +130,19 @@ func splitPair(pair []byte) (index int, value []byte, ok bool) {
 	return 0, nil, false
 }
 
+// lastIndex returns the index of the last of a line's pairs, or -1.
+func lastIndex(pairs []byte) int {
+	index, _, ok := splitPair(pairs[bytes.LastIndexAny(pairs, " \t")+1:])
+	if !ok {
+		return -1
+	}
+	return index
+}
+
 // widthWith returns the number of columns once a line's last index is among them.
 func (f *libsvm) widthWith(line []byte) int {
 	_, pairs := splitLabel(line)
-	index, _, ok := splitPair(pairs[bytes.LastIndexAny(pairs, " \t")+1:])
-	if width := index - f.base + 2; ok && !f.fixed && width <= MaxColumns {
+	if width := lastIndex(pairs) - f.base + 2; !f.fixed && width <= MaxColumns {
 		return max(f.width, width)
 	}
 	return f.width
@@ -168,8 +200,8 @@ func (f *libsvm) parsePairs(b *Block, row []float64, pairs []byte) (problem stri
 			problem = "is out of order; the indices on a line must rise"
 		case column >= 1 && column < len(row):
 			row[column] = b.textCell(column, value)
-		case column < 1 && !f.fixed:
-			problem = "has index 0, though the first rows count from 1; put a row with index 0 first"
+		case column < 1:
+			problem = "has index 0, though the training rows so far were one-based; " + declareBase
 		}
 		if problem != "" {
 			return phrase.Quote(string(pair)) + " " + problem

@@ -46,7 +46,7 @@ func openText(layout *Layout, r io.Reader, o Options) (format, error) {
 	case isARFF(sample):
 		return openARFF(layout, text)
 	case o.Separator == 0 && isLIBSVM(sample):
-		return openLIBSVM(layout, text, sample, o), nil
+		return openLIBSVM(layout, text, sample, o)
 	}
 	return openDelimited(layout, text, sample, o)
 }

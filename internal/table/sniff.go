@@ -15,10 +15,11 @@ import (
 type record struct {
 	start, end int // in the sample
 	fields     []Word
-	used       int  // the number of the last field that is not empty
-	filled     int  // how many fields are not empty
-	numbers    int  // how many are numbers
-	comment    bool // whether it is among the comments that open the file
+	quoted     []bool // for each field
+	used       int    // the number of the last field that is not empty
+	filled     int    // how many fields are not empty
+	numbers    int    // how many are numbers
+	comment    bool   // whether it is among the comments that open the file
 }
 
 // A sample is the start of a file, split by one dialect, without its blank lines.
@@ -57,6 +58,8 @@ func openDelimited(layout *Layout, text *lines, start []byte, o Options) (format
 	if header >= 0 {
 		above = header
 		layout.Names, layout.Header = s.names(s.records[header]), true
+		// NumPy and pandas write such headers over bare arrays.
+		layout.LabelLast = s.records[header].comment || s.records[header].countsFrom(0)
 	} else {
 		layout.Names = make([]string, s.expectedWidth(o.Widths))
 	}
@@ -67,7 +70,11 @@ func openDelimited(layout *Layout, text *lines, start []byte, o Options) (format
 		return nil, Errorf(layout.File, 0, notUTF8)
 	}
 	rows := s.records[first:]
-	f := &delimited{dialect: s.dialect, text: text, width: len(layout.Names), point: s.decimalMark(rows)}
+	f := &delimited{dialect: s.dialect, text: text, width: len(layout.Names), point: s.decimalMark(rows), keepEmpty: o.KeepEmpty}
+	f.named = namedColumns(rows, f.width)
+	for _, r := range rows {
+		layout.Sample = append(layout.Sample, r.fields)
+	}
 	f.mergeTabs = s.dialect == dialect{separator: '\t'} && !slices.ContainsFunc(rows, func(r record) bool { return r.filled < f.width })
 	if len(rows) > 0 {
 		f.firstLine = text.line + int64(bytes.Count(start[:rows[0].start], newline))
@@ -83,6 +90,25 @@ func openDelimited(layout *Layout, text *lines, start []byte, o Options) (format
 	}
 	text.skip(end)
 	return f, nil
+}
+
+// namedColumns marks the columns in which quotes tell the name "NA" from a missing
+// value: those with no bare number. It returns nil for a file whose writer quotes
+// everything, numbers too, since quotes then say nothing.
+func namedColumns(rows []record, width int) []bool {
+	named := slices.Repeat([]bool{true}, width)
+	bare, numbers := false, false
+	for _, r := range rows {
+		for j, w := range r.fields[:min(r.used, width)] {
+			bare = bare || !r.quoted[j] && w.Text != ""
+			numbers = numbers || w.Kind == Number
+			named[j] = named[j] && (r.quoted[j] || w.Kind != Number)
+		}
+	}
+	if numbers && !bare {
+		return nil
+	}
+	return named
 }
 
 // bestSample splits text by the dialect that makes it most like a table.
@@ -118,6 +144,8 @@ func bestSample(text []byte, o Options) *sample {
 	return best
 }
 
+var commentMark = regexp.MustCompile(`^[ \t]*[#%]+`)
+
 // split reads the first records of text, and measures them.
 func (d dialect) split(text []byte, markers Markers, fewest int) *sample {
 	const enough = 1000
@@ -126,6 +154,9 @@ func (d dialect) split(text []byte, markers Markers, fewest int) *sample {
 	for at := 0; at < len(text) && rows < enough && fields <= 2*MaxColumns && len(s.records) < 100*enough; {
 		line := text[:at+bytes.IndexByte(text[at:], '\n')+1]
 		comment := opening && isComment(line[at:])
+		if comment && d.separator == ' ' {
+			at += len(commentMark.Find(line[at:])) // The mark is not a field.
+		}
 		r, err := d.splitRecord(line, at, markers)
 		if err == errOpenQuote && !comment {
 			if longer, err := d.splitRecord(text, at, markers); err == nil {
@@ -180,7 +211,7 @@ func (d dialect) splitRecord(text []byte, at int, markers Markers) (record, erro
 		if w.Kind == Other && strings.Contains(w.Text, ",") && !strings.HasSuffix(w.Text, ",") {
 			w = markers.Read(w.Text, ',')
 		}
-		r.fields = append(r.fields, w)
+		r.fields, r.quoted = append(r.fields, w), append(r.quoted, isQuoted(text[at:end]))
 		if w.Text != "" {
 			r.used = len(r.fields)
 			r.filled++

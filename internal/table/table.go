@@ -63,6 +63,7 @@ type Options struct {
 	Skip             int  // lines to pass over first
 	Markers          Markers
 	Labels           bool // the file holds labels, so a space does not separate
+	KeepEmpty        bool // a row with nothing in it is a row of missing values, and is not passed over
 
 	// What a model, or an earlier file, leads one to expect.
 	Names     []string // names that mark a line as the header
@@ -94,12 +95,13 @@ type Layout struct {
 	ZeroBased bool     // whether a sparse file's indices start at 0
 	LabelLast bool     // whether the format's custom is to put the label last
 
-	Label, Weight, Group int // columns whose purpose the format fixes, from 1; 0 for none
+	Label, Weight, Count, Group, ID int // columns whose purpose is settled, from 1; 0 for none
 
 	// Distinct holds lists of labels or categories that are declared to differ,
 	// however alike they look.
 	Distinct [][]string
 
+	Sample  [][]Word // the first rows of delimited text
 	Files   int      // how many files share the layout
 	Remarks []string // sentences on what was assumed
 }

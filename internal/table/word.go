@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ type Kind uint8
 const (
 	Missing Kind = iota
 	Number
+	Censored // a measurement past a limit of detection, such as "<0.5" or "<LOD"
 	Infinite
 	Other
 )
@@ -23,7 +25,14 @@ const (
 type Word struct {
 	Text  string
 	Kind  Kind
-	Value float64 // NaN unless Kind is Number
+	Value float64 // NaN unless Kind is Number or Censored
+}
+
+// Measurement returns what the word means in a column of numbers: NaN if it is
+// missing, and false if it has no meaning there. Quotes make "NA" a name only
+// among names.
+func (w Word) Measurement() (value float64, ok bool) {
+	return w.Value, w.Kind < Infinite || MeansMissing(w.Text)
 }
 
 // Markers are the values that stand for a missing one, besides the usual ones.
@@ -46,14 +55,19 @@ func NewMarkers(texts []string) Markers {
 	return m
 }
 
+// MeansMissing reports whether text is a usual way to write a missing value.
+func MeansMissing(text string) bool {
+	switch text {
+	case "", "?", ".", "NA", "na", "NaN", "nan", "NAN", "-nan", "n/a", "N/A", "#N/A", "<NA>", "null", "NULL":
+		return true
+	}
+	return false
+}
+
 // Read returns the meaning of text, in which point is the decimal mark.
 func (m Markers) Read(text string, point byte) Word {
 	w := Word{Text: strings.TrimSpace(strings.TrimRight(text, "\x00")), Value: math.NaN()}
-	if m.has(w.Text) {
-		return w
-	}
-	switch w.Text {
-	case "", "?", "NA", "na", "NaN", "nan", "NAN", "-nan", "n/a", "N/A", "#N/A", "<NA>", "null", "NULL":
+	if m.has(w.Text) || MeansMissing(w.Text) {
 		return w
 	}
 	value, ok := decimal.Parse(w.Text, point)
@@ -65,8 +79,45 @@ func (m Markers) Read(text string, point byte) Word {
 		w.Kind = Infinite
 	default:
 		w.Kind = Other
+		if value, ok := substitute(w.Text, point); ok {
+			w.Kind, w.Value = Censored, value
+		}
 	}
 	return w
+}
+
+// ReadName is [Markers.Read] for text that its writer marked as a name, by quotes
+// or by declaring it. "NA" and its like then mean themselves.
+func (m Markers) ReadName(text string) Word {
+	w := m.Read(text, '.')
+	if w.Text != "" && MeansMissing(w.Text) && !m.has(w.Text) {
+		w.Kind = Other
+	}
+	return w
+}
+
+// substitute returns the value that customarily stands for a censored one: half
+// a lower limit, 0 if that limit is not given, or an upper limit itself.
+func substitute(text string, point byte) (value float64, ok bool) {
+	if IsUndetected(text) {
+		return 0, true
+	}
+	if text[0] != '<' && text[0] != '>' {
+		return 0, false
+	}
+	limit, ok := decimal.Parse(strings.TrimLeft(text[1:], "= "), point)
+	if text[0] == '<' && limit > 0 {
+		limit /= 2
+	}
+	return limit, ok && !math.IsInf(limit, 0)
+}
+
+var undetected = regexp.MustCompile(`(?i)^(< ?(l?lo[dqr]|m?dl|l[dq]|rl|d\.l\.)|bdl|b\.d\.l\.|blo?q|blod)$`)
+
+// IsUndetected reports whether text says, with no number, that a measurement was
+// below its limit of detection.
+func IsUndetected(text string) bool {
+	return text != "" && strings.IndexByte("<bB", text[0]) >= 0 && undetected.MatchString(text)
 }
 
 // IsLabelName reports whether a column's name says that it holds the label.

@@ -81,9 +81,10 @@ func Estimate(m *stats.Moments, rule stats.Rule) *stats.Estimate {
 func Scatters(m *stats.Moments) *stats.Moments {
 	var stored []stats.Stored
 	for _, s := range Must(m.Store()) {
-		if s.Rows != nil {
-			s.Mean, s.Scatter = MeanAndScatter(s.Rows, s.Weights.Row(0))
-			s.Rows, s.Weights = nil, nil
+		if s.Factor != nil {
+			s.Scatter = matrix.TMul(s.Factor, s.Factor)
+		} else if s.Count == 1 {
+			s.Scatter = matrix.New(m.Columns(), m.Columns())
 		}
 		stored = append(stored, s)
 	}

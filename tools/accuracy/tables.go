@@ -110,8 +110,10 @@ func (t table) splits(ctx context.Context, folder string) ([]split, error) {
 // read returns the rows, without the indicators that others imply.
 func read(ctx context.Context, data *dataset.Source, schema *dataset.Schema) (s sample, err error) {
 	var columns []int
-	for j, feature := range schema.Features() {
-		if !feature.Reference {
+	features := schema.Features()
+	for j, feature := range features {
+		last := j+1 == len(features) || features[j+1].Input != feature.Input
+		if schema.Inputs[feature.Input].Categories == nil || !last {
 			columns = append(columns, j)
 		}
 	}

@@ -63,11 +63,14 @@ type job struct {
 	stdout, stderr io.Writer
 	bar            *progressBar
 
-	inputs  []os.FileInfo // files that no output may replace
-	reads   []*string     // flags that name a file to read
-	writes  []*string     // flags that name a file to write
-	plots   string        // the folder to write figures in
-	reading []string      // the names of the flags that say how to read a table
+	inputs   []os.FileInfo            // files that no output may replace
+	outputs  []atomicfile.Target      // those claimed so far
+	streams  map[string]*bufio.Reader // the pipes that have been looked into, by path
+	reads    []string                 // the files that flags name for reading
+	writes   []*string                // flags that name a file to write
+	cleanups []func() error
+	plots    string   // the folder to write figures in
+	reading  []string // the names of the flags that say how to read a table
 }
 
 // A usageError is a mistake in the command line.
@@ -75,11 +78,12 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// Main runs the command line of this process, and exits. An interrupt ends it
-// at once, and leaves no partial file.
+// Main runs the command line of this process, and exits. An interrupt or a hangup
+// ends it at once, and leaves no partial file.
 func Main() {
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
+	catchHangup(interrupts)
 	go func() {
 		<-interrupts
 		atomicfile.Abandon()
@@ -102,11 +106,14 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		err = j.run(ctx, c, args)
 	}
 	j.bar.clear()
+	for _, close := range j.cleanups {
+		close()
+	}
 	if err == nil || isClosedPipe(err) {
 		return statusDone
 	}
 	fmt.Fprintf(stderr, "study: %s\n", safetext.Terminal(strings.ReplaceAll(err.Error(), "\n", "; ")))
-	if errors.As(err, new(usageError)) {
+	if _, usage := errors.AsType[usageError](err); usage {
 		fmt.Fprintf(stderr, "Run %q for usage.\n", strings.TrimSpace("study help "+c.name))
 		return statusUsage
 	}
@@ -114,7 +121,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 func newJob(stdin io.Reader, stdout, stderr io.Writer) *job {
-	j := &job{flags: flag.NewFlagSet("study", flag.ContinueOnError), stdin: bufio.NewReader(stdin), stdout: stdout, stderr: stderr, bar: newProgressBar(stderr)}
+	j := &job{flags: flag.NewFlagSet("study", flag.ContinueOnError), stdin: bufio.NewReader(stdin), stdout: stdout, stderr: stderr}
+	j.bar, j.streams = newProgressBar(stderr), map[string]*bufio.Reader{}
 	if file, ok := stdin.(*os.File); ok {
 		if info, err := file.Stat(); err == nil {
 			j.inputs = append(j.inputs, info)

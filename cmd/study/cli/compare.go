@@ -24,11 +24,12 @@ var compareCommand = command{
 	},
 	setup: func(j *job) runner {
 		var o experiment.CompareOptions
-		var test, testLabels string
+		var tests []string
+		var testLabels string
 		o.Progress = j.bar.stage("comparing")
 		candidateFlags(j, &o)
 		planFlags(j, &o.Plan)
-		j.inputFlag(&test, "test", "also score every candidate on the labelled rows in `FILE`")
+		j.inputsFlag(&tests, "test", "also score every candidate on the labelled rows in these `FILES`")
 		j.inputFlag(&testLabels, "test-labels", "the test rows' labels are in a `FILE` of their own")
 		save := j.outputFlag("save", "write the recommended `MODEL`, fitted to all rows")
 		out, reading := j.displayFlags(), j.tableFlags()
@@ -41,7 +42,7 @@ var compareCommand = command{
 			if err != nil {
 				return err
 			}
-			if o.Test, err = openTest(j, test, testLabels, *reading); err != nil {
+			if o.Test, err = openTest(j, tests, testLabels, *reading); err != nil {
 				return err
 			}
 			result, err := experiment.Compare(ctx, data, o)
@@ -49,6 +50,9 @@ var compareCommand = command{
 				return err
 			}
 			j.note(result.Notes...)
+			if out.format == "csv" { // which has no place for them
+				j.note(report.Failures(result.Failures)...)
+			}
 			if *save != "" {
 				if err := j.saveModel(*save, result.Model); err != nil {
 					return err
@@ -83,7 +87,7 @@ func planFlags(j *job, p *experiment.Plan) {
 	one(j, &p.Repeats, "repeats", asPositive, "shuffle and cross-validate `N` times (1)")
 	one(j, &p.Split, "split", among(experiment.Shuffled, experiment.Blocks), "deal rows to folds as `shuffled|blocks` (shuffled)")
 	one(j, &p.Metric, "metric", among(experiment.ErrorRate, experiment.Balanced, experiment.LogLoss), "rank by `NAME`: error, balanced or logloss (error)")
-	j.flags.Uint64Var(&p.Seed, "seed", 0, "shuffle from seed `N` (0)")
+	one(j, &p.Seed, "seed", asWhole, "shuffle from seed `N` (0)")
 }
 
 func asFolds(text string) (int, error) {
@@ -93,9 +97,9 @@ func asFolds(text string) (int, error) {
 	return asPositive(text)
 }
 
-// openTest opens the test file, if there is one, as the training table is read.
-func openTest(j *job, path, labels string, reading dataset.Options) (*dataset.Source, error) {
-	if path == "" {
+// openTest opens the test files, if there are any, as the training table is read.
+func openTest(j *job, paths []string, labels string, reading dataset.Options) (*dataset.Source, error) {
+	if paths == nil {
 		if labels != "" {
 			return nil, usagef("--test-labels needs --test")
 		}
@@ -104,8 +108,8 @@ func openTest(j *job, path, labels string, reading dataset.Options) (*dataset.So
 	if (labels == "") != (reading.Labels == "") {
 		reading.Label = "" // It names a column of the other kind of file.
 	}
-	reading.Labels, reading.Group = labels, ""
-	return j.openTable([]string{path}, &reading)
+	reading.Labels, reading.Group, reading.OptionalWeights = labels, "", true
+	return j.open(paths, &reading)
 }
 
 // fitCommandLine returns the command that fits the spec to the same data.

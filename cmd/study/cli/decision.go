@@ -54,15 +54,26 @@ func asTail(text string) (float64, error) {
 	return tail, nil
 }
 
+// missingFlag declares --missing, and returns what applies it.
+func (j *job) missingFlag() func(*model.Model) *model.Model {
+	var missing string
+	one(j, &missing, "missing", among("blank", "mean"), "for a missing number, give no answer or use the mean: `blank|mean` (blank)")
+	return func(m *model.Model) *model.Model {
+		if missing == "mean" {
+			return m.WithMeanFill()
+		}
+		return m
+	}
+}
+
 // An applier opens the arguments MODEL DATA.
 type applier func(ctx context.Context, args []string) (*model.Model, *dataset.Source, error)
 
 // applyFlags declares the flags of a command that applies a model to a table.
 // adjust may be nil.
 func (j *job) applyFlags(adjust adjuster, keeps bool) applier {
-	var missing string
 	var keep []string
-	one(j, &missing, "missing", among("blank", "mean"), "for a missing value, give no answer or use the mean: `blank|mean` (blank)")
+	fill := j.missingFlag()
 	if keeps {
 		list(j, &keep, "keep", asText, "copy these `COLS` to the start of each row")
 	}
@@ -78,9 +89,7 @@ func (j *job) applyFlags(adjust adjuster, keeps bool) applier {
 		if err != nil {
 			return nil, nil, err
 		}
-		if missing == "mean" {
-			m = m.WithMeanFill()
-		}
+		m = fill(m)
 		reading.Keep, reading.Schema = keep, m.Schema()
 		data, err := j.openTable(args[1:], reading)
 		return m, data, err

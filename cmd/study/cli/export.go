@@ -10,13 +10,14 @@ import (
 var exportCommand = command{
 	name: "export", args: "MODEL --lang go|c", minArgs: 1, maxArgs: 1,
 	summary:  "write a model as one source file that predicts with no dependency",
-	details:  "It needs only the math library, and does not allocate. Every Gaussian classifier can be exported.",
+	details:  "It needs only the math library, and does not allocate. Every built-in classifier can be exported.",
 	examples: []string{"export wine.model --lang c --name wine -o wine.c"},
 	setup: func(j *job) runner {
 		var o model.ExportOptions
 		one(j, &o.Language, "lang", among("go", "c"), "write this language: `go|c`")
 		j.flags.StringVar(&o.Name, "name", "", "the Go package's `NAME`, or the prefix of the C names (predictor)")
-		output, decide := j.outputFlag("o", toFile), j.decisionFlags()
+		j.flags.BoolVar(&o.WithRows, "with-rows", false, "allow a model from which training rows can be read, such as knn")
+		output, decide, fill := j.outputFlag("o", toFile), j.decisionFlags(), j.missingFlag()
 		return func(ctx context.Context, args []string) error {
 			if o.Language == "" {
 				return usagef("export needs --lang go or --lang c")
@@ -31,7 +32,7 @@ var exportCommand = command{
 			if m, err = decide(ctx, m); err != nil {
 				return err
 			}
-			return j.write(*output, func(w io.Writer) error { return m.Export(w, o) })
+			return j.write(*output, func(w io.Writer) error { return fill(m).Export(w, o) })
 		}
 	},
 }

@@ -76,6 +76,9 @@ func (j *job) fit(ctx context.Context, paths []string, reading *dataset.Options,
 		return j.loadFitted(paths[0])
 	}
 	summary, err := j.summarize(ctx, k, paths, reading)
+	if err == nil {
+		summary, err = summary.Settle()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -90,8 +93,14 @@ func (j *job) fit(ctx context.Context, paths []string, reading *dataset.Options,
 }
 
 func (j *job) saveModel(path string, m *model.Model) error {
-	if err := j.write(path, m.Save); err != nil || path == "" || path == "-" {
+	if err := j.write(path, m.Save); err != nil {
 		return err
+	}
+	if m.HoldsRows() {
+		j.note("The model holds training rows. Guard it as you would the data.")
+	}
+	if path == "" || path == "-" {
+		return nil
 	}
 	spec := m.Spec()
 	on := phrase.Count(len(m.Used()), "column")

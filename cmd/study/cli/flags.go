@@ -16,13 +16,19 @@ import (
 
 // parse sets the flags, which may stand anywhere, and returns the arguments.
 func parse(flags *flag.FlagSet, words []string) (args []string, err error) {
+	var files *fileList // the flag just before, if it takes several
+	var trailing []string
 	for len(words) > 0 {
 		word := words[0]
 		words = words[1:]
 		if word == "--" {
-			return append(args, words...), nil
+			args = append(args, words...)
+			break
 		}
-		if word == "-" || !strings.HasPrefix(word, "-") {
+		if bare := word == "-" || !strings.HasPrefix(word, "-"); bare && files != nil {
+			trailing = append(trailing, word)
+			continue
+		} else if bare {
 			args = append(args, word)
 			continue
 		}
@@ -47,8 +53,31 @@ func parse(flags *flag.FlagSet, words []string) (args []string, err error) {
 			}
 			return nil, fmt.Errorf("%s: %w", dashed(name), err)
 		}
+		files, _ = f.Value.(*fileList)
 	}
-	return args, nil
+	return settleTrailing(flags, args, trailing)
+}
+
+// A fileList is a flag that takes the files which follow it too, as a shell leaves
+// them for --test test-*.csv. A command has at most one.
+type fileList struct{ value }
+
+// settleTrailing gives the words that follow a fileList's value to it, unless
+// they are the command's only argument.
+func settleTrailing(flags *flag.FlagSet, args, trailing []string) (_ []string, err error) {
+	if len(args) == 0 && len(trailing) <= 1 {
+		return trailing, nil
+	}
+	flags.Visit(func(f *flag.Flag) {
+		files, ok := f.Value.(*fileList)
+		if ok && len(args) == 0 {
+			err = fmt.Errorf("cannot tell which of the files after %s belong to it; put DATA first", dashed(f.Name))
+		}
+		for i := 0; ok && err == nil && i < len(trailing); i++ {
+			err = files.Set(trailing[i])
+		}
+	})
+	return args, err
 }
 
 func unknownFlag(flags *flag.FlagSet, name string) error {
@@ -136,6 +165,15 @@ func asPositive(text string) (int, error) {
 		return 0, fmt.Errorf("%s is not a whole number from 1 up", phrase.Quote(text))
 	}
 	return n, nil
+}
+
+// asWhole reads a number in base 10, where package flag would take 010 for 8.
+func asWhole[N int | uint64](text string) (N, error) {
+	n, err := strconv.ParseUint(text, 10, 64)
+	if err != nil || N(n) < 0 || uint64(N(n)) != n {
+		return 0, fmt.Errorf("%s is not a whole number from 0 up", phrase.Quote(text))
+	}
+	return N(n), nil
 }
 
 // asRange reads "3" or "1-10".

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -10,6 +13,8 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/envelope"
+	"github.com/discern/discern/internal/table"
 	"github.com/discern/discern/model"
 )
 
@@ -24,11 +29,12 @@ func (j *job) tableFlags() *dataset.Options {
 	list(j, &o.Features, "features", asText, "use only these `COLS`, whatever they look like")
 	list(j, &o.Ignore, "ignore", asText, "leave out these `COLS`")
 	list(j, &o.Categorical, "categorical", asText, "take these `COLS` as categories, though they hold numbers")
-	j.flags.StringVar(&o.Weight, "weight", "", "column `COL` holds each row's weight")
+	j.flags.StringVar(&o.Weight, "weight", "", "column `COL` holds each row's weight; only their ratios matter")
+	j.flags.StringVar(&o.Count, "count", "", "column `COL` holds how many cases each row stands for")
 	list(j, &o.NA, "na", asText, "further `VALUES` that mean missing")
 	j.flags.StringVar(&o.Separator, "separator", "", "fields end at `SEP`: a character, or tab or space")
 	one(j, &o.Header, "header", asHeader, "whether the first row names the columns: `yes|no`")
-	j.flags.IntVar(&o.Skip, "skip", 0, "pass over `N` lines at the top of each file")
+	one(j, &o.Skip, "skip", asWhole, "pass over `N` lines at the top of each file")
 	j.flags.BoolVar(&o.MatchCase, "match-case", false, "keep apart labels that differ in letter case or a final period")
 
 	j.flags.VisitAll(func(f *flag.Flag) {
@@ -46,8 +52,21 @@ func asHeader(text string) (dataset.Header, error) {
 
 // inputFlag declares a flag that names a file to read.
 func (j *job) inputFlag(path *string, name, usage string) {
-	j.flags.StringVar(path, name, "", usage)
-	j.reads = append(j.reads, path)
+	one(j, path, name, func(text string) (string, error) {
+		if *path != "" && *path != text {
+			return "", errors.New("it takes one file, and was given two")
+		}
+		j.reads = append(j.reads, text)
+		return text, nil
+	}, usage)
+}
+
+// inputsFlag declares a flag that names several files to read.
+func (j *job) inputsFlag(paths *[]string, name, usage string) {
+	j.flags.Var(&fileList{value{set: func(path string) error {
+		*paths, j.reads = append(*paths, path), append(j.reads, path)
+		return nil
+	}}}, name, usage)
 }
 
 // A kind is what a file holds.
@@ -65,18 +84,43 @@ var (
 	ownFormat  = regexp.MustCompile(`"format"\s*:\s*"discern-(model|moments)"`)
 )
 
-// kindOf looks at the start of a file. What it cannot look at without using it
-// up, or cannot open, it leaves to the table reader.
+// reader returns a reader at the start of a file. A pipe is opened once, and keeps
+// what has been peeked at.
+func (j *job) reader(path string) (in *bufio.Reader, close func() error, err error) {
+	keep := func() error { return nil }
+	if table.IsStdin(path) {
+		return j.stdin, keep, nil
+	} else if in := j.streams[path]; in != nil {
+		return in, keep, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	in = bufio.NewReader(file)
+	if !isPipe(path) {
+		return in, file.Close, nil
+	}
+	j.streams[path], j.cleanups = in, append(j.cleanups, file.Close)
+	return in, keep, nil
+}
+
+func isPipe(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
+}
+
+// kindOf looks at the start of a file. What it cannot open it leaves to the table reader.
 func (j *job) kindOf(path string) kind {
-	head := make([]byte, 256)
-	if path == "-" {
-		head, _ = j.stdin.Peek(len(head))
-	} else if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		if file, err := os.Open(path); err == nil {
-			n, _ := io.ReadFull(file, head)
-			head = head[:n]
-			file.Close()
-		}
+	in, close, err := j.reader(path)
+	if err != nil {
+		return tableKind
+	}
+	defer close()
+	start, _ := in.Peek(in.Size())
+	var head []byte
+	if text, err := envelope.Text(bytes.NewReader(start)); err == nil {
+		head, _ = io.ReadAll(io.LimitReader(text, 256)) // The start of a gzip file ends in an error.
 	}
 	switch format := ownFormat.FindSubmatch(head); {
 	case !jsonObject.Match(head):
@@ -97,7 +141,11 @@ func (j *job) kindOfAll(paths []string, wanted ...kind) (kind, error) {
 		return "", fmt.Errorf("%s holds %s, where this command needs %s", paths[0], first, wanted[0])
 	}
 	for _, path := range paths[1:] {
-		if other := j.kindOf(path); other != first || first == modelKind || first == gaussiansKind {
+		other := first
+		if !isPipe(path) { // Its writer may be waiting for the first to be read.
+			other = j.kindOf(path)
+		}
+		if other != first || first == modelKind || first == gaussiansKind {
 			return "", fmt.Errorf("%s holds %s and %s holds %s; they cannot be read as one", paths[0], first, path, other)
 		}
 	}
@@ -112,11 +160,15 @@ func (j *job) openTable(paths []string, o *dataset.Options) (*dataset.Source, er
 	if _, err := j.kindOfAll(paths, tableKind); err != nil {
 		return nil, err
 	}
-	return open(paths, o)
+	return j.open(paths, o)
 }
 
 // open opens files that are known to hold a table.
-func open(paths []string, o *dataset.Options) (*dataset.Source, error) {
+func (j *job) open(paths []string, o *dataset.Options) (*dataset.Source, error) {
+	o.Streams = map[string]io.Reader{}
+	for path, in := range j.streams {
+		o.Streams[path] = in
+	}
 	if err := o.Check(); err != nil {
 		return nil, usagef("%v", err)
 	}
@@ -125,15 +177,11 @@ func open(paths []string, o *dataset.Options) (*dataset.Source, error) {
 
 // load reads a file, or standard input for "-".
 func load[T any](j *job, path string, read func(io.Reader) (T, error)) (value T, err error) {
-	var in io.Reader = j.stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return value, err
-		}
-		defer file.Close()
-		in = file
+	in, close, err := j.reader(path)
+	if err != nil {
+		return value, err
 	}
+	defer close()
 	if value, err = read(in); err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
@@ -152,7 +200,7 @@ func (j *job) summarize(ctx context.Context, k kind, paths []string, o *dataset.
 	case momentsKind:
 		return j.mergeMoments(paths)
 	}
-	data, err := open(paths, o)
+	data, err := j.open(paths, o)
 	if err != nil {
 		return nil, err
 	}

@@ -20,8 +20,9 @@ var paperCommand = command{
 	setup: func(j *job) runner {
 		o := experiment.PaperOptions{Progress: j.bar.stage("repeating")}
 		var gaussians string
-		j.flags.Uint64Var(&o.Seed, "seed", 0, "draw the problems from seed `N` (0)")
-		replicates := j.flags.Uint("replicates", 200, "repeat the run `N` times (200)")
+		one(j, &o.Seed, "seed", asWhole, "draw the problems from seed `N` (0)")
+		o.Replicates = 200
+		one(j, &o.Replicates, "replicates", asWhole, "repeat the run `N` times (200)")
 		one(j, &o.Samples, "samples", asPositive, "test on `N` rows (10000)")
 		list(j, &o.Sizes, "sizes", asRange, "the problems' dimensions, as a `LIST` (10,20,…,100)")
 		list(j, &o.Reducers, "reducers", asText, "compare these `NAMES` (fd,ld)")
@@ -30,7 +31,7 @@ var paperCommand = command{
 		j.inputFlag(&gaussians, "gaussians", "use the one problem in `FILE`: JSON with shares, means and covariances")
 		out := j.displayFlags()
 		return func(ctx context.Context, _ []string) (err error) {
-			if o.Replicates = int(min(*replicates, 1<<30)); o.Replicates == 0 {
+			if o.Replicates = min(o.Replicates, 1<<30); o.Replicates == 0 {
 				o.Replicates = experiment.NoReplicates
 			}
 			if gaussians != "" {

@@ -4,6 +4,7 @@ package cli
 
 import (
 	"errors"
+	"os"
 	"os/signal"
 	"syscall"
 )
@@ -13,3 +14,10 @@ import (
 func surviveClosedPipe() { signal.Ignore(syscall.SIGPIPE) }
 
 func isClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }
+
+// catchHangup makes a lost terminal an interrupt, unless nohup asks to carry on.
+func catchHangup(interrupts chan<- os.Signal) {
+	if !signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(interrupts, syscall.SIGHUP)
+	}
+}

@@ -19,12 +19,13 @@ var predictCommand = command{
 		var extras model.Extras
 		j.flags.BoolVar(&extras.Posteriors, "proba", false, "add each class's posterior, as p_<class>")
 		j.flags.BoolVar(&extras.Likelihood, "likelihood", false, "add the label likelihood of a two-class model: -1 at the first class's mean, 1 at the second's")
-		output, open := j.outputFlag("o", toFile), j.applyFlags(j.decisionFlags(), true)
+		output, verbatim, open := j.outputFlag("o", toFile), j.verbatimFlag(), j.applyFlags(j.decisionFlags(), true)
 		return func(ctx context.Context, args []string) error {
 			m, data, err := open(ctx, args)
 			if err != nil {
 				return err
 			}
+			extras.Verbatim = *verbatim
 			return j.stream(*output, func(w io.Writer) ([]string, error) { return m.WritePredictions(ctx, w, data, extras) })
 		}
 	},
@@ -34,7 +35,9 @@ var predictCommand = command{
 func (j *job) stream(path string, fill func(io.Writer) (notes []string, err error)) error {
 	var notes []string
 	err := j.write(path, func(w io.Writer) (err error) {
-		notes, err = fill(w)
+		if notes, err = fill(w); err != nil {
+			notes = nil
+		}
 		return err
 	})
 	if err == nil {

@@ -56,7 +56,7 @@ func wantOldOutput(t *testing.T) {
 }
 
 func TestSignalsLeaveTheOldOutput(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL} {
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {
 			process, _ := predictForever(t, "", "-o out")
 			if err := process.Start(); err != nil {
@@ -94,5 +94,49 @@ func TestClosedPipeIsQuiet(t *testing.T) {
 	stdout.Close()
 	if err := process.Wait(); err != nil || stderr.Len() > 0 {
 		t.Errorf("%v: %s", err, stderr)
+	}
+}
+
+// shell runs a script in the sandbox, where "study" is the command and "model" a model of iris.csv.
+func shell(t *testing.T, script string) string {
+	sh := testenv.Program(t, "sh")
+	enterSandbox(t)
+	const prelude = `study() { "$STUDY" "$@"; }; cp examples/data/iris.csv .; study fit iris.csv -o model 2>/dev/null; `
+	process := exec.CommandContext(t.Context(), sh, "-c", prelude+script)
+	process.Env = append(os.Environ(), "RUN_AS_STUDY=1", "STUDY="+must(os.Executable()))
+	output, _ := process.Output()
+	return strings.Join(strings.Fields(string(output)), " ")
+}
+
+func TestOutputsLoseNothing(t *testing.T) {
+	for script, want := range map[string]string{
+		`echo old > log; study predict model iris.csv -o /dev/stdout >> log; head -n 2 log`:                                   "old predicted",
+		`echo old > log; study predict model iris.csv -o /dev/fd/3 3>> log; head -n 2 log`:                                    "old predicted",
+		`ln -s real link; study compare iris.csv --save real -o link; echo $?`:                                                "2",
+		`echo > real; ln real hard; study compare iris.csv --save real -o hard; echo $?`:                                      "2",
+		`study compare iris.csv --save out > out; echo $?`:                                                                    "2",
+		`study predict model iris.csv >> iris.csv; echo $?; wc -l < iris.csv`:                                                 "2 151",
+		`ln -s real link; study predict model iris.csv -o link; test -L link && head -n 1 real`:                               "predicted",
+		`echo > real; ln real hard; study predict model iris.csv -o hard; head -n 1 real`:                                     "predicted",
+		`mkfifo pipe; head -n 1 pipe & study predict model iris.csv -o pipe; wait; test -p pipe; echo $?`:                     "predicted 0",
+		`study compare iris.csv --save - -o t --report r.html | true; head -c 9 r.html`:                                       "<!DOCTYPE",
+		`study summarize iris.csv | gzip > m.gz; study fit m.gz -o a; cat m.gz | study fit /dev/stdin -o b; cmp a b; echo $?`: "0",
+		`mkfifo pipe; study summarize iris.csv > pipe & study fit pipe -o a; echo $?; wait`:                                   "0",
+	} {
+		t.Run("", func(t *testing.T) {
+			if got := shell(t, script); got != want {
+				t.Errorf("%s\nprinted %q; want %q", script, got, want)
+			}
+		})
+	}
+}
+
+func TestProtectionAndOwnerAreRespected(t *testing.T) {
+	script, want := `echo old > out; chmod 444 out; study predict model iris.csv -o out; echo $?; cat out`, "1 old"
+	if os.Geteuid() == 0 { // who may write any file, as the shell would
+		script, want = `echo old > out; chown 1234:4321 out; study predict model iris.csv -o out; ls -n out | cut -d ' ' -f 3,4; head -n 1 out`, "1234 4321 predicted"
+	}
+	if got := shell(t, script); got != want {
+		t.Errorf("%s\nprinted %q; want %q", script, got, want)
 	}
 }

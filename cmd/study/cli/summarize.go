@@ -10,14 +10,15 @@ import (
 var summarizeCommand = command{
 	name: "summarize", args: "DATA -o MOMENTS", minArgs: 1, maxArgs: -1,
 	summary: "turn a shard of a table into a small moments file, or merge such files",
-	details: "Fit and describe take a moments file as DATA. A shard keeps all its columns unless --features, --ignore or --schema " +
-		"says otherwise; a merge is refused where one pass over all the rows would have chosen other columns.",
+	details: "Fit and describe take a moments file as DATA. No row can be read back from it: it holds no id or free text, " +
+		"and counts a category with under five rows in a class as unknown there.",
 	examples: []string{"summarize examples/data/wine.csv -o a.moments", "summarize a.moments a.moments -o twice.moments"},
 	setup: func(j *job) runner {
 		output := j.outputFlag("o", "write the `MOMENTS` to this file")
 		var schema string
 		j.inputFlag(&schema, "schema", "take the columns from a model or moments `FILE`")
 		partial := j.flags.Bool("partial", false, "more shards will be merged in later, so do not judge the columns yet")
+		withRows := j.flags.Bool("with-rows", false, "keep everything, though rows can then be read from the file")
 		reading := j.tableFlags()
 		j.reading = append(j.reading, "schema")
 		return func(ctx context.Context, paths []string) error {
@@ -35,15 +36,17 @@ var summarizeCommand = command{
 			}
 			summary, err := j.summarize(ctx, k, paths, reading)
 			if err == nil && k == momentsKind && !*partial && len(summary.Schema().Classes) > 1 {
-				err = summary.Check()
+				_, err = summary.Settle()
+			}
+			if err == nil && *withRows {
+				summary = summary.WithRows()
+			} else if err == nil {
+				summary, err = summary.WithoutRows()
 			}
 			if err != nil {
 				return err
 			}
 			j.note(summary.Notes()...)
-			if summary.HoldsRows() {
-				j.note("The moments hold the rows themselves, since there are fewer rows than columns. Guard the file as you would the data.")
-			}
 			return j.write(*output, summary.Save)
 		}
 	},

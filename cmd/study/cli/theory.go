@@ -17,7 +17,7 @@ var theoryCommand = command{
 	setup: func(j *job) runner {
 		var o experiment.TheoryOptions
 		var gaussians string
-		j.flags.Uint64Var(&o.Seed, "seed", 0, "draw the problems from seed `N` (0)")
+		one(j, &o.Seed, "seed", asWhole, "draw the problems from seed `N` (0)")
 		one(j, &o.Problems, "problems", asPositive, "check each claim on `N` random problems")
 		j.inputFlag(&gaussians, "gaussians", "check on the classes in `FILE`: JSON with shares, means and covariances")
 		out := j.displayFlags()

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"cmp"
+	jsonv1 "encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+	"errors"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/discern/discern/internal/report"
+	"github.com/discern/discern/internal/safetext"
+)
+
+// A display holds the flags of a command that prints tables.
+type display struct {
+	*job
+	format       string
+	output, page *string
+	verbatim     *bool
+}
+
+func (j *job) displayFlags() *display {
+	d := &display{job: j, output: j.outputFlag("o", toFile), verbatim: j.verbatimFlag()}
+	one(j, &d.format, "format", among("table", "json", "csv"), "print as `table|json|csv` (table)")
+	d.page = j.outputFlag("report", "also write a self-contained page with figures to `FILE.html`")
+	j.flags.StringVar(&j.plots, "plots", "", "also write the figures as SVG files in `DIR`")
+	return d
+}
+
+func (j *job) verbatimFlag() *bool {
+	return j.flags.Bool("verbatim", false, "in CSV, put no apostrophe before text that a spreadsheet would run as a formula")
+}
+
+func (d *display) wantsFigures() bool { return *d.page != "" || d.plots != "" }
+
+// show prints a result, and writes its page and figures.
+func (d *display) show(result any, document *report.Document) error {
+	d.bar.clear()
+	print, csv := document.WriteText, safetext.CSV{Verbatim: *d.verbatim}
+	switch d.format {
+	case "csv":
+		print = func(w io.Writer) error { return document.WriteCSV(w, &csv) }
+	case "json":
+		print = func(w io.Writer) error { return writeJSON(w, result) }
+	}
+	printed := d.write(*d.output, print)
+	d.note(csv.Notes()...)
+	return cmp.Or(d.writeFigures(document), printed)
+}
+
+// undefinedAsNull writes null for the numbers that JSON lacks.
+var undefinedAsNull = json.MarshalToFunc(func(out *jsontext.Encoder, x float64) error {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return out.WriteToken(jsontext.Null)
+	}
+	return errors.ErrUnsupported // which leaves the number to the usual encoding
+})
+
+func writeJSON(w io.Writer, result any) error {
+	text, err := json.Marshal(result, jsonv1.DefaultOptionsV1(), json.WithMarshalers(undefinedAsNull), jsontext.WithIndent("  "))
+	if err == nil {
+		_, err = io.WriteString(w, safetext.JSON(string(text))+"\n")
+	}
+	return err
+}
+
+func (d *display) writeFigures(document *report.Document) error {
+	if *d.page != "" {
+		if err := d.write(*d.page, document.WriteHTML); err != nil {
+			return err
+		}
+	}
+	if d.plots == "" {
+		return nil
+	}
+	if err := os.MkdirAll(d.plots, 0o777); err != nil {
+		return err
+	}
+	for _, plot := range document.Plots() {
+		path := filepath.Join(d.plots, plot.Name)
+		err := d.claim(path)
+		if err == nil {
+			err = d.write(path, func(w io.Writer) error {
+				_, err := w.Write(plot.SVG)
+				return err
+			})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,198 @@
+package dataset_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/discern/discern/dataset"
+)
+
+func TestEmptyRowsKeepTheirPlaces(t *testing.T) {
+	two := read(t, "x,z,class\n1.5,2.5,a\n,,\n2.5,0.5,b\n3.5,1.5,b\n", dataset.Options{})
+	equal(t, []string{"a", "b", "b"}, two.Labels)
+	one := read(t, "x,class\n1.5,a\n2.5,b\n3.5,b\n", dataset.Options{})
+	for text, schema := range map[string]*dataset.Schema{
+		"x,z\n1,2\n,\n\n3,4\n": two.report.Schema, "x\tz\n1\t2\n\t\n3\t4\n": two.report.Schema, "1;2\r\n ; \r\n3;4": two.report.Schema,
+		"x\n1\n\n3\n": one.report.Schema, "1\n\"\"\n3\n": one.report.Schema,
+	} {
+		if r := read(t, text, dataset.Options{Schema: schema}); len(r.Rows) != 3 || !slices.Equal(r.empty, []int{1}) || r.Rows[2][0] != 3 {
+			t.Errorf("%q: rows %v, of which %v are empty", text, r.Rows, r.empty)
+		}
+	}
+}
+
+func TestCodesStayApart(t *testing.T) {
+	labelled := func(labels ...string) string {
+		return lines("x,class", 3*len(labels), func(i int) string { return fmt.Sprint(i, ".5,", labels[i/3]) })
+	}
+	for _, labels := range [][]string{{"001", "01", "1", "2"}, {"250", "250.0", "250.00", "401.9"}, {"1.1", "1.10"}, {"7", "7.0", "V7"}} {
+		r := read(t, labelled(labels...), dataset.Options{})
+		equal(t, labels, r.report.Schema.Classes)
+		equal(t, r.Labels, read(t, labelled(labels...), dataset.Options{Schema: r.report.Schema}).Labels)
+	}
+	whole := read(t, labelled("6", "6.0", "7.00"), dataset.Options{})
+	equal(t, []string{"6", "7"}, whole.report.Schema.Classes)
+	says(t, whole.notes(), `read "6.0" as "6"`)
+
+	// A spreadsheet strips zeros. That is harmless where only one class can be meant.
+	schema := read(t, labelled("01", "0.50", "3.1", "3.10"), dataset.Options{}).report.Schema
+	equal(t, []string{"01", "0.50", "?"}, read(t, "x,class\n1,1\n2,.5\n3,3.100\n", dataset.Options{Schema: schema}).Labels)
+
+	late := lines("x,class", 200_000, func(i int) string { return fmt.Sprint(i, ".5,", []string{"250", "250.0", "401.9"}[i%2+i/199_990]) })
+	r := read(t, late, dataset.Options{})
+	equal(t, []string{"250", "250.0", "401.9"}, r.report.Schema.Classes)
+	equal(t, []string{"250", "250.0"}, r.Labels[:2])
+
+	equal(t, []string{"1", "2", "2.0"}, read(t, "@relation r\n@attribute x real\n@attribute c {1,2,2.0}\n@data\n1,1\n2,2\n3,2.0\n4,1\n", dataset.Options{}).report.Schema.Classes)
+}
+
+func TestQuotesMakeNAAName(t *testing.T) {
+	r := read(t, "x,z,class\n1.5,2,\"NA\"\n2.5,3,\"EU\"\n3.5,5,NA\n4.5,\"NA\",\"EU\"\n5.5,1,.\n6.5,1.5,\"NA\"\n", dataset.Options{})
+	equal(t, []string{"NA", "EU", "NA"}, r.Labels)
+	says(t, r.notes(), "2 rows with no label", "1 row with missing values")
+
+	everything := "\"x\",\"class\"\n\"1.5\",\"a\"\n\"2.5\",\"NA\"\n\"3.5\",\"b\"\n\"4.5\",\"a\"\n"
+	equal(t, []string{"a", "b", "a"}, read(t, everything, dataset.Options{}).Labels)
+
+	s, err := dataset.FromRows([][]float64{{1}, {2}, {3}, {4}}, []string{"NA", "EU", "", "NA"}, dataset.Columns{})
+	equal(t, []string{"NA", "EU", "NA"}, must(t, s, err).Labels)
+	_, err = dataset.FromRows([][]float64{{1}}, []string{"\xff"}, dataset.Columns{})
+	says(t, err, "label", "not UTF-8")
+	_, err = dataset.FromRows([][]float64{{1}}, []string{"a"}, dataset.Columns{Names: []string{"\xff"}})
+	says(t, err, "name", "not UTF-8")
+}
+
+func TestRowCountersAreKnownByTheirValues(t *testing.T) {
+	const rows = 120
+	random := rand.New(rand.NewPCG(1, 1))
+	order, sorted := random.Perm(rows), make([]int, rows)
+	for i := range sorted {
+		sorted[i] = int(4000 + 800*random.NormFloat64())
+	}
+	slices.Sort(sorted)
+	for name, test := range map[string]struct {
+		value func(i int) any
+		kept  bool
+	}{
+		"from 1":             {func(i int) any { return i + 1 }, false},
+		"as floats":          {func(i int) any { return fmt.Sprint(i+500, ".0") }, false},
+		"downward":           {func(i int) any { return rows - i }, false},
+		"shuffled":           {func(i int) any { return order[i] }, false},
+		"with rows removed":  {func(i int) any { return i + i/2 }, false},
+		"anew in each class": {func(i int) any { return i % 60 }, false},
+		"by thousands":       {func(i int) any { return 1000*(1+i/60) + i%60 }, false},
+		"a sorted mass":      {func(i int) any { return sorted[i] }, true},
+		"a sorted age":       {func(i int) any { return 20 + i/3 }, true},
+		"a sorted length":    {func(i int) any { return float64(i) + 0.25 }, true},
+		"the hour":           {func(i int) any { return i % 24 }, true},
+	} {
+		text := lines("x,thing,class", rows, func(i int) string { return fmt.Sprint(random.Float64(), ",", test.value(i), ",", ab(i/60)) })
+		if kept := slices.Contains(read(t, text, dataset.Options{}).Features, "thing"); kept != test.kept {
+			t.Errorf("%s: kept is %v", name, kept)
+		}
+		equal(t, []string{"thing"}, read(t, text, dataset.Options{Features: []string{"thing"}}).Features)
+	}
+}
+
+func TestHeadersOfArrays(t *testing.T) {
+	row := func(separator string) func(i int) string {
+		return func(i int) string {
+			return strings.ReplaceAll(fmt.Sprint(40+i*i%23, 20+i*i%17, i*i%7, i%2), " ", separator)
+		}
+	}
+	pandas := read(t, lines("0,1,2,3", 40, row(",")), dataset.Options{})
+	equal(t, []string{"0", "1", "2"}, pandas.Features)
+	equal(t, []string{"0", "1"}, pandas.report.Schema.Classes)
+	for _, header := range []dataset.Header{dataset.HeaderAuto, dataset.HeaderYes} {
+		numpy := read(t, lines("# a b c kind", 40, row(" ")), dataset.Options{Header: header})
+		equal(t, []string{"a", "b", "c"}, numpy.Features)
+		equal(t, pandas.Rows, numpy.Rows)
+	}
+	equal(t, "column 1", read(t, lines("# written by my script", 40, row(" ")), dataset.Options{}).Features[0])
+	small := lines("0,1,2", 40, func(i int) string { return fmt.Sprint(i%4, ",", i*i%5, ",", i%3) })
+	equal(t, 41, len(read(t, small, dataset.Options{}).Rows))
+}
+
+func TestLIBSVMBasesAreNotMixedUp(t *testing.T) {
+	const zero, one = "1 0:1 1:2\n2 0:3 1:4\n1 0:5\n", "1 1:1 2:2\n2 1:3 2:4\n1 1:5\n"
+	fromZero, fromOne := read(t, zero, dataset.Options{}), read(t, one, dataset.Options{})
+	refused(t, zero, dataset.Options{Schema: fromOne.report.Schema}, "index 0", "one-based")
+	refused(t, one, dataset.Options{Schema: fromZero.report.Schema}, "one-based", "zero-based")
+	equal(t, fromOne.Rows, read(t, "# Column indices are zero-based\n"+zero, dataset.Options{Schema: fromOne.report.Schema}).Rows)
+	equal(t, fromOne.Rows, read(t, "# Column indices are one-based\n"+one, dataset.Options{Schema: fromZero.report.Schema}).Rows)
+}
+
+func TestLabelsAreJoinedOnIDs(t *testing.T) {
+	joined := func(data, labels string) (*result, error) {
+		s, err := fromText(data, dataset.Options{Labels: write(t, labels)})
+		if err != nil {
+			return nil, err
+		}
+		return collect(t, s)
+	}
+	const rows = "7,1.5\n3,2.5\n10,3.5\n5,4.5\n"
+	for _, test := range []struct{ data, labels, want string }{
+		{"id,x\n" + rows, "id,kind\n10,b\n3,a\n5,b\n7,a\n99,c\n", "aabb"},
+		{"key,x\n" + rows, "kind,Key\nb,10\na,3\nb,5\na,7.0\n", "aabb"},
+		{"sample_id,x\n" + rows, "ID,kind\n10,b\n3,a\n5,b\n7,a\n", "aabb"},
+		{",x\n" + rows, ",kind\n10,b\n3,a\n5,b\n7,a\n", "aabb"},
+		{"id,x\n" + rows, "id,kind\n7,a\n3,a\n5,b\n", "aab"},                            // one has no label
+		{"id,x\np,1.5\nq,2.5\np,3.5\nq,4.5\n", "id,kind\np,a\nq,b\n", "abab"},           // one label for each subject
+		{"id,x\np,1.5\np,2.5\nq,3.5\nq,4.5\n", "id,kind\np,a\np,b\nq,b\nq,a\n", "abba"}, // one for each row
+		{",x\nV1,1.5\nV2,2.5\nV3,3.5\nV4,4.5\n", ",kind\n1,a\n2,a\n3,b\n4,b\n", "aabb"}, // ids of two kinds
+		{"x,z\n1.5,1.5\n,\n2.5,0.5\n3.5,1.5\n", "label\na\n\nb\na\n", "aba"},
+	} {
+		r, err := joined(test.data, test.labels)
+		if err != nil || strings.Join(r.Labels, "") != test.want || r.Features[0] != "x" {
+			t.Errorf("%q with %q: %v, %+v", test.data, test.labels, err, r)
+		}
+	}
+	for _, test := range []struct{ data, labels, want string }{
+		{"id,x\n" + rows, "id,kind\n3,a\n3,b\n7,a\n", "two labels"},
+		{"id,x\n" + rows, "id,kind\np,a\nq,b\nr,a\ns,b\n", "none of its ids"},
+		{",x\n1,1.5\n2,2.5\n3,3.5\n", ",kind\n0,a\n1,b\n2,a\n", `but not "3"`},
+		{"x,z\n1.5,1.5\n,\n2.5,0.5\n3.5,1.5\n4.5,1\n", "label\na\nb\n\na\nb\n", "different places"},
+	} {
+		_, err := joined(test.data, test.labels)
+		says(t, err, test.want)
+	}
+}
+
+func TestValuesBelowALimitAreNumbers(t *testing.T) {
+	column := func(values ...string) *result {
+		return read(t, lines("v,class", 4*len(values), func(i int) string { return values[i/4] + "," + ab(i) }), dataset.Options{})
+	}
+	r := column("<LOD", "<LOD", "bdl", "<0.5", "7.9", "25.3", "3", ">100")
+	equal(t, []string{"v"}, r.Features)
+	equal(t, []float64{0, 0, 0.25, 7.9, 100}, []float64{r.Rows[0][0], r.Rows[8][0], r.Rows[12][0], r.Rows[16][0], r.Rows[28][0]})
+	says(t, r.notes(), "past a limit")
+	equal(t, [][]float64{{0}, {12.5}}, read(t, "v\n<LOD\n12.5\n", dataset.Options{Schema: r.report.Schema}).Rows)
+	equal(t, []string{"v"}, column("<LOD", "<LOD", "<LOD", "2.5").Features)
+	equal(t, []string{"v=30-40", "v=<30", "v=>40"}, column("<30", "30-40", ">40").Features)
+	equal(t, []string{"v=<=50", "v=>50"}, column("<=50", ">50").Features)
+}
+
+func TestALabelIsNotTakenForAFeature(t *testing.T) {
+	table := func(format string) string {
+		return lines("", 30, func(i int) string {
+			return strings.NewReplacer("id", fmt.Sprint(900+17*i), "x", fmt.Sprint(i, ".5"), "label", fmt.Sprint(i%2), "flag", fmt.Sprint(i/2%2)).Replace(format)
+		})
+	}
+	trained := read(t, table("id,x,flag,label"), dataset.Options{})
+	under := dataset.Options{Schema: trained.report.Schema}
+	refused(t, table("x,flag,label"), under, "without the label", "--label 3")
+	equal(t, trained.Rows, read(t, table("id,x,flag"), under).Rows)
+	under.Label = "3"
+	equal(t, trained.Rows, read(t, table("x,flag,label"), under).Rows)
+	equal(t, trained.Rows[:1], read(t, "900,0.5,0\n", dataset.Options{Schema: under.Schema, Ignore: []string{"1"}}).Rows)
+}
+
+func TestCountsAreWholeNumbers(t *testing.T) {
+	o := dataset.Options{Count: "n", Weight: "w"}
+	equal(t, []float64{1.5, 8}, read(t, "x,n,w,class\n1.5,3,0.5,a\n2.5,0,1,a\n3.5,4,2,b\n", o).Weights)
+	refused(t, "x,n,w,class\n1.5,2.5,1,a\n2.5,1,1,b\n", o, "line 2", "whole number", "--weight")
+	refused(t, "x,n,w,class\n1.5,-1,1,a\n2.5,1,1,b\n", o, "the count -1 is negative")
+}

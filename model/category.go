@@ -1,0 +1,123 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/stats"
+)
+
+// indicators returns the features of each text column. That of a missing value goes
+// last, so that a real category is the reference.
+func indicators(schema *dataset.Schema) (columns [][]int) {
+	feature := 0
+	for _, in := range schema.Inputs {
+		var own []int
+		for k := range in.Categories {
+			own = append(own, feature+k)
+		}
+		feature += max(1, len(own))
+		if own == nil {
+			continue
+		}
+		if in.Categories[0] == "" {
+			own = append(own[1:], own[0])
+		}
+		columns = append(columns, own)
+	}
+	return columns
+}
+
+// A coding is a table's moments with its rare categories taken as unknown.
+type coding struct {
+	moments    *stats.Moments
+	categories []stats.Category
+	columns    []int // the features fit for use: the numbers, and the common categories
+	notes      []string
+}
+
+func newCoding(schema *dataset.Schema, features []dataset.Feature, moments *stats.Moments) *coding {
+	c := &coding{columns: []int{}}
+	var rare []int
+	c.moments, c.categories, rare = moments.Categories(indicators(schema))
+	for j, feature := range features {
+		if schema.Inputs[feature.Input].Categories == nil {
+			c.columns = append(c.columns, j)
+		}
+	}
+	for _, category := range c.categories {
+		c.columns = append(c.columns, category.Indicators...)
+	}
+	slices.Sort(c.columns)
+	var names []string
+	for _, j := range rare {
+		names = append(names, features[j].Name)
+	}
+	if names != nil {
+		c.notes = []string{fmt.Sprintf("Took %s as unknown, which favours no class: each is in under five rows.", phrase.List(names))}
+	}
+	return c
+}
+
+// usedCategories returns those that have an indicator among the sorted columns.
+func usedCategories(categories []stats.Category, columns []int) []stats.Category {
+	used := func(j int) bool {
+		_, found := slices.BinarySearch(columns, j)
+		return found
+	}
+	return slices.DeleteFunc(slices.Clone(categories), func(c stats.Category) bool { return !slices.ContainsFunc(c.Indicators, used) })
+}
+
+// categoryShares returns each input's share of its text column's rows, as a row. It
+// is 0 for a number or a rare category. There is none if no text column is used.
+func (m *Model) categoryShares() *matrix.Dense {
+	if len(m.categories) == 0 {
+		return nil
+	}
+	shares := matrix.New(1, m.width)
+	for _, c := range m.categories {
+		for i, j := range c.Indicators {
+			shares.Set(0, j, c.Shares[i])
+		}
+	}
+	return shares
+}
+
+// categoriesOf undoes categoryShares.
+func categoriesOf(schema *dataset.Schema, shares []float64) (categories []stats.Category) {
+	for _, all := range indicators(schema) {
+		var c stats.Category
+		for _, j := range all {
+			if shares[j] > 0 {
+				c.Indicators, c.Shares = append(c.Indicators, j), append(c.Shares, shares[j])
+			}
+		}
+		if c.Indicators != nil {
+			categories = append(categories, c)
+		}
+	}
+	return categories
+}
+
+// complete returns the rows with their unknown categories filled in. If there are
+// any, that is a copy which lasts as long as the block.
+func (m *Model) complete(b *block, rows *matrix.Dense) *matrix.Dense {
+	out := rows
+	for i := range rows.Rows() {
+		for _, c := range m.categories {
+			if c.Known(rows.Row(i)) {
+				continue
+			}
+			if out == rows {
+				b.completed, b.loans[3] = matrix.Borrow(rows.Rows(), m.width)
+				out = &b.completed
+				out.CopyFrom(rows)
+			}
+			c.Complete(out.Row(i))
+		}
+	}
+	return out
+}

@@ -1,0 +1,91 @@
+package stats
+
+import (
+	"slices"
+
+	"github.com/discern/discern/matrix"
+)
+
+// flagShare is the share of the cases that one value must hold to make its column a flag.
+const flagShare = 0.9
+
+// findFlags marks the columns of m that are flags: the indicators, and those that
+// nearly always have one value.
+func findFlags(m *Moments, categories [][]int) []bool {
+	flags := make([]bool, m.columns)
+	modes, cases := m.modes()
+	for j := range flags {
+		flags[j] = commonest(modes, j).cases >= flagShare*cases*(1-1e-12)
+	}
+	for _, j := range slices.Concat(categories...) {
+		flags[j] = true
+	}
+	return flags
+}
+
+// A location is the location model of some classes. A class that lacks a rare flag
+// has next to no variance in it, and its determinant would then win on every row.
+// So all classes share the flags' covariance and the other columns' regression on
+// them, and only what that leaves is a class's own.
+type location struct {
+	others    []int         // the columns that are not flags
+	residuals *matrix.Dense // a row for each of those, which takes a row to that column's remainder
+	own       dense         // the remainders' covariances, Rₖ and R
+	shared    dense         // S_W with Rₖ - R added among the other columns
+}
+
+// newLocation returns nil if no column is a flag.
+func newLocation(raw dense, isFlag []bool) *location {
+	var flags, others []int
+	for j, flag := range isFlag {
+		if flag {
+			flags = append(flags, j)
+		} else {
+			others = append(others, j)
+		}
+	}
+	if flags == nil {
+		return nil
+	}
+	within := raw.pooled().get()
+	l := &location{others: others, residuals: residuals(within, flags, others)}
+	l.own = raw.project(l.residuals)
+	l.shared = newDense(len(raw)-1, func(k int) *matrix.Dense {
+		s, own, pooled := within.Clone(), l.own.covariance(k), l.own.pooled().get()
+		for a, i := range others {
+			for b, j := range others {
+				s.Row(i)[j] += own.At(a, b) - pooled.At(a, b)
+			}
+		}
+		return s
+	})
+	for k := range l.shared {
+		if k == len(raw)-1 || others == nil {
+			l.shared[k] = raw.pooled()
+		}
+	}
+	return l
+}
+
+// residuals returns [-Bᵀ I], for the regression B of the other columns on the flags.
+// The flags need not be independent.
+func residuals(within *matrix.Dense, flags, others []int) *matrix.Dense {
+	out := matrix.New(len(others), within.Cols())
+	for a, j := range others {
+		out.Set(a, j, 1)
+	}
+	root, pivots := matrix.FactorPivoted(within.Select(flags, flags), negligible/100)
+	if len(pivots) == 0 || len(others) == 0 {
+		return out
+	}
+	triangle, independent := root.Select(pivots, nil), pick(flags, pivots)
+	slopes := within.Select(independent, others)
+	matrix.SolveLower(triangle, slopes, matrix.Plain)
+	matrix.SolveLower(triangle, slopes, matrix.Transposed)
+	for i, flag := range independent {
+		for a, slope := range slopes.Row(i) {
+			out.Set(a, flag, -slope)
+		}
+	}
+	return out
+}
