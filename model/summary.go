@@ -105,9 +105,13 @@ func (s *Summary) Fitter() (*Fitter, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.fitter(), nil
+}
+
+func (s *Summary) fitter() *Fitter {
 	f := NewFitter(s.schema, s.moments, s.rows)
 	f.known = s.report == nil
-	return f, nil
+	return f
 }
 
 // Fit fits a model to the summary.
@@ -116,11 +120,7 @@ func (s *Summary) Fit(ctx context.Context, spec Spec) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	fitter, err := s.Fitter()
-	if err != nil {
-		return nil, err
-	}
-	m, err := fitter.Fit(ctx, spec)
+	m, err := s.fitter().Fit(ctx, spec)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func (b *block) fill(a *arrival, start int) (finite bool) {
 	old := min(max(held.Rows()-start, 0), rows)
 	if old > 0 {
 		copy(b.origin, held.Row(start))
-		b.masses = append(make([]mass, 0, rows), a.to.masses[start:][:old]...)
+		b.masses = a.to.masses[start:][:old:old]
 		matrix.Standardize(b.rows.View(0, 0, old, columns), held.View(start, 0, old, columns), nil, b.origin, nil)
 	}
 	if old == rows {
@@ -66,11 +66,7 @@ func (b *block) fill(a *arrival, start int) (finite bool) {
 
 // findModes counts the frequent values among the rows that fill has just copied.
 func (b *block) findModes(a *arrival, start int) {
-	cases := ones
-	if b.masses != nil {
-		cases = uncounted(b.masses)
-	}
-	b.modes = countModes(&b.rows, cases, func(row int) []float64 { return a.queued(start + row) })
+	b.modes = countModes(&b.rows, b.masses, func(row int) []float64 { return a.queued(start + row) })
 }
 
 // summarise gives up the block's rows and returns their sums, which last until it is
@@ -91,7 +87,9 @@ var ones = slices.Repeat([]float64{1}, blockRows)
 func centre(rows *matrix.Dense, masses []mass, mean []float64) totals {
 	t, weights := totals{blockRows, blockRows, blockRows}, ones
 	if masses != nil {
-		t, weights = totalsOf(masses), make([]float64, len(masses))
+		room, loan := matrix.Borrow(1, len(masses))
+		defer loan.Release()
+		t, weights = totalsOf(masses), room.Row(0)
 		for i, m := range masses {
 			weights[i] = m.weight
 		}

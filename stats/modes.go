@@ -1,7 +1,6 @@
 package stats
 
 import (
-	"math"
 	"slices"
 
 	"github.com/discern/discern/matrix"
@@ -81,11 +80,12 @@ func mergeModes(old, newcomers [2]mode) [2]mode {
 // probes is how many rows are looked at to find the values worth counting.
 const probes = 32
 
-// countModes returns the modes of rows that each stand for so many cases. The rows
-// may have been shifted; original gives each as it was.
-func countModes(rows *matrix.Dense, cases []float64, original func(row int) []float64) (m modes) {
-	for _, n := range cases {
-		m.cases += n
+// countModes returns the modes of rows with the given masses; nil means those of a
+// whole block of single cases. The rows may have been shifted; original gives each as it was.
+func countModes(rows *matrix.Dense, masses []mass, original func(row int) []float64) (m modes) {
+	m.cases = blockRows
+	if masses != nil {
+		m.cases = uncounted(masses)
 	}
 	if m.cases == 0 {
 		return m
@@ -102,25 +102,25 @@ func countModes(rows *matrix.Dense, cases []float64, original func(row int) []fl
 			continue
 		}
 		first, second := mostFrequent(sample[:count], j)
-		places := [2]int{index[first], index[second]}
-		for i := 0; i < rows.Rows() && rows.At(places[1], j) == sample[first][j]; i++ {
-			places[1] = i // The sample has one value, so take any other.
+		first, second = index[first], index[second]
+		for i := 0; i < rows.Rows() && rows.At(second, j) == rows.At(first, j); i++ {
+			second = i // The sample has one value, so take any other.
 		}
-		var pair [2]mode
-		for side, row := range places {
-			if side == 0 || rows.At(row, j) != sample[first][j] {
-				pair[side] = mode{original(row)[j], casesWith(rows, cases, j, rows.At(row, j))}
-			}
+		a, b := rows.At(first, j), rows.At(second, j)
+		withA, withB := casesWith(rows, masses, j, a, b)
+		pair := [2]mode{{original(first)[j], withA}}
+		if b != a {
+			pair[1] = mode{original(second)[j], withB}
 		}
 		m.set(j, rows.Cols(), pair)
 	}
 	return m
 }
 
-// recurs reports whether some value of a column is seen again within two rows, as
+// recurs reports whether some value of a column is there twice among three rows, as
 // one of two values must be. Measurements fail this, and so cost nothing more.
 func recurs(sample [][]float64, column int) bool {
-	for i := 2; i < len(sample); i++ {
+	for i := 2; i < len(sample); i += 5 {
 		a, b, c := sample[i-2][column], sample[i-1][column], sample[i][column]
 		if a == b || a == c || b == c {
 			return true
@@ -153,17 +153,31 @@ func mostFrequent(sample [][]float64, column int) (first, second int) {
 	return rows[first], rows[slices.Index(counts[:], slices.Max(counts[:]))]
 }
 
-// casesWith adds up the cases of the rows that hold a value. It masks where it
-// might branch, since no processor can foresee a column of zeros and ones.
-func casesWith(rows *matrix.Dense, cases []float64, column int, value float64) (sum float64) {
-	for i, n := range cases {
-		var mask uint64
-		if rows.At(i, column) == value {
-			mask = math.MaxUint64
+// casesWith adds up the cases of the rows that hold a, and of those that hold b. It
+// does not branch on them, since no processor can foresee a column of zeros and ones.
+func casesWith(rows *matrix.Dense, masses []mass, column int, a, b float64) (withA, withB float64) {
+	if masses != nil {
+		for i, m := range masses {
+			value, cases := rows.Row(i)[column], m.uncounted()
+			withA += cases * float64(oneIf(value == a))
+			withB += cases * float64(oneIf(value == b))
 		}
-		sum += math.Float64frombits(math.Float64bits(n) & mask)
+		return withA, withB
 	}
-	return sum
+	var rowsA, rowsB int
+	for i := range rows.Rows() {
+		value := rows.Row(i)[column]
+		rowsA += oneIf(value == a)
+		rowsB += oneIf(value == b)
+	}
+	return float64(rowsA), float64(rowsB)
+}
+
+func oneIf(condition bool) (n int) {
+	if condition {
+		n = 1
+	}
+	return n
 }
 
 // commonest returns a column's commonest value over all classes, if most cases hold

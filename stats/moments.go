@@ -42,11 +42,7 @@ func (m *Moments) Count(k int) int64 { return m.classes[k].count }
 // Cases returns the sum of the counts of class k's rows.
 func (m *Moments) Cases(k int) float64 {
 	t := m.classes[k]
-	cases := t.modes.cases
-	for _, n := range uncounted(t.masses) {
-		cases += n
-	}
-	return cases
+	return t.modes.cases + uncounted(t.masses)
 }
 
 // Weight returns the total weight of class k's rows.

@@ -16,6 +16,14 @@ type mass struct {
 	counted bool
 }
 
+// uncounted returns the cases that the row has yet to add to the modes.
+func (m mass) uncounted() float64 {
+	if m.counted {
+		return 0
+	}
+	return m.count
+}
+
 // totals counts rows and their weights.
 type totals struct {
 	count  int64
@@ -40,9 +48,9 @@ func totalsOf(masses []mass) totals {
 	for _, m := range masses {
 		t.weight += m.weight
 	}
-	squares := 0.0
+	squares, unit := 0.0, 1/t.weight
 	for _, m := range masses {
-		squares += square(m.weight/t.weight) / m.count
+		squares += square(m.weight*unit) / m.count
 	}
 	if t.count > 0 {
 		t.cases = 1 / squares
@@ -154,18 +162,16 @@ func (t *tally) mean(columns int) []float64 {
 // allModes returns new modes over all of the class's rows.
 func (t *tally) allModes(columns int) modes {
 	held := t.heldRows(columns)
-	all, rest := t.modes.clone(), countModes(held, uncounted(t.masses), held.Row)
-	all.merge(&rest)
+	all := t.modes.clone()
+	if len(t.masses) > 0 {
+		all.merge(new(countModes(held, t.masses, held.Row)))
+	}
 	return all
 }
 
-// uncounted returns the cases that each row has yet to add to the modes.
-func uncounted(masses []mass) []float64 {
-	cases := make([]float64, len(masses))
-	for i, m := range masses {
-		if !m.counted {
-			cases[i] = m.count
-		}
+func uncounted(masses []mass) (cases float64) {
+	for _, m := range masses {
+		cases += m.uncounted()
 	}
 	return cases
 }
