@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -73,9 +74,11 @@ func (g *gaussian) Distances(distances, rows *matrix.Dense) {
 		matrix.Distances(distances, rows, f.Means, f.Whiteners)
 		return
 	}
-	whitened, loan := matrix.Borrow(count, d)
+	var loan kernel.Loan
+	whitened := matrix.FromStrided(loan.Matrix(count, d))
 	defer loan.Release()
-	line, more := matrix.Borrow(1, count)
+	var more kernel.Loan
+	line := matrix.FromStrided(more.Matrix(1, count))
 	defer more.Release()
 	squares := line.Row(0)
 	for k := range f.Offsets {

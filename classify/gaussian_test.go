@@ -9,14 +9,14 @@ import (
 
 	"github.com/discern/discern/eigen"
 	"github.com/discern/discern/internal/kernel"
-	"github.com/discern/discern/internal/synthetic"
-	"github.com/discern/discern/internal/testmath"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
+	"github.com/discern/discern/stats/statstest"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 func train(t *testing.T, name string, c *stats.Classes) Classifier {
-	return testmath.Must(testmath.Must(Lookup(name)).Train(t.Context(), &Training{Classes: c}))
+	return statstest.Must(statstest.Must(Lookup(name)).Train(t.Context(), &Training{Classes: c}))
 }
 
 func score(c Classifier, classes int, rows *matrix.Dense) *matrix.Dense {
@@ -27,7 +27,7 @@ func score(c Classifier, classes int, rows *matrix.Dense) *matrix.Dense {
 
 // contrasts returns scores less the first class's.
 func contrasts(scores []float64) *matrix.Dense {
-	return testmath.Minus(scores, slices.Repeat(scores[:1], len(scores)))
+	return statstest.Minus(scores, slices.Repeat(scores[:1], len(scores)))
 }
 
 // assumed gives the covariance that each Gaussian classifier takes class k to have.
@@ -45,16 +45,16 @@ func checkGaussian(t *testing.T, name string, c *stats.Classes, rows *matrix.Den
 	classifier.(Distancer).Distances(distances, rows)
 	want, squares := matrix.New(rows.Rows(), c.Len()), matrix.New(rows.Rows(), c.Len())
 	for k := range c.Len() {
-		d := testmath.Must(eigen.Sym(assumed[name](c, k)))
+		d := statstest.Must(eigen.Sym(assumed[name](c, k)))
 		inverse, logDet := d.Map(func(v float64) float64 { return 1 / v }), d.Map(math.Log).Trace()
 		for i, y := range rows.ToRows() {
-			squares.Set(i, k, matrix.Congruence(testmath.Minus(y, c.Mean(k)), inverse).At(0, 0))
+			squares.Set(i, k, matrix.Congruence(statstest.Minus(y, c.Mean(k)), inverse).At(0, 0))
 			want.Set(i, k, -(squares.At(i, k)+logDet)/2)
 		}
 	}
-	testmath.Near(t, "distances", distances, squares, 1e-12)
+	statstest.Near(t, "distances", distances, squares, 1e-12)
 	for i := range rows.Rows() {
-		testmath.Near(t, "scores", contrasts(scores.Row(i)), contrasts(want.Row(i)), 1e-10)
+		statstest.Near(t, "scores", contrasts(scores.Row(i)), contrasts(want.Row(i)), 1e-10)
 	}
 }
 
@@ -71,19 +71,19 @@ func TestGaussianClassifiersMatchTheirFormulas(t *testing.T) {
 }
 
 func TestNearClassesStayDistinctBesideADistantOne(t *testing.T) {
-	c := testmath.Must(stats.NewClasses([]float64{1, 2, 1}, [][]float64{{1e8, 0}, {1e8, 1}, {-3e8, 0}}, slices.Repeat([]*matrix.Dense{matrix.Identity(2)}, 3)))
+	c := statstest.Must(stats.NewClasses([]float64{1, 2, 1}, [][]float64{{1e8, 0}, {1e8, 1}, {-3e8, 0}}, slices.Repeat([]*matrix.Dense{matrix.Identity(2)}, 3)))
 	for name, want := range map[string]float64{"linear": 0.25, "quadratic": 0.25, "nearest-mean": 0.25} {
-		scores := score(train(t, name, c), 3, testmath.Row(1e8+1, 0.75)).Row(0)
-		testmath.Near(t, name+"'s log odds", scores[1]-scores[0], want, 1e-12)
+		scores := score(train(t, name, c), 3, statstest.Row(1e8+1, 0.75)).Row(0)
+		statstest.Near(t, name+"'s log odds", scores[1]-scores[0], want, 1e-12)
 	}
 }
 
 func TestSingularCovarianceIsAnError(t *testing.T) {
 	rows := matrix.FromRows([][]float64{{0, 1}, {0, 2}, {0, 4}, {1, 1}, {1, 3}, {1, 6}})
-	moments := testmath.Moments(rows, []int32{0, 0, 0, 1, 1, 1}, nil)
-	c := testmath.Estimate(moments, stats.Rule{Shrink: stats.Fixed(0), Pool: stats.Fixed(0)}).Classes
+	moments := statstest.Moments(rows, []int32{0, 0, 0, 1, 1, 1}, nil)
+	c := statstest.Estimate(moments, stats.Rule{Shrink: stats.Fixed(0), Pool: stats.Fixed(0)}).Classes
 	for name := range assumed {
-		if _, err := testmath.Must(Lookup(name)).Train(t.Context(), &Training{Classes: c}); !errors.Is(err, stats.ErrSingular) {
+		if _, err := statstest.Must(Lookup(name)).Train(t.Context(), &Training{Classes: c}); !errors.Is(err, stats.ErrSingular) {
 			t.Errorf("%s gave %v", name, err)
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/discern/discern/internal/synthetic"
-	"github.com/discern/discern/internal/testmath"
 	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/stats/statstest"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 // bruteVotes shares out the votes shell by shell, nearest first.
@@ -78,26 +78,26 @@ func TestKNNMatchesBruteForce(t *testing.T) {
 				scores[k] = math.Expm1(scores[k]) * share / total
 			}
 			// Nearer rows count up to a millionth more.
-			testmath.Near(t, name+": votes", scores, bruteVotes(rows, 3, queries.Row(i)), 1e-6)
+			statstest.Near(t, name+": votes", scores, bruteVotes(rows, 3, queries.Row(i)), 1e-6)
 		}
 	}
 }
 
 func TestKNNTies(t *testing.T) {
 	scores := func(values, weights []float64, y float64) []float64 {
-		return score(newKNN(&Rows{matrix.FromSlice(2, 1, values), []int32{0, 1}, weights}, 2), 2, testmath.Row(y)).Row(0)
+		return score(newKNN(&Rows{matrix.FromSlice(2, 1, values), []int32{0, 1}, weights}, 2), 2, statstest.Row(y)).Row(0)
 	}
 	if s := scores([]float64{2, -1}, []float64{2.5, 2.5}, 0); s[1] <= s[0] {
 		t.Errorf("a drawn vote gave %v; want the nearer class ahead", s)
 	}
 	s := scores([]float64{0.1, 0.7}, []float64{9, 9}, 0.4)
-	testmath.Near(t, "scores of rows that only rounding parts", s[0], s[1], 0)
-	testmath.Near(t, "scores of a row too far to measure", scores([]float64{0, 1}, []float64{1, 1}, 1e200), []float64{0, 0}, 0)
+	statstest.Near(t, "scores of rows that only rounding parts", s[0], s[1], 0)
+	statstest.Near(t, "scores of a row too far to measure", scores([]float64{0, 1}, []float64{1, 1}, 1e200), []float64{0, 0}, 0)
 }
 
 func TestDecodeRefusesDamagedRows(t *testing.T) {
 	for _, labels := range [][]float64{{-1, 1}, {2, 1}, {0.5, 1}, {0, 0}} {
-		if _, err := decodeKNN(State{"rows": testmath.Row(1), "classes and weights": matrix.FromSlice(2, 1, labels)}, 2, 1); err == nil {
+		if _, err := decodeKNN(State{"rows": statstest.Row(1), "classes and weights": matrix.FromSlice(2, 1, labels)}, 2, 1); err == nil {
 			t.Errorf("the class and weight %v were accepted", labels)
 		}
 	}

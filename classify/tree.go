@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
@@ -167,9 +168,11 @@ func (h *hunt) descend(t *tree, active []int32) {
 // measures the rows that pass directly.
 func (h *hunt) scan(leaf *tree, active []int32) {
 	count, d, size := len(active), h.queries.Cols(), len(leaf.members)
-	queries, loan := matrix.Borrow(count, d)
+	var loan kernel.Loan
+	queries := matrix.FromStrided(loan.Matrix(count, d))
 	defer loan.Release()
-	products, more := matrix.Borrow(count, size)
+	var more kernel.Loan
+	products := matrix.FromStrided(more.Matrix(count, size))
 	defer more.Release()
 	matrix.Standardize(&queries, h.queries, active, nil, nil)
 	matrix.Product(&products, -2, &queries, matrix.Plain, leaf.columns, matrix.Plain, 0)

@@ -93,7 +93,7 @@ func Generalized(a, b *matrix.Dense) (*Decomposition, error) {
 	if err != nil {
 		return nil, err
 	}
-	whitener := factor.Whitener()
+	whitener := factor.InverseL()
 	d, err := Sym(matrix.Congruence(whitener, left))
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/eigen"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/stats"
@@ -27,7 +28,8 @@ func drawProblem(n int, random *rand.Rand) (*stats.Classes, error) {
 	}
 	// Class k has the covariance rootₖᵀ·rootₖ, for rootₖ = diag(deviationsₖ)·Qₖ.
 	var means, deviations [2][]float64
-	room, loan := matrix.Borrow(3*n, n)
+	var loan kernel.Loan
+	room := matrix.FromStrided(loan.Matrix(3*n, n))
 	defer loan.Release()
 	vectors := [2]*matrix.Dense{room.View(0, 0, n, n), room.View(n, 0, n, n)}
 	for k := range 2 {

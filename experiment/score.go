@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
@@ -132,7 +133,8 @@ func (c *contest) score(ctx context.Context, lots []lot, verdicts int, b *datase
 	}
 	parallel.For(len(lots), func(i int) {
 		l := &lots[i]
-		rows, loan := matrix.Borrow(len(l.rows), b.Values.Cols())
+		var loan kernel.Loan
+		rows := matrix.FromStrided(loan.Matrix(len(l.rows), b.Values.Cols()))
 		defer loan.Release()
 		matrix.Standardize(&rows, b.Values, l.rows, nil, nil)
 		l.errs = make([]error, len(l.entries))

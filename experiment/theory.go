@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"github.com/discern/discern/eigen"
-	"github.com/discern/discern/internal/synthetic"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/reduce"
 	"github.com/discern/discern/stats"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 // TheoryOptions say which problems the papers' claims are checked on.

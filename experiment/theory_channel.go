@@ -4,9 +4,9 @@ import (
 	"errors"
 	"math"
 
-	"github.com/discern/discern/internal/synthetic"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/reduce"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 // radialDecoder embeds a label by the second paper's equation 4.

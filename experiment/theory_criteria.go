@@ -5,10 +5,10 @@ import (
 	"math"
 
 	"github.com/discern/discern/eigen"
-	"github.com/discern/discern/internal/synthetic"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/reduce"
 	"github.com/discern/discern/stats"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 // meanScatter returns S_E = (m₁ - m₂)(m₁ - m₂)ᵀ.
@@ -130,7 +130,7 @@ func (t *claimTrial) wayBack() error {
 	}
 	// The whitener is triangular, so the first d of these add up to J_LD of the
 	// first d axes.
-	t.equalSums(matrix.Congruence(matrix.Mul(within.Whitener(), ld.Axes), between).Diag(), best)
+	t.equalSums(matrix.Congruence(matrix.Mul(within.InverseL(), ld.Axes), between).Diag(), best)
 	return nil
 }
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/discern/discern/internal/synthetic"
-	"github.com/discern/discern/internal/testmath"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/reduce"
 	"github.com/discern/discern/stats"
+	"github.com/discern/discern/stats/statstest"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 func theoryMustPass(t *testing.T, o TheoryOptions, checks int) *TheoryResult {
@@ -46,11 +46,11 @@ func TestTheoryHoldsOnOwnClasses(t *testing.T) {
 		"nearly a plane": {synthetic.Classes(random, 2, 3).Project(shear, nil), 0},
 		"one dimension":  {synthetic.Classes(random, 2, 1), 0},
 		"no decoder":     {synthetic.Classes(random, 5, 2), 2},
-		"equal means": {testmath.Must(stats.NewClasses([]float64{1, 2}, [][]float64{{1, 1}, {1, 1}},
+		"equal means": {statstest.Must(stats.NewClasses([]float64{1, 2}, [][]float64{{1, 1}, {1, 1}},
 			[]*matrix.Dense{identity, synthetic.Covariance(random, 2)})), 5},
-		"mean at the origin": {testmath.Must(stats.NewClasses([]float64{1, 1}, [][]float64{{0, 0}, {1, 0}},
+		"mean at the origin": {statstest.Must(stats.NewClasses([]float64{1, 1}, [][]float64{{0, 0}, {1, 0}},
 			[]*matrix.Dense{identity, identity})), 0},
-		"mean at the centre": {testmath.Must(stats.NewClasses([]float64{1, 1, 1}, [][]float64{{-1, 0}, {0, 0}, {1, 0}},
+		"mean at the centre": {statstest.Must(stats.NewClasses([]float64{1, 1, 1}, [][]float64{{-1, 0}, {0, 0}, {1, 0}},
 			[]*matrix.Dense{identity, identity, identity})), 2},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -117,7 +117,7 @@ func TestTheoryChecksCanFail(t *testing.T) {
 	for _, fault := range theoryFaults {
 		routes := theoryLibrary
 		fault.plant(&routes)
-		result := testmath.Must(routes.check(t.Context(), TheoryOptions{Problems: 10}))
+		result := statstest.Must(routes.check(t.Context(), TheoryOptions{Problems: 10}))
 		if result.Passed() {
 			t.Errorf("the result passed despite the fault for %q", fault.checks)
 		}
@@ -140,16 +140,16 @@ func TestTheoryChecksCanFail(t *testing.T) {
 func TestTheoryPicturePeaksAtFisher(t *testing.T) {
 	for seed := range 10 {
 		c := synthetic.Classes(synthetic.Seeded(seed), 2, 2)
-		p := testmath.Must(newChannelPicture(c))
+		p := statstest.Must(newChannelPicture(c))
 		peak := slices.Index(p.Capacities, slices.Max(p.Capacities))
 		if !p.Own || math.Abs(p.Angles[peak]-p.FisherAngle) > 1 || p.Capacities[peak] > p.FisherCapacity || p.TangentCapacity > p.Capacities[peak] {
 			t.Errorf("the peak is %v at %v°, but FD has %v at %v°", p.Capacities[peak], p.Angles[peak], p.FisherCapacity, p.FisherAngle)
 		}
-		axis := testmath.Must(reduce.FD(c, 1)).Axes.Row(0)
-		testmath.Near(t, "FD's slope", math.Tan(p.FisherAngle*math.Pi/180), axis[1]/axis[0], 1e-9)
-		testmath.Near(t, "the second mean", testmath.Minus(p.Means[1][:], p.Origin[:]).Row(0), p.Tangent[:], 1e-12)
+		axis := statstest.Must(reduce.FD(c, 1)).Axes.Row(0)
+		statstest.Near(t, "FD's slope", math.Tan(p.FisherAngle*math.Pi/180), axis[1]/axis[0], 1e-9)
+		statstest.Near(t, "the second mean", statstest.Minus(p.Means[1][:], p.Origin[:]).Row(0), p.Tangent[:], 1e-12)
 	}
-	if p := testmath.Must(newChannelPicture(nil)); p.Own || p.FisherCapacity < p.TangentCapacity+0.1 {
+	if p := statstest.Must(newChannelPicture(nil)); p.Own || p.FisherCapacity < p.TangentCapacity+0.1 {
 		t.Errorf("the illustration shows no gain: %+v", p)
 	}
 }

@@ -47,7 +47,7 @@ func BenchmarkFactorisations(b *testing.B) {
 		s, cube := definite(n), float64(n*n*n)
 		c := factor(b, s)
 		measure(b, fmt.Sprint("Factor/", n), cube/6, func() { factor(b, s) })
-		measure(b, fmt.Sprint("Whitener/", n), cube/6, func() { c.Whitener() })
+		measure(b, fmt.Sprint("InverseL/", n), cube/6, func() { c.InverseL() })
 		measure(b, fmt.Sprint("FactorPivoted/", n), cube/6, func() { FactorPivoted(s, 0) })
 		measure(b, fmt.Sprint("QR/", n), cube*4/3, func() { QR(s) })
 	}

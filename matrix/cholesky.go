@@ -18,7 +18,8 @@ type Cholesky struct{ l Dense }
 func Factor(s *Dense) (*Cholesky, error) {
 	n := s.rows
 	needShape("Factor", s, n, n)
-	u, scratch := Borrow(n, n)
+	var scratch kernel.Loan
+	u := FromStrided(scratch.Matrix(n, n))
 	defer scratch.Release()
 	kernel.Transpose(u.grid(), s.grid(), n, n)
 	if n > 0 && !factorRows(&u) {
@@ -62,13 +63,13 @@ func (c *Cholesky) LogDet() (sum float64) {
 	return 2 * sum
 }
 
-// Whitener returns L⁻¹, the lower triangular matrix w for which w·s·wᵀ = I.
-func (c *Cholesky) Whitener() *Dense { return invertLower(&c.l) }
+// InverseL returns L⁻¹, the lower triangular matrix w for which w·s·wᵀ = I.
+func (c *Cholesky) InverseL() *Dense { return invertLower(&c.l) }
 
 // Inverse returns s⁻¹, exactly symmetric.
 func (c *Cholesky) Inverse() *Dense {
 	inverse := New(c.l.rows, c.l.rows)
-	RankUpdate(inverse, 1, c.Whitener(), Transposed, 0)
+	RankUpdate(inverse, 1, c.InverseL(), Transposed, 0)
 	inverse.MirrorLower()
 	return inverse
 }
@@ -90,7 +91,8 @@ func FactorPivoted(s *Dense, tolerance float64) (l *Dense, order []int) {
 	const panel = 32 // pivots between updates of the rest, as in LAPACK's dpstrf
 	n := s.rows
 	needShape("FactorPivoted", s, n, n)
-	both, scratch := Borrow(2*n, n)
+	var scratch kernel.Loan
+	both := FromStrided(scratch.Matrix(2*n, n))
 	defer scratch.Release()
 	rest, u := both.View(0, 0, n, n), both.View(n, 0, n, n) // u becomes lᵀ
 	rest.CopyFrom(s)

@@ -190,3 +190,12 @@ func (m *Dense) String() string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// FromStrided is [FromSlice] for rows that start stride values apart. It returns the
+// matrix itself, so that a loop which wraps its own memory need not allocate.
+func FromStrided(rows, cols, stride int, data []float64) Dense {
+	if rows|cols < 0 || stride < cols || rows > 0 && float64(len(data)) < float64(rows-1)*float64(stride)+float64(cols) {
+		panic(lengthError{rows, cols, len(data)})
+	}
+	return Dense{rows, cols, stride, data, nil}
+}

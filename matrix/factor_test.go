@@ -31,7 +31,7 @@ func TestCholesky(t *testing.T) {
 			c := factor(t, lower(s, math.NaN()))
 			near(t, "L", c.L(), lower(c.L(), 0), 0)
 			near(t, "L·Lᵀ", MulT(c.L(), c.L()), s, 1e-14*float64(n))
-			near(t, "Whitener·L", Mul(c.Whitener(), c.L()), Identity(n), 1e-14)
+			near(t, "InverseL·L", Mul(c.InverseL(), c.L()), Identity(n), 1e-14)
 			near(t, "Inverse·s", Mul(c.Inverse(), s), Identity(n), 1e-14)
 			near(t, "s·Solve(b)", Mul(s, c.Solve(b)), b, 1e-13)
 		}

@@ -65,7 +65,8 @@ func RankUpdate(c *Dense, alpha float64, a *Dense, op Op, beta float64) {
 func Distances(dst, x, means *Dense, u []*Dense) {
 	needShape("Distances", dst, x.rows, means.rows)
 	needShape("Distances", means, means.rows, x.cols)
-	room, scratch := Borrow(x.cols+means.rows, kernel.Pad(x.rows))
+	var scratch kernel.Loan
+	room := FromStrided(scratch.Matrix(x.cols+means.rows, kernel.Pad(x.rows)))
 	defer scratch.Release()
 	for j := range x.cols {
 		clear(room.Row(j)[x.rows:]) // what was left there might be subnormal, and slow
@@ -82,7 +83,8 @@ func Distances(dst, x, means *Dense, u []*Dense) {
 
 // Congruence returns a·s·aᵀ for a symmetric s. The result is exactly symmetric.
 func Congruence(a, s *Dense) *Dense {
-	half, scratch := Borrow(a.rows, a.cols)
+	var scratch kernel.Loan
+	half := FromStrided(scratch.Matrix(a.rows, a.cols))
 	defer scratch.Release()
 	c := New(a.rows, a.rows)
 	Product(&half, 1, a, Plain, s, Plain, 0)

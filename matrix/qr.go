@@ -11,7 +11,8 @@ import (
 // zeros below the diagonal. The diagonal of r may have either sign.
 func QR(a *Dense) (q, r *Dense) {
 	length, k := a.rows, min(a.rows, a.cols)
-	all, scratch := Borrow(a.cols+2*k, length)
+	var scratch kernel.Loan
+	all := FromStrided(scratch.Matrix(a.cols+2*k, length))
 	defer scratch.Release()
 	// The work is on transposes, where a column is a run of memory.
 	rt, mirrors, qt := all.View(0, 0, a.cols, length), all.View(a.cols, 0, k, length), all.View(a.cols+k, 0, k, length)
@@ -25,7 +26,8 @@ func QR(a *Dense) (q, r *Dense) {
 // columns of q in the [QR] factorisation of mᵀ.
 func Orthonormalize(m *Dense) {
 	needShape("Orthonormalize", m, min(m.rows, m.cols), m.cols)
-	mirrors, scratch := Borrow(m.rows, m.cols)
+	var scratch kernel.Loan
+	mirrors := FromStrided(scratch.Matrix(m.rows, m.cols))
 	defer scratch.Release()
 	triangulate(m, &mirrors)
 	reflectedAxes(m, &mirrors)
@@ -117,7 +119,8 @@ func reflectBlock(c, v *Dense, op Op) {
 		}
 		return
 	}
-	narrow, scratch := Borrow(n+k+c.rows, k)
+	var scratch kernel.Loan
+	narrow := FromStrided(scratch.Matrix(n+k+c.rows, k))
 	defer scratch.Release()
 	vt, l, along := narrow.View(0, 0, n, k), narrow.View(n, 0, k, k), narrow.View(n+k, 0, c.rows, k)
 	kernel.Transpose(vt.grid(), v.grid(), k, n)
@@ -125,7 +128,8 @@ func reflectBlock(c, v *Dense, op Op) {
 	for i := range k {
 		l.Set(i, i, 1)
 	}
-	solved, more := Borrow(k, n)
+	var more kernel.Loan
+	solved := FromStrided(more.Matrix(k, n))
 	defer more.Release()
 	solved.CopyFrom(v)
 	substitute(l, &solved, op)

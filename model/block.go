@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
@@ -16,15 +17,15 @@ type block struct {
 	completed               matrix.Dense // the rows, if some have unknown categories
 	scaled, reduced, scores matrix.Dense
 	next                    matrix.Dense // the rows after these
-	loans                   [4]matrix.Loan
+	loans                   [4]kernel.Loan
 	missing, far            []bool // by row
 }
 
 var blocks = sync.Pool{New: func() any { return new(block) }}
 
 func (b *block) release() {
-	for _, loan := range b.loans {
-		loan.Release()
+	for i := range b.loans {
+		b.loans[i].Release()
 	}
 	b.next = matrix.Dense{} // or the pool would keep the caller's rows alive
 	blocks.Put(b)
@@ -50,12 +51,11 @@ func (m *Model) load(run *matrix.Dense, start int) *block {
 	b := blocks.Get().(*block)
 	left, size, n := run.Rows()-start, m.blockRows(), len(m.columns)
 	count := min(size, left)
-	b.loans = [4]matrix.Loan{}
 	rows := run.View(start, 0, count, m.width)
 	if m.categories != nil {
 		rows = m.complete(b, rows)
 	}
-	b.scaled, b.loans[0] = matrix.Borrow(count, n)
+	b.scaled = matrix.FromStrided(b.loans[0].Matrix(count, n))
 	if left > count {
 		b.next = *run.View(start+count, 0, min(size, left-count), m.width)
 		b.scaled.Precede(&b.next)
@@ -104,8 +104,7 @@ func (b *block) reduce(projection *matrix.Dense) *matrix.Dense {
 	if projection == nil {
 		return &b.scaled
 	}
-	b.loans[1].Release()
-	b.reduced, b.loans[1] = matrix.Borrow(b.scaled.Rows(), projection.Cols())
+	b.reduced = matrix.FromStrided(b.loans[1].Matrix(b.scaled.Rows(), projection.Cols()))
 	matrix.Product(&b.reduced, 1, &b.scaled, matrix.Plain, projection, matrix.Plain, 0)
 	return &b.reduced
 }

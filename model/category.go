@@ -112,7 +112,7 @@ func (m *Model) complete(b *block, rows *matrix.Dense) *matrix.Dense {
 				continue
 			}
 			if out == rows {
-				b.completed, b.loans[3] = matrix.Borrow(rows.Rows(), m.width)
+				b.completed = matrix.FromStrided(b.loans[3].Matrix(rows.Rows(), m.width))
 				out = &b.completed
 				out.CopyFrom(rows)
 			}

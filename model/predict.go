@@ -150,7 +150,7 @@ func rowOf(m *matrix.Dense, i int) []float64 {
 // score fills the block's scores, finds each row's most probable class and, if rows
 // can be rejected, marks the far ones.
 func (m *Model) score(b *block, best []int) error {
-	b.scores, b.loans[2] = matrix.Borrow(b.scaled.Rows(), len(m.shares))
+	b.scores = matrix.FromStrided(b.loans[2].Matrix(b.scaled.Rows(), len(m.shares)))
 	if m.cutoff > 0 {
 		m.markFar(b)
 	}

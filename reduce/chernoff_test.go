@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/discern/discern/internal/synthetic"
-	"github.com/discern/discern/internal/testmath"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
+	"github.com/discern/discern/stats/statstest"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 func TestLogBoundSumsThePairsBounds(t *testing.T) {
@@ -18,13 +18,13 @@ func TestLogBoundSumsThePairsBounds(t *testing.T) {
 		for j := range p {
 			for i := range j {
 				a := p[i] / (p[i] + p[j])
-				k := testmath.Must(stats.Chernoff(testmath.Must(reduced.Gaussian(i)), testmath.Must(reduced.Gaussian(j)), a))
+				k := statstest.Must(stats.Chernoff(statstest.Must(reduced.Gaussian(i)), statstest.Must(reduced.Gaussian(j)), a))
 				sum += math.Pow(p[i], 1-a) * math.Pow(p[j], a) * math.Exp(-k)
 			}
 		}
-		testmath.Near(t, "bound", testmath.Must(LogBound(c, axes)), math.Log(sum), 1e-11)
+		statstest.Near(t, "bound", statstest.Must(LogBound(c, axes)), math.Log(sum), 1e-11)
 		axes.Scale(1e60) // The determinants overflow.
-		testmath.Near(t, "bound on long axes", testmath.Must(LogBound(c, axes)), math.Log(sum), 1e-11)
+		statstest.Near(t, "bound on long axes", statstest.Must(LogBound(c, axes)), math.Log(sum), 1e-11)
 		if _, err := LogBound(c, matrix.New(1, c.Dim())); err == nil {
 			t.Error("an axis of zeros has a bound")
 		}
@@ -45,7 +45,7 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 			want[i], x[i] = (above-f(x, got))/(2*step), at
 		}
 		f(x, got)
-		testmath.Near(t, "gradient", got, want, 1e-8)
+		statstest.Near(t, "gradient", got, want, 1e-8)
 	})
 }
 
@@ -63,13 +63,13 @@ func TestChernoffEndsAtAMinimumBelowFDAndLD(t *testing.T) {
 		count, n := 2+seed%4, 4+seed%7
 		c := synthetic.Classes(synthetic.Seeded(seed), count, n)
 		dim := 1 + seed%3
-		axes := testmath.Must(Chernoff(c, dim)).Axes
+		axes := statstest.Must(Chernoff(c, dim)).Axes
 		gradient := make([]float64, dim*n)
 		got := newBound(c, stackCovariances(c), dim).evaluate(slices.Concat(axes.ToRows()...), gradient)
-		testmath.Near(t, "gradient", gradient, make([]float64, dim*n), 1e-3)
-		testmath.Near(t, "A·S_W·Aᵀ", matrix.Congruence(axes, c.Within()), matrix.Identity(dim), 1e-10)
-		for _, rival := range []*Projection{testmath.Must(FD(c, min(dim, count-1))), testmath.Must(LD(c, dim))} {
-			if want := testmath.Must(LogBound(c, rival.Axes)); got > want+1e-12 {
+		statstest.Near(t, "gradient", gradient, make([]float64, dim*n), 1e-3)
+		statstest.Near(t, "A·S_W·Aᵀ", matrix.Congruence(axes, c.Within()), matrix.Identity(dim), 1e-10)
+		for _, rival := range []*Projection{statstest.Must(FD(c, min(dim, count-1))), statstest.Must(LD(c, dim))} {
+			if want := statstest.Must(LogBound(c, rival.Axes)); got > want+1e-12 {
 				t.Errorf("seed %d: the bound is %v, above %v", seed, got, want)
 			}
 		}
@@ -86,7 +86,7 @@ func TestChernoffMatchesASearchOverAllAngles(t *testing.T) {
 		for angle := 0.0; angle < math.Pi; angle += math.Pi / 720 {
 			least = min(least, f([]float64{math.Cos(angle), math.Sin(angle)}, gradient))
 		}
-		if got := f(testmath.Must(Chernoff(c, 1)).Axes.Row(0), gradient); got > least+1e-9 {
+		if got := f(statstest.Must(Chernoff(c, 1)).Axes.Row(0), gradient); got > least+1e-9 {
 			t.Errorf("seed %d: the bound is %v, but some angle gives %v", seed, got, least)
 		}
 	}
@@ -94,13 +94,13 @@ func TestChernoffMatchesASearchOverAllAngles(t *testing.T) {
 
 func TestMinimiseCrossesRosenbrocksValley(t *testing.T) {
 	x, calls := []float64{-1.2, 1}, 0
-	testmath.Must(minimise(t.Context(), func(x, gradient []float64) float64 {
+	statstest.Must(minimise(t.Context(), func(x, gradient []float64) float64 {
 		calls++
 		a, b := 1-x[0], x[1]-x[0]*x[0]
 		gradient[0], gradient[1] = -2*a-400*x[0]*b, 200*b
 		return a*a + 100*b*b
 	}, x))
-	testmath.Near(t, "minimum", x, []float64{1, 1}, 1e-4)
+	statstest.Near(t, "minimum", x, []float64{1, 1}, 1e-4)
 	if calls > 80 {
 		t.Errorf("took %d evaluations", calls)
 	}
@@ -112,5 +112,5 @@ func TestDescendFollowsTheHistory(t *testing.T) {
 	history := []step{{moved: []float64{1, 2, 0}, turned: []float64{3, 1, 0}, curvature: 5}}
 	direction := make([]float64, 3)
 	descend(direction, []float64{3, 1, 8}, history)
-	testmath.Near(t, "direction", direction, []float64{-1, -2, -4}, 1e-15)
+	statstest.Near(t, "direction", direction, []float64{-1, -2, -4}, 1e-15)
 }

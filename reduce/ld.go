@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/discern/discern/eigen"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
@@ -109,7 +110,7 @@ func whiten(c *stats.Classes) (*whitened, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the mean of the class covariances is %w", stats.ErrSingular)
 	}
-	whitener := factor.Whitener()
+	whitener := factor.InverseL()
 	return &whitened{c.Project(whitener, c.Centre()), whitener, factor.L()}, nil
 }
 
@@ -150,7 +151,8 @@ func (w *whitened) loogDuinMatrix(ctx context.Context) (*matrix.Dense, error) {
 // is j, all that involves log Gᵢ.
 func (w *whitened) addTerm(c *matrix.Dense, i, j int) error {
 	n, pi, pj := w.Dim(), w.Shares()[i], w.Shares()[j]
-	g, loan := matrix.Borrow(n, n)
+	var loan kernel.Loan
+	g := matrix.FromStrided(loan.Matrix(n, n))
 	defer loan.Release()
 	g.CopyFrom(w.Covariance(i))
 	weight := -pi * (1 + float64(w.Len()-2)*pi)

@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"github.com/discern/discern/eigen"
-	"github.com/discern/discern/internal/synthetic"
-	"github.com/discern/discern/internal/testmath"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
+	"github.com/discern/discern/stats/statstest"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 // eachProblem runs test on random classes of many shapes.
@@ -27,27 +27,27 @@ func eachProblem(t *testing.T, test func(t *testing.T, c *stats.Classes)) {
 }
 
 func withCovariances(c *stats.Classes, covariance *matrix.Dense) *stats.Classes {
-	return testmath.Must(stats.NewClasses(c.Shares(), c.Means().ToRows(), slices.Repeat([]*matrix.Dense{covariance}, c.Len())))
+	return statstest.Must(stats.NewClasses(c.Shares(), c.Means().ToRows(), slices.Repeat([]*matrix.Dense{covariance}, c.Len())))
 }
 
 func withMeans(means ...[]float64) *stats.Classes {
-	return testmath.Must(stats.NewClasses(slices.Repeat([]float64{1}, len(means)), means,
+	return statstest.Must(stats.NewClasses(slices.Repeat([]float64{1}, len(means)), means,
 		slices.Repeat([]*matrix.Dense{matrix.Identity(len(means[0]))}, len(means))))
 }
 
 func TestReferenceValues(t *testing.T) {
-	testmath.EachReference(t, func(t *testing.T, c *stats.Classes, want testmath.Reference) {
-		check := func(reducer func(*stats.Classes, int) (*Projection, error), want testmath.Reduction) {
-			got := testmath.Must(reducer(c, len(want.Values)))
-			testmath.Near(t, "values", got.Values, want.Values, 1e-9)
-			testmath.Near(t, "axes", got.Axes.View(0, 0, len(want.Axes), c.Dim()), matrix.FromRows(want.Axes), 1e-9)
-			testmath.Near(t, "log bound", testmath.Must(LogBound(c, got.Axes.View(0, 0, 1, c.Dim()))), want.LogBound, 1e-9)
+	statstest.EachReference(t, func(t *testing.T, c *stats.Classes, want statstest.Reference) {
+		check := func(reducer func(*stats.Classes, int) (*Projection, error), want statstest.Reduction) {
+			got := statstest.Must(reducer(c, len(want.Values)))
+			statstest.Near(t, "values", got.Values, want.Values, 1e-9)
+			statstest.Near(t, "axes", got.Axes.View(0, 0, len(want.Axes), c.Dim()), matrix.FromRows(want.Axes), 1e-9)
+			statstest.Near(t, "log bound", statstest.Must(LogBound(c, got.Axes.View(0, 0, 1, c.Dim()))), want.LogBound, 1e-9)
 		}
 		check(FD, want.FD)
 		check(LD, want.LD)
 		if channel := NewChannel(c); c.Len() == 2 {
-			testmath.Near(t, "capacity", testmath.Must(channel.Capacity(testmath.Must(channel.OptimalDecoder()))), want.Capacity, 1e-9)
-			testmath.Near(t, "bits", testmath.Must(Bits(c)), want.Bits, 1e-9)
+			statstest.Near(t, "capacity", statstest.Must(channel.Capacity(statstest.Must(channel.OptimalDecoder()))), want.Capacity, 1e-9)
+			statstest.Near(t, "bits", statstest.Must(Bits(c)), want.Bits, 1e-9)
 		}
 	})
 }
@@ -70,28 +70,28 @@ func conventional(c *stats.Classes, axes *matrix.Dense) *matrix.Dense {
 // of (criterion, metric).
 func checkSolution(t *testing.T, c *stats.Classes, got *Projection, dim int, criterion, metric *matrix.Dense) {
 	t.Helper()
-	want := testmath.Must(eigen.Generalized(criterion, metric))
-	centre, _ := testmath.MeanAndScatter(c.Means(), c.Shares())
-	testmath.Near(t, "values", got.Values, want.Values[:dim], 1e-10)
-	testmath.Near(t, "axes", got.Axes, conventional(c, want.Vectors.View(0, 0, dim, c.Dim())), 1e-8)
-	testmath.Near(t, "the centre's image", got.Apply(centre), matrix.New(1, dim), 1e-12)
+	want := statstest.Must(eigen.Generalized(criterion, metric))
+	centre, _ := statstest.MeanAndScatter(c.Means(), c.Shares())
+	statstest.Near(t, "values", got.Values, want.Values[:dim], 1e-10)
+	statstest.Near(t, "axes", got.Axes, conventional(c, want.Vectors.View(0, 0, dim, c.Dim())), 1e-8)
+	statstest.Near(t, "the centre's image", got.Apply(centre), matrix.New(1, dim), 1e-12)
 }
 
 func between(c *stats.Classes) *matrix.Dense {
-	_, scatter := testmath.MeanAndScatter(c.Means(), c.Shares())
+	_, scatter := statstest.MeanAndScatter(c.Means(), c.Shares())
 	return scatter
 }
 
 func checkCriterion(t *testing.T, c *stats.Classes, criterion func(*stats.Classes, *matrix.Dense) (float64, error), want *matrix.Dense) {
 	t.Helper()
 	a := synthetic.Matrix(synthetic.Seeded(1), min(2, c.Dim()), c.Dim())
-	testmath.Near(t, "criterion", testmath.Must(criterion(c, a)), testmath.Must(matrix.Factor(matrix.Congruence(a, c.Within()))).Solve(matrix.Congruence(a, want)).Trace(), 1e-10)
+	statstest.Near(t, "criterion", statstest.Must(criterion(c, a)), statstest.Must(matrix.Factor(matrix.Congruence(a, c.Within()))).Solve(matrix.Congruence(a, want)).Trace(), 1e-10)
 }
 
 func TestFDSolvesItsEigenproblem(t *testing.T) {
 	eachProblem(t, func(t *testing.T, c *stats.Classes) {
-		checkSolution(t, c, testmath.Must(FD(c, 0)), min(c.Len()-1, c.Dim()), between(c), c.Within())
-		checkSolution(t, c, testmath.Must(FD(c, 1)), 1, between(c), c.Within())
+		checkSolution(t, c, statstest.Must(FD(c, 0)), min(c.Len()-1, c.Dim()), between(c), c.Within())
+		checkSolution(t, c, statstest.Must(FD(c, 1)), 1, between(c), c.Within())
 		checkCriterion(t, c, CriterionFD, between(c))
 	})
 }
@@ -101,33 +101,33 @@ func TestFDKeepsSmallValuesBesideAHugeOne(t *testing.T) {
 	c := withMeans([]float64{1e7, 2, 1, 0, 0}, []float64{1e7, -2, -1, 0, 0}, []float64{-1e7, 2, -1, 0, 0}, []float64{-1e7, -2, 1, 0, 0})
 	for seed := range 50 {
 		turn, _ := matrix.QR(synthetic.Matrix(synthetic.Seeded(seed), 5, 5))
-		fd := testmath.Must(FD(c.Project(turn, nil), 3))
-		testmath.Near(t, "small values", fd.Values[1:], []float64{4, 1}, 1e-7)
-		testmath.Near(t, "A·S_W·Aᵀ", matrix.MulT(fd.Axes, fd.Axes), matrix.Identity(3), 1e-7)
+		fd := statstest.Must(FD(c.Project(turn, nil), 3))
+		statstest.Near(t, "small values", fd.Values[1:], []float64{4, 1}, 1e-7)
+		statstest.Near(t, "A·S_W·Aᵀ", matrix.MulT(fd.Axes, fd.Axes), matrix.Identity(3), 1e-7)
 	}
 }
 
 // literalLD returns Loog and Duin's matrix, carried back from the whitened space.
 func literalLD(c *stats.Classes) *matrix.Dense {
-	w, p := c.Project(testmath.Must(eigen.InvSqrt(c.Within())), nil), c.Shares()
+	w, p := c.Project(statstest.Must(eigen.InvSqrt(c.Within())), nil), c.Shares()
 	sum := matrix.New(c.Dim(), c.Dim())
 	for j := range p {
 		for i := range j {
 			a, b := p[i]/(p[i]+p[j]), p[j]/(p[i]+p[j])
-			g := testmath.Mix(a, w.Covariance(i), b, w.Covariance(j))
-			v := matrix.Mul(testmath.Minus(w.Mean(i), w.Mean(j)), testmath.Must(eigen.InvSqrt(g)))
-			logs := testmath.Mix(1, testmath.Must(eigen.Log(g)), -1, testmath.Mix(a, testmath.Must(eigen.Log(w.Covariance(i))), b, testmath.Must(eigen.Log(w.Covariance(j)))))
-			sum.AddScaled(p[i]*p[j], testmath.Mix(1, matrix.TMul(v, v), 1/(a*b), logs))
+			g := statstest.Mix(a, w.Covariance(i), b, w.Covariance(j))
+			v := matrix.Mul(statstest.Minus(w.Mean(i), w.Mean(j)), statstest.Must(eigen.InvSqrt(g)))
+			logs := statstest.Mix(1, statstest.Must(eigen.Log(g)), -1, statstest.Mix(a, statstest.Must(eigen.Log(w.Covariance(i))), b, statstest.Must(eigen.Log(w.Covariance(j)))))
+			sum.AddScaled(p[i]*p[j], statstest.Mix(1, matrix.TMul(v, v), 1/(a*b), logs))
 		}
 	}
-	return matrix.Congruence(testmath.Must(eigen.Sqrt(c.Within())), sum)
+	return matrix.Congruence(statstest.Must(eigen.Sqrt(c.Within())), sum)
 }
 
 func TestLDMatchesTheLiteralFormula(t *testing.T) {
 	eachProblem(t, func(t *testing.T, c *stats.Classes) {
 		want, problem := literalLD(c), NewProblem(c)
 		for _, dim := range []int{1, c.Dim(), (c.Dim() + 1) / 2} {
-			checkSolution(t, c, testmath.Must(problem.LD(t.Context(), dim)), dim, want, c.Within())
+			checkSolution(t, c, statstest.Must(problem.LD(t.Context(), dim)), dim, want, c.Within())
 		}
 		checkCriterion(t, c, CriterionLD, want)
 	})
@@ -138,22 +138,22 @@ func TestLDWhitensByTheCovariancesItIsGiven(t *testing.T) {
 	for _, sizes := range [][]int{{60, 6}, {60, 6, 20}} {
 		random := synthetic.Seeded(1)
 		rows, class := synthetic.Rows(random, synthetic.Classes(random, len(sizes), 4), sizes...)
-		c := testmath.Estimate(testmath.Moments(rows, class, nil), stats.Rule{}).Classes
+		c := statstest.Estimate(statstest.Moments(rows, class, nil), stats.Rule{}).Classes
 		var covariances []*matrix.Dense
 		for k := range sizes {
 			covariances = append(covariances, c.Covariance(k))
 		}
-		own := testmath.Must(stats.NewClasses(c.Shares(), c.Means().ToRows(), covariances))
-		checkSolution(t, c, testmath.Must(LD(c, 3)), 3, literalLD(own), own.Within())
+		own := statstest.Must(stats.NewClasses(c.Shares(), c.Means().ToRows(), covariances))
+		checkSolution(t, c, statstest.Must(LD(c, 3)), 3, literalLD(own), own.Within())
 	}
 }
 
 func TestEqualCovariancesMakeLDIntoFD(t *testing.T) {
 	eachProblem(t, func(t *testing.T, c *stats.Classes) {
 		c = withCovariances(c, c.Within())
-		checkSolution(t, c, testmath.Must(LD(c, 0)), min(c.Len()-1, c.Dim()), between(c), c.Within())
-		all := testmath.Must(LD(c, c.Dim())).Axes
-		testmath.Near(t, "A·S_W·Aᵀ", matrix.Congruence(all, c.Within()), matrix.Identity(c.Dim()), 1e-10)
+		checkSolution(t, c, statstest.Must(LD(c, 0)), min(c.Len()-1, c.Dim()), between(c), c.Within())
+		all := statstest.Must(LD(c, c.Dim())).Axes
+		statstest.Near(t, "A·S_W·Aᵀ", matrix.Congruence(all, c.Within()), matrix.Identity(c.Dim()), 1e-10)
 	})
 }
 
@@ -168,7 +168,7 @@ func TestLDOnCovariancesAtTheEdgeOfSingular(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		if fitted++; !testmath.Must(LD(c, 2)).Axes.Finite() {
+		if fitted++; !statstest.Must(LD(c, 2)).Axes.Finite() {
 			t.Errorf("seed %d: the axes are not finite", seed)
 		}
 	}
@@ -179,14 +179,14 @@ func TestLDOnCovariancesAtTheEdgeOfSingular(t *testing.T) {
 
 func TestPCAUsesTheCorrelationMatrix(t *testing.T) {
 	eachProblem(t, func(t *testing.T, c *stats.Classes) {
-		total := testmath.Mix(1, c.Within(), 1, between(c))
-		checkSolution(t, c, testmath.Must(PCA(c, c.Dim())), c.Dim(), total, matrix.Diagonal(total.Diag()))
+		total := statstest.Mix(1, c.Within(), 1, between(c))
+		checkSolution(t, c, statstest.Must(PCA(c, c.Dim())), c.Dim(), total, matrix.Diagonal(total.Diag()))
 	})
 }
 
 func eachReducer(t *testing.T, test func(t *testing.T, m Method)) {
 	for _, name := range Names() {
-		t.Run(name, func(t *testing.T) { test(t, testmath.Must(Lookup(name))) })
+		t.Run(name, func(t *testing.T) { test(t, statstest.Must(Lookup(name))) })
 	}
 }
 
@@ -195,10 +195,10 @@ func TestUnitsAndClassOrderChangeNothing(t *testing.T) {
 		for count := 2; count <= 3; count++ {
 			c, units := synthetic.Classes(synthetic.Seeded(count), count, 4), matrix.Diagonal([]float64{1e-8, 3, 1e9, 1})
 			order := []int{1, 0, 2}[:count]
-			e := testmath.Estimate(c.Moments(1e6).Select(order, nil), stats.Rule{})
-			got := testmath.Must(m.Reduce(t.Context(), NewProblem(e.Classes.Project(units, nil)), 0))
-			want := testmath.Must(m.Reduce(t.Context(), NewProblem(c), 0))
-			testmath.Near(t, "axes", matrix.Mul(matrix.Mul(got.Axes, units), matrix.Diagonal(e.Scale)), want.Axes, 1e-5)
+			e := statstest.Estimate(c.Moments(1e6).Select(order, nil), stats.Rule{})
+			got := statstest.Must(m.Reduce(t.Context(), NewProblem(e.Classes.Project(units, nil)), 0))
+			want := statstest.Must(m.Reduce(t.Context(), NewProblem(c), 0))
+			statstest.Near(t, "axes", matrix.Mul(matrix.Mul(got.Axes, units), matrix.Diagonal(e.Scale)), want.Axes, 1e-5)
 		}
 	})
 }
@@ -208,17 +208,17 @@ func TestWideDataEqualsTheOrdinaryPath(t *testing.T) {
 		for seed, sizes := range [][]int{{7, 9}, {6, 8, 5}, {4, 1, 6, 3}} {
 			random := synthetic.Seeded(seed)
 			rows, class := synthetic.Rows(random, synthetic.Classes(random, len(sizes), 30), sizes...)
-			moments := testmath.Moments(rows, class, synthetic.Weights(random, len(class)))
+			moments := statstest.Moments(rows, class, synthetic.Weights(random, len(class)))
 			for _, rule := range []stats.Rule{{}, {Pool: stats.Fixed(0.5)}, {Shrink: stats.Fixed(0.3), Pool: stats.Fixed(0)}} {
 				rule.Traits = m.Traits
-				wide, ordinary := testmath.Estimate(moments, rule).Classes, testmath.Estimate(testmath.Scatters(moments), rule).Classes
+				wide, ordinary := statstest.Estimate(moments, rule).Classes, statstest.Estimate(statstest.Scatters(moments), rule).Classes
 				if !wide.Wide() || ordinary.Wide() {
 					t.Fatal("both took one path")
 				}
-				got, want := testmath.Must(m.Reduce(t.Context(), NewProblem(wide), 0)), testmath.Must(m.Reduce(t.Context(), NewProblem(ordinary), 0))
-				testmath.Near(t, "values", got.Values, want.Values, 1e-8)
-				testmath.Near(t, "axes", got.Axes, want.Axes, 1e-8)
-				testmath.Near(t, "variances", ordinary.Project(got.Axes, nil).WithinVariances(), slices.Repeat([]float64{1}, len(sizes)-1), 1e-8)
+				got, want := statstest.Must(m.Reduce(t.Context(), NewProblem(wide), 0)), statstest.Must(m.Reduce(t.Context(), NewProblem(ordinary), 0))
+				statstest.Near(t, "values", got.Values, want.Values, 1e-8)
+				statstest.Near(t, "axes", got.Axes, want.Axes, 1e-8)
+				statstest.Near(t, "variances", ordinary.Project(got.Axes, nil).WithinVariances(), slices.Repeat([]float64{1}, len(sizes)-1), 1e-8)
 			}
 		}
 	})
@@ -230,9 +230,9 @@ func TestSameBitsOnAnyCores(t *testing.T) {
 	eachReducer(t, func(t *testing.T, m Method) {
 		on := func(cores int) *matrix.Dense {
 			runtime.GOMAXPROCS(cores)
-			return testmath.Must(m.Reduce(t.Context(), NewProblem(c), 2)).Axes
+			return statstest.Must(m.Reduce(t.Context(), NewProblem(c), 2)).Axes
 		}
-		testmath.Near(t, "axes", on(4), on(1), 0)
+		statstest.Near(t, "axes", on(4), on(1), 0)
 	})
 }
 
@@ -265,6 +265,6 @@ func TestAProblemOutlivesACancellation(t *testing.T) {
 		if _, err := reducer(ctx, 1); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
-		testmath.Must(reducer(t.Context(), 1))
+		statstest.Must(reducer(t.Context(), 1))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -21,14 +22,14 @@ type block struct {
 	scatter matrix.Dense
 	result  sums
 
-	rowsLoan, resultLoan matrix.Loan
+	rowsLoan, resultLoan kernel.Loan
 }
 
 func newBlock(rows, columns int) *block {
 	b := new(block)
 	var room matrix.Dense
-	b.rows, b.rowsLoan = matrix.Borrow(rows, columns)
-	room, b.resultLoan = matrix.Borrow(columns+2, columns)
+	b.rows = matrix.FromStrided(b.rowsLoan.Matrix(rows, columns))
+	room = matrix.FromStrided(b.resultLoan.Matrix(columns+2, columns))
 	b.scatter = *room.View(0, 0, columns, columns)
 	b.origin, b.result.mean = room.Row(columns), room.Row(columns+1)
 	return b
@@ -87,7 +88,8 @@ var ones = slices.Repeat([]float64{1}, blockRows)
 func centre(rows *matrix.Dense, masses []mass, mean []float64) totals {
 	t, weights := totals{blockRows, blockRows, blockRows}, ones
 	if masses != nil {
-		room, loan := matrix.Borrow(1, len(masses))
+		var loan kernel.Loan
+		room := matrix.FromStrided(loan.Matrix(1, len(masses)))
 		defer loan.Release()
 		t, weights = totalsOf(masses), room.Row(0)
 		for i, m := range masses {

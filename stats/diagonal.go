@@ -23,7 +23,7 @@ func Diagonalize(first, second *Gaussian) (*Diagonal, error) {
 	if isDiagonal(first.covariance) && isDiagonal(second.covariance) {
 		return sortedDiagonal(first, second), nil
 	}
-	whitener := first.factor.Whitener()
+	whitener := first.factor.InverseL()
 	d, err := eigen.Sym(matrix.Congruence(whitener, second.covariance))
 	if err != nil {
 		return nil, err

@@ -6,38 +6,38 @@ import (
 	"testing"
 
 	"github.com/discern/discern/eigen"
-	"github.com/discern/discern/internal/synthetic"
-	"github.com/discern/discern/internal/testmath"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
+	"github.com/discern/discern/stats/statstest"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 func pair(c *stats.Classes) (first, second *stats.Gaussian) {
-	return testmath.Must(c.Gaussian(0)), testmath.Must(c.Gaussian(1))
+	return statstest.Must(c.Gaussian(0)), statstest.Must(c.Gaussian(1))
 }
 
 func TestReferenceValues(t *testing.T) {
-	testmath.EachReference(t, func(t *testing.T, c *stats.Classes, want testmath.Reference) {
-		testmath.Near(t, "square root", testmath.Must(eigen.Sqrt(c.Covariance(0))), matrix.FromRows(want.Sqrt), 1e-9)
-		testmath.Near(t, "logarithm", testmath.Must(eigen.Log(c.Covariance(0))), matrix.FromRows(want.Log), 1e-9)
+	statstest.EachReference(t, func(t *testing.T, c *stats.Classes, want statstest.Reference) {
+		statstest.Near(t, "square root", statstest.Must(eigen.Sqrt(c.Covariance(0))), matrix.FromRows(want.Sqrt), 1e-9)
+		statstest.Near(t, "logarithm", statstest.Must(eigen.Log(c.Covariance(0))), matrix.FromRows(want.Log), 1e-9)
 		if c.Len() > 2 {
 			return
 		}
 		p1 := c.Shares()[0]
 		distance := func(c *stats.Classes) float64 {
 			first, second := pair(c)
-			return testmath.Must(stats.Chernoff(first, second, p1))
+			return statstest.Must(stats.Chernoff(first, second, p1))
 		}
-		d := testmath.Must(stats.Diagonalize(pair(c)))
-		testmath.Near(t, "δ", d.Delta(p1), want.Delta, 1e-9)
-		testmath.Near(t, "h_max", d.HMax(p1), want.HMax, 1e-9)
-		testmath.Near(t, "Chernoff distance", distance(c), want.Chernoff, 1e-9)
-		for _, r := range []testmath.Reduction{want.FD, want.LD} {
-			line := c.Project(testmath.Row(r.Axes[0]...), nil)
+		d := statstest.Must(stats.Diagonalize(pair(c)))
+		statstest.Near(t, "δ", d.Delta(p1), want.Delta, 1e-9)
+		statstest.Near(t, "h_max", d.HMax(p1), want.HMax, 1e-9)
+		statstest.Near(t, "Chernoff distance", distance(c), want.Chernoff, 1e-9)
+		for _, r := range []statstest.Reduction{want.FD, want.LD} {
+			line := c.Project(statstest.Row(r.Axes[0]...), nil)
 			pooled := line.WithinVariances()[0]
-			testmath.Near(t, "distance on the first axis", distance(line), r.Chernoff, 1e-9)
-			testmath.Near(t, "linear error", stats.ExactError(line, boundary(line, pooled, pooled)), r.Linear, 1e-9)
-			testmath.Near(t, "quadratic error", stats.ExactError(line, bayes(line)), r.Quadratic, 1e-9)
+			statstest.Near(t, "distance on the first axis", distance(line), r.Chernoff, 1e-9)
+			statstest.Near(t, "linear error", stats.ExactError(line, boundary(line, pooled, pooled)), r.Linear, 1e-9)
+			statstest.Near(t, "quadratic error", stats.ExactError(line, bayes(line)), r.Quadratic, 1e-9)
 		}
 	})
 }
@@ -53,7 +53,7 @@ func bayes(line *stats.Classes) stats.Boundary {
 }
 
 func onLine(p1, m1, v1, m2, v2 float64) *stats.Classes {
-	return testmath.Must(stats.NewClasses([]float64{p1, 1 - p1}, [][]float64{{m1}, {m2}}, []*matrix.Dense{testmath.Row(v1), testmath.Row(v2)}))
+	return statstest.Must(stats.NewClasses([]float64{p1, 1 - p1}, [][]float64{{m1}, {m2}}, []*matrix.Dense{statstest.Row(v1), statstest.Row(v2)}))
 }
 
 // integral sums f over the midpoints of many steps from -20 to 20.
@@ -83,11 +83,11 @@ func TestExactErrorMatchesQuadrature(t *testing.T) {
 	} {
 		p, f1, f2 := line.Shares(), density(line, 0), density(line, 1)
 		want := integral(40_000, func(y float64) float64 { return min(p[0]*f1(y), p[1]*f2(y)) })
-		testmath.Near(t, name, stats.ExactError(line, bayes(line)), want, 1e-7)
+		statstest.Near(t, name, stats.ExactError(line, bayes(line)), want, 1e-7)
 	}
 	// Twenty deviations from each mean, SciPy's norm.sf(20) is left.
 	far := onLine(0.5, -20, 1, 20, 1)
-	testmath.Near(t, "a tiny error's ratio", stats.ExactError(far, bayes(far))/2.7536241186061556e-89, 1, 1e-12)
+	statstest.Near(t, "a tiny error's ratio", stats.ExactError(far, bayes(far))/2.7536241186061556e-89, 1, 1e-12)
 }
 
 func TestExactErrorMatchesSampling(t *testing.T) {
@@ -97,30 +97,30 @@ func TestExactErrorMatchesSampling(t *testing.T) {
 		line, terms := synthetic.Classes(random, 2, 1), synthetic.Matrix(random, 1, 3).Row(0)
 		b, wrong := stats.Boundary{A: terms[0], B: terms[1], C: terms[2]}, 0.0
 		for k, share := range line.Shares() {
-			for _, y := range testmath.Must(line.Gaussian(k)).Sample(draws, random).Transpose().Row(0) {
+			for _, y := range statstest.Must(line.Gaussian(k)).Sample(draws, random).Transpose().Row(0) {
 				if (b.A*y*y+b.B*y+b.C >= 0) != (k == 0) {
 					wrong += share / draws
 				}
 			}
 		}
-		testmath.Near(t, "error", stats.ExactError(line, b), wrong, 4*0.5/math.Sqrt(draws))
+		statstest.Near(t, "error", stats.ExactError(line, b), wrong, 4*0.5/math.Sqrt(draws))
 	}
 }
 
 func TestGaussian(t *testing.T) {
 	covariance := matrix.FromRows([][]float64{{2, 1}, {1, 3}})
-	g := testmath.Must(stats.NewGaussian([]float64{1, -2}, covariance))
+	g := statstest.Must(stats.NewGaussian([]float64{1, -2}, covariance))
 	// The determinant is 5, and the squared distance of the offset (1, 2) is 7/5.
-	testmath.Near(t, "log density", g.LogDensity([]float64{2, 0}), -0.7-math.Log(2*math.Pi*math.Sqrt(5)), 1e-14)
+	statstest.Near(t, "log density", g.LogDensity([]float64{2, 0}), -0.7-math.Log(2*math.Pi*math.Sqrt(5)), 1e-14)
 
-	line := testmath.Must(g.Project(testmath.Row(1, -1)))
-	testmath.Near(t, "projected mean and variance", []float64{line.Mean()[0], line.Covariance().At(0, 0)}, []float64{3, 3}, 1e-15)
+	line := statstest.Must(g.Project(statstest.Row(1, -1)))
+	statstest.Near(t, "projected mean and variance", []float64{line.Mean()[0], line.Covariance().At(0, 0)}, []float64{3, 3}, 1e-15)
 
 	const draws = 40_000
-	s := testmath.Must(testmath.Moments(g.Sample(draws, synthetic.Seeded(1)), make([]int32, draws), nil).Store())[0]
+	s := statstest.Must(statstest.Moments(g.Sample(draws, synthetic.Seeded(1)), make([]int32, draws), nil).Store())[0]
 	s.Scatter.Scale(1.0 / draws)
-	testmath.Near(t, "sample mean", s.Mean.Row(0), g.Mean(), 0.02)
-	testmath.Near(t, "sample covariance", s.Scatter, covariance, 0.03)
+	statstest.Near(t, "sample mean", s.Mean.Row(0), g.Mean(), 0.02)
+	statstest.Near(t, "sample covariance", s.Scatter, covariance, 0.03)
 }
 
 func TestNewClassesNamesWhatIsWrong(t *testing.T) {
@@ -144,7 +144,7 @@ func TestNewClassesNamesWhatIsWrong(t *testing.T) {
 
 func TestMomentsOfKnownClasses(t *testing.T) {
 	c := synthetic.Classes(synthetic.Seeded(1), 3, 4)
-	e := testmath.Estimate(c.Moments(1e6), stats.Rule{})
+	e := statstest.Estimate(c.Moments(1e6), stats.Rule{})
 	sameEstimate(t, e, &stats.Estimate{Classes: c.Project(matrix.Diagonal(e.Scale), c.Centre())}, 1e-13)
 }
 
@@ -153,9 +153,9 @@ func TestChernoffIsTheIntegral(t *testing.T) {
 	first, second := pair(line)
 	f1, f2 := density(line, 0), density(line, 1)
 	for _, beta := range []float64{0, 0.2, 0.5, 0.9, 1} {
-		k := testmath.Must(stats.Chernoff(first, second, beta))
+		k := statstest.Must(stats.Chernoff(first, second, beta))
 		want := integral(400, func(y float64) float64 { return math.Pow(0.3*f1(y), 1-beta) * math.Pow(0.7*f2(y), beta) })
-		testmath.Near(t, "bound", stats.ErrorBound(0.3, 0.7, beta, k), want, 1e-12)
+		statstest.Near(t, "bound", stats.ErrorBound(0.3, 0.7, beta, k), want, 1e-12)
 	}
 }
 
@@ -164,10 +164,10 @@ func TestBestBetaGivesTheTightestBound(t *testing.T) {
 		c := synthetic.Classes(synthetic.Seeded(seed), 2, 1+seed%4)
 		first, second := pair(c)
 		p1, p2 := c.Shares()[0], c.Shares()[1]
-		best, k := testmath.Must(stats.Diagonalize(first, second)).BestBeta(p1, p2)
-		testmath.Near(t, "distance", k, testmath.Must(stats.Chernoff(first, second, best)), 1e-12)
+		best, k := statstest.Must(stats.Diagonalize(first, second)).BestBeta(p1, p2)
+		statstest.Near(t, "distance", k, statstest.Must(stats.Chernoff(first, second, best)), 1e-12)
 		for _, beta := range []float64{0, 0.5, 1, max(0, best-1e-4), min(1, best+1e-4)} {
-			if stats.ErrorBound(p1, p2, beta, testmath.Must(stats.Chernoff(first, second, beta))) < stats.ErrorBound(p1, p2, best, k)-1e-14 {
+			if stats.ErrorBound(p1, p2, beta, statstest.Must(stats.Chernoff(first, second, beta))) < stats.ErrorBound(p1, p2, best, k)-1e-14 {
 				t.Errorf("seed %d: β = %v beats %v", seed, beta, best)
 			}
 		}
@@ -177,23 +177,23 @@ func TestBestBetaGivesTheTightestBound(t *testing.T) {
 func TestDiagonalize(t *testing.T) {
 	c := synthetic.Classes(synthetic.Seeded(1), 2, 6)
 	first, second := pair(c)
-	d := testmath.Must(stats.Diagonalize(first, second))
+	d := statstest.Must(stats.Diagonalize(first, second))
 	moved := c.Project(d.Transform, c.Mean(1))
-	testmath.Near(t, "first covariance", moved.Covariance(0), matrix.Identity(6), 1e-12)
-	testmath.Near(t, "second covariance", moved.Covariance(1), matrix.Diagonal(d.Variances), 1e-12)
-	testmath.Near(t, "difference", d.Difference, moved.Mean(0), 1e-12)
-	testmath.Near(t, "h_max after a swap", testmath.Must(stats.Diagonalize(second, first)).HMax(0.7), d.HMax(0.3), 1e-12)
+	statstest.Near(t, "first covariance", moved.Covariance(0), matrix.Identity(6), 1e-12)
+	statstest.Near(t, "second covariance", moved.Covariance(1), matrix.Diagonal(d.Variances), 1e-12)
+	statstest.Near(t, "difference", d.Difference, moved.Mean(0), 1e-12)
+	statstest.Near(t, "h_max after a swap", statstest.Must(stats.Diagonalize(second, first)).HMax(0.7), d.HMax(0.3), 1e-12)
 
 	// At p₁ = ¼ and λ = 16, λ^p₂ is 8 and p₁ + p₂λ is 12¼.
 	known := stats.Diagonal{Variances: []float64{16, 1}}
-	testmath.Near(t, "δ", known.Delta(0.25), 4.25/2, 1e-14)
-	testmath.Near(t, "gains", known.Gains(0.25), []float64{math.Log(12.25/8) * 16 / 3, 0}, 1e-14)
+	statstest.Near(t, "δ", known.Delta(0.25), 4.25/2, 1e-14)
+	statstest.Near(t, "gains", known.Gains(0.25), []float64{math.Log(12.25/8) * 16 / 3, 0}, 1e-14)
 }
 
 func TestDiagonalizeKeepsATinyVariance(t *testing.T) {
 	random := synthetic.Seeded(1)
-	first := testmath.Must(stats.NewGaussian(make([]float64, 3), synthetic.Covariance(random, 3)))
-	second := testmath.Must(stats.NewGaussian(make([]float64, 3), matrix.Diagonal([]float64{1, 1e-18, 2})))
-	got := testmath.Must(stats.Diagonalize(first, second)).Variances
-	testmath.Near(t, "ratio of determinants", got[0]*got[1]*got[2]*math.Exp(testmath.Must(matrix.Factor(first.Covariance())).LogDet())/2e-18, 1, 1e-9)
+	first := statstest.Must(stats.NewGaussian(make([]float64, 3), synthetic.Covariance(random, 3)))
+	second := statstest.Must(stats.NewGaussian(make([]float64, 3), matrix.Diagonal([]float64{1, 1e-18, 2})))
+	got := statstest.Must(stats.Diagonalize(first, second)).Variances
+	statstest.Near(t, "ratio of determinants", got[0]*got[1]*got[2]*math.Exp(statstest.Must(matrix.Factor(first.Covariance())).LogDet())/2e-18, 1, 1e-9)
 }

@@ -32,7 +32,7 @@ func (m *lazyMatrix) factor() *matrix.Cholesky {
 
 // whitener returns the upper triangular U with UUᵀ = S⁻¹, for a definite S.
 func (m *lazyMatrix) whitener() *matrix.Dense {
-	m.inverted.Do(func() { m.upper = m.factor().Whitener().Transpose() })
+	m.inverted.Do(func() { m.upper = m.factor().InverseL().Transpose() })
 	return m.upper
 }
 

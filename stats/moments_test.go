@@ -12,11 +12,11 @@ import (
 	"testing"
 
 	"github.com/discern/discern/internal/kernel"
-	"github.com/discern/discern/internal/synthetic"
 	"github.com/discern/discern/internal/testenv"
-	"github.com/discern/discern/internal/testmath"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
+	"github.com/discern/discern/stats/statstest"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 // A table is labelled, weighted rows.
@@ -65,7 +65,7 @@ func countsOf(weights []float64) (counts []float64) {
 
 func (d table) moments() *stats.Moments {
 	m := new(stats.Moments)
-	testmath.Must(m.AddCases(d.rows, d.class, d.weight, countsOf(d.weight)))
+	statstest.Must(m.AddCases(d.rows, d.class, d.weight, countsOf(d.weight)))
 	return m
 }
 
@@ -92,13 +92,13 @@ func checkMoments(t *testing.T, m *stats.Moments, d table) {
 	if m.Rows() != int64(len(d.class)) || m.Columns() != d.rows.Cols() {
 		t.Fatalf("the moments have %d rows and %d columns, want %d and %d", m.Rows(), m.Columns(), len(d.class), d.rows.Cols())
 	}
-	for k, got := range testmath.Must(testmath.Scatters(m).Store()) {
+	for k, got := range statstest.Must(statstest.Scatters(m).Store()) {
 		rows, weights := d.ofClass(k)
-		mean, scatter := testmath.MeanAndScatter(rows, weights)
-		testmath.Near(t, "count and weights", []float64{float64(m.Count(k)), m.Weight(k), got.Size},
+		mean, scatter := statstest.MeanAndScatter(rows, weights)
+		statstest.Near(t, "count and weights", []float64{float64(m.Count(k)), m.Weight(k), got.Size},
 			[]float64{float64(len(weights)), sum(weights), effective(weights)}, 1e-13)
-		testmath.Near(t, "mean", got.Mean, mean, 1e-13)
-		testmath.Near(t, "scatter", got.Scatter, scatter, 1e-13)
+		statstest.Near(t, "mean", got.Mean, mean, 1e-13)
+		statstest.Near(t, "scatter", got.Scatter, scatter, 1e-13)
 	}
 }
 
@@ -117,7 +117,7 @@ func TestMomentsMatchTheDefinitions(t *testing.T) {
 		m := d.moments()
 		m.Compact()
 		checkMoments(t, m, d)
-		checkMoments(t, testmath.Must(stats.Restore(m.Columns(), testmath.Must(m.Store()))), d)
+		checkMoments(t, statstest.Must(stats.Restore(m.Columns(), statstest.Must(m.Store()))), d)
 	})
 }
 
@@ -143,7 +143,7 @@ func TestMergedShardsEqualOnePass(t *testing.T) {
 }
 
 func bitsOf(m *stats.Moments) (all []float64) {
-	for _, s := range testmath.Must(m.Store()) {
+	for _, s := range statstest.Must(m.Store()) {
 		all = append(all, s.Weight, s.Size)
 		for _, part := range []*matrix.Dense{s.Mean, s.Scatter, s.Factor} {
 			if part != nil {
@@ -168,7 +168,7 @@ func TestSameBitsForAnyChunksAndCores(t *testing.T) {
 			var m stats.Moments
 			for from := 0; from < n; from += chunk {
 				part := d.part(from, min(from+chunk, n))
-				testmath.Must(0, m.Add(part.rows, part.class, part.weight))
+				statstest.Must(0, m.Add(part.rows, part.class, part.weight))
 			}
 			if !slices.Equal(bitsOf(&m), want) {
 				t.Errorf("chunks of %d rows on %d cores changed the bits", chunk, 1+i)
@@ -191,8 +191,8 @@ func TestSelectAndWiden(t *testing.T) {
 
 		n, last := len(d.class), d.rows.Cols()-1
 		early, late := d.part(0, n*3/4), d.part(n*3/4, n)
-		m := testmath.Moments(early.rows.View(0, 0, len(early.class), last), early.class, early.weight)
-		testmath.Must(0, m.Add(late.rows, late.class, late.weight))
+		m := statstest.Moments(early.rows.View(0, 0, len(early.class), last), early.class, early.weight)
+		statstest.Must(0, m.Add(late.rows, late.class, late.weight))
 		for i := range early.class {
 			d.rows.Set(i, last, 0)
 		}
@@ -203,18 +203,18 @@ func TestSelectAndWiden(t *testing.T) {
 func TestWeights(t *testing.T) {
 	d := newTable(1, 3, 20, 30)
 	twice := d.moments()
-	testmath.Must(0, twice.Add(d.rows.View(0, 0, 10, 3), d.class[:10], nil))
+	statstest.Must(0, twice.Add(d.rows.View(0, 0, 10, 3), d.class[:10], nil))
 	counts, doubled := append(slices.Repeat([]float64{2}, 10), d.weight[10:]...), new(stats.Moments)
-	testmath.Must(doubled.AddCases(d.rows, d.class, counts, counts))
-	sameEstimate(t, testmath.Estimate(doubled, stats.Rule{}), testmath.Estimate(twice, stats.Rule{}), 1e-13)
-	testmath.Near(t, "cases", doubled.Cases(0)+doubled.Cases(1), 60.0, 0)
+	statstest.Must(doubled.AddCases(d.rows, d.class, counts, counts))
+	sameEstimate(t, statstest.Estimate(doubled, stats.Rule{}), statstest.Estimate(twice, stats.Rule{}), 1e-13)
+	statstest.Near(t, "cases", doubled.Cases(0)+doubled.Cases(1), 60.0, 0)
 
 	for _, w := range []float64{1.0 / 50, 1e-200, 100, 1e200} {
 		light := table{d.rows, d.class, slices.Repeat([]float64{w}, 50)}
-		testmath.Near(t, "sizes", testmath.Must(stats.NewEstimator(light.moments(), stats.Options{})).Sizes(), []float64{20, 30}, 0)
+		statstest.Near(t, "sizes", statstest.Must(stats.NewEstimator(light.moments(), stats.Options{})).Sizes(), []float64{20, 30}, 0)
 	}
-	uneven := testmath.Moments(d.rows.View(0, 0, 4, 3), []int32{0, 0, 1, 1}, []float64{0.1, 0.3, 2, 3.5})
-	testmath.Near(t, "sizes", testmath.Must(stats.NewEstimator(uneven, stats.Options{})).Sizes(), []float64{1.6, 5.5 * 5.5 / 16.25}, 1e-15)
+	uneven := statstest.Moments(d.rows.View(0, 0, 4, 3), []int32{0, 0, 1, 1}, []float64{0.1, 0.3, 2, 3.5})
+	statstest.Near(t, "sizes", statstest.Must(stats.NewEstimator(uneven, stats.Options{})).Sizes(), []float64{1.6, 5.5 * 5.5 / 16.25}, 1e-15)
 
 	d.class[0], d.weight[1] = -1, 0
 	before := slices.Clone(d.class)
@@ -233,9 +233,9 @@ func TestWeights(t *testing.T) {
 func checkDeviation(t *testing.T, values []float64, mean, deviation, tolerance float64) {
 	t.Helper()
 	n := len(values)
-	s := testmath.Must(testmath.Moments(matrix.FromSlice(n, 1, values), make([]int32, n), nil).Store())[0]
-	testmath.Near(t, "mean", s.Mean.At(0, 0), mean, 1e-15)
-	testmath.Near(t, "deviation over its true value", math.Sqrt(s.Scatter.At(0, 0)/float64(n-1))/deviation, 1, tolerance)
+	s := statstest.Must(statstest.Moments(matrix.FromSlice(n, 1, values), make([]int32, n), nil).Store())[0]
+	statstest.Near(t, "mean", s.Mean.At(0, 0), mean, 1e-15)
+	statstest.Near(t, "deviation over its true value", math.Sqrt(s.Scatter.At(0, 0)/float64(n-1))/deviation, 1, tolerance)
 }
 
 func TestRowsWithoutWeightsJoinWeightedOnes(t *testing.T) {
@@ -243,7 +243,7 @@ func TestRowsWithoutWeightsJoinWeightedOnes(t *testing.T) {
 	copy(d.weight, d.part(0, 100).weighted().weight)
 	m := d.part(0, 100).moments()
 	rest := d.part(100, 2000)
-	testmath.Must(0, m.Add(rest.rows, rest.class, nil))
+	statstest.Must(0, m.Add(rest.rows, rest.class, nil))
 	checkMoments(t, m, d)
 }
 
@@ -255,13 +255,13 @@ func TestLargeOffset(t *testing.T) {
 func TestNISTNumAcc(t *testing.T) {
 	// Rounding the last two sets' values to binary costs 4e-10 and 6e-9.
 	for i, tolerance := range []float64{1e-15, 1e-14, 4e-10, 6e-9} {
-		lines := strings.Split(string(testmath.Must(os.ReadFile(testenv.Path(t, fmt.Sprintf("data/nist/NumAcc%d.txt", i+1))))), "\n")
+		lines := strings.Split(string(statstest.Must(os.ReadFile(testenv.Path(t, fmt.Sprintf("data/nist/NumAcc%d.txt", i+1))))), "\n")
 		certified := func(line string) float64 {
-			return testmath.Must(strconv.ParseFloat(strings.Fields(line[strings.LastIndex(line, ":")+1:])[0], 64))
+			return statstest.Must(strconv.ParseFloat(strings.Fields(line[strings.LastIndex(line, ":")+1:])[0], 64))
 		}
 		var values []float64
 		for field := range strings.FieldsSeq(strings.Join(lines[60:], " ")) {
-			values = append(values, testmath.Must(strconv.ParseFloat(field, 64)))
+			values = append(values, statstest.Must(strconv.ParseFloat(field, 64)))
 		}
 		kernel.Each(func(string) { checkDeviation(t, values, certified(lines[40]), certified(lines[41]), tolerance) })
 	}
@@ -280,7 +280,7 @@ func TestRestoreRefusesDamage(t *testing.T) {
 		"no size":           func(_, s *stats.Stored) { s.Size = 0 },
 		"short modes":       func(s, _ *stats.Stored) { s.Modes = matrix.New(4, 2) },
 	} {
-		tall, wide := testmath.Must(newTable(1, 6, 9, 9).moments().Store())[0], testmath.Must(newTable(1, 6, 2, 2).moments().Store())[0]
+		tall, wide := statstest.Must(newTable(1, 6, 9, 9).moments().Store())[0], statstest.Must(newTable(1, 6, 2, 2).moments().Store())[0]
 		damage(&tall, &wide)
 		if _, err := stats.Restore(6, []stats.Stored{tall, wide}); err == nil {
 			t.Errorf("%s was accepted", name)

@@ -199,7 +199,7 @@ func (r *ruling) pool() error {
 	if factor == nil || r.out.Shrink == 0 && r.singular(r.raw.pooled()) {
 		return errSingularWithin
 	}
-	whitener := factor.Whitener()
+	whitener := factor.InverseL()
 	alphas := slices.Repeat([]float64{1}, classes)
 	parallel.IfWorth(classes, work, func(k int) {
 		if r.sizes[k] > 2 {

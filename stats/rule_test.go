@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/discern/discern/eigen"
-	"github.com/discern/discern/internal/synthetic"
-	"github.com/discern/discern/internal/testmath"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
+	"github.com/discern/discern/stats/statstest"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 // literal is the rule for degenerate data, step by step on whole matrices.
@@ -36,7 +36,7 @@ func newLiteral(d table, unbiased bool) *literal {
 	}
 	for k := range count {
 		rows, weights := d.ofClass(k)
-		mean, scatter := testmath.MeanAndScatter(rows, weights)
+		mean, scatter := statstest.MeanAndScatter(rows, weights)
 		copy(l.means.Row(k), mean.Row(0))
 		within.AddScaled(1/sum(d.weight), scatter)
 		size := effective(weights)
@@ -46,7 +46,7 @@ func newLiteral(d table, unbiased bool) *literal {
 	l.rows = sum(l.sizes)
 	within.Scale(l.rows / (l.rows - lost*float64(count)))
 	l.spreads = append(l.spreads, within)
-	l.centre = matrix.Mul(testmath.Row(l.shares...), l.means).Row(0)
+	l.centre = matrix.Mul(statstest.Row(l.shares...), l.means).Row(0)
 	for j := range n {
 		l.columns, l.scale = append(l.columns, j), append(l.scale, 1)
 	}
@@ -56,8 +56,8 @@ func newLiteral(d table, unbiased bool) *literal {
 func (l *literal) within() *matrix.Dense { return l.spreads[len(l.shares)] }
 
 func (l *literal) total() *matrix.Dense {
-	_, between := testmath.MeanAndScatter(l.means, l.shares)
-	return testmath.Mix(1, between, 1, l.within())
+	_, between := statstest.MeanAndScatter(l.means, l.shares)
+	return statstest.Mix(1, between, 1, l.within())
 }
 
 func (l *literal) keep(index []int) {
@@ -65,7 +65,7 @@ func (l *literal) keep(index []int) {
 	for _, j := range index {
 		columns = append(columns, l.columns[j])
 	}
-	pick := func(v []float64) []float64 { return testmath.Row(v...).Select(nil, index).Row(0) }
+	pick := func(v []float64) []float64 { return statstest.Row(v...).Select(nil, index).Row(0) }
 	l.columns, l.centre, l.scale, l.means = columns, pick(l.centre), pick(l.scale), l.means.Select(nil, index)
 	for k, s := range l.spreads {
 		l.spreads[k] = s.Select(index, index)
@@ -74,10 +74,10 @@ func (l *literal) keep(index []int) {
 
 func (l *literal) scarce() bool { return l.rows-float64(len(l.shares)) < 2*float64(len(l.columns)) }
 
-func singular(s *matrix.Dense) bool { return slices.Min(testmath.Must(eigen.Sym(s)).Values) <= 1e-8 }
+func singular(s *matrix.Dense) bool { return slices.Min(statstest.Must(eigen.Sym(s)).Values) <= 1e-8 }
 
 func closedForm(m *matrix.Dense, rows float64) float64 {
-	distance := testmath.Mix(1, m, -1, matrix.Identity(m.Rows())).Norm()
+	distance := statstest.Mix(1, m, -1, matrix.Identity(m.Rows())).Norm()
 	return min(1, max(1/rows, (m.Norm()*m.Norm()+m.Trace()*m.Trace())/(rows*distance*distance)))
 }
 
@@ -102,7 +102,7 @@ func (l *literal) dropExplained() {
 	total, kept := l.total(), []int{0}
 	for j := 1; j < total.Rows(); j++ {
 		cross := total.Select(kept, []int{j})
-		explained := matrix.TMul(cross, testmath.Must(matrix.Factor(total.Select(kept, kept))).Solve(cross)).At(0, 0)
+		explained := matrix.TMul(cross, statstest.Must(matrix.Factor(total.Select(kept, kept))).Solve(cross)).At(0, 0)
 		if explained < (1-1e-8)*total.At(j, j) {
 			kept = append(kept, j)
 		}
@@ -123,7 +123,7 @@ func (l *literal) apply(rule stats.Rule) {
 	}
 	troubled := slices.Min(l.sizes) < 2*float64(len(l.columns)) || slices.ContainsFunc(l.spreads, singular)
 	for k, s := range l.spreads {
-		l.spreads[k] = testmath.Mix(1-gamma, s, gamma, matrix.Identity(s.Rows()))
+		l.spreads[k] = statstest.Mix(1-gamma, s, gamma, matrix.Identity(s.Rows()))
 	}
 	l.gamma = gamma
 	alpha, fixedAlpha := rule.Pool.Value()
@@ -133,10 +133,10 @@ func (l *literal) apply(rule stats.Rule) {
 	for k, size := range l.sizes {
 		if !fixedAlpha {
 			if alpha = 1; size > 2 {
-				alpha = closedForm(matrix.Congruence(testmath.Must(eigen.InvSqrt(l.within())), l.spreads[k]), size)
+				alpha = closedForm(matrix.Congruence(statstest.Must(eigen.InvSqrt(l.within())), l.spreads[k]), size)
 			}
 		}
-		l.alphas, l.spreads[k] = append(l.alphas, alpha), testmath.Mix(1-alpha, l.spreads[k], alpha, l.within())
+		l.alphas, l.spreads[k] = append(l.alphas, alpha), statstest.Mix(1-alpha, l.spreads[k], alpha, l.within())
 	}
 }
 
@@ -146,19 +146,19 @@ func (l *literal) check(t *testing.T, e *stats.Estimate) {
 		t.Fatalf("kept the columns %v, want %v", e.Columns, l.columns)
 	}
 	c := e.Classes
-	testmath.Near(t, "centre", e.Centre, l.centre, 1e-12)
-	testmath.Near(t, "scale", e.Scale, l.scale, 1e-12)
-	testmath.Near(t, "γ", e.Shrink, l.gamma, 1e-12)
-	testmath.Near(t, "α", e.Pool, l.alphas, 1e-7) // γ = 1e-8 leaves the whitening eight digits.
-	testmath.Near(t, "shares", c.Shares(), l.shares, 1e-13)
-	testmath.Near(t, "means", c.Means(), l.means, 1e-12)
-	testmath.Near(t, "S_W", c.Within(), l.within(), 1e-12)
-	testmath.Near(t, "S_W's diagonal", c.WithinVariances(), l.within().Diag(), 1e-12)
+	statstest.Near(t, "centre", e.Centre, l.centre, 1e-12)
+	statstest.Near(t, "scale", e.Scale, l.scale, 1e-12)
+	statstest.Near(t, "γ", e.Shrink, l.gamma, 1e-12)
+	statstest.Near(t, "α", e.Pool, l.alphas, 1e-7) // γ = 1e-8 leaves the whitening eight digits.
+	statstest.Near(t, "shares", c.Shares(), l.shares, 1e-13)
+	statstest.Near(t, "means", c.Means(), l.means, 1e-12)
+	statstest.Near(t, "S_W", c.Within(), l.within(), 1e-12)
+	statstest.Near(t, "S_W's diagonal", c.WithinVariances(), l.within().Diag(), 1e-12)
 	axes := synthetic.Matrix(synthetic.Seeded(1), 2, c.Dim())
 	for k := range c.Len() {
-		testmath.Near(t, "covariance", c.Covariance(k), l.spreads[k], 1e-8)
-		testmath.Near(t, "variances", c.Variances(k), l.spreads[k].Diag(), 1e-8)
-		testmath.Near(t, "projected covariance", c.Project(axes, nil).Covariance(k), matrix.Congruence(axes, l.spreads[k]), 1e-8)
+		statstest.Near(t, "covariance", c.Covariance(k), l.spreads[k], 1e-8)
+		statstest.Near(t, "variances", c.Variances(k), l.spreads[k].Diag(), 1e-8)
+		statstest.Near(t, "projected covariance", c.Project(axes, nil).Covariance(k), matrix.Congruence(axes, l.spreads[k]), 1e-8)
 	}
 }
 
@@ -224,14 +224,14 @@ func TestRuleMatchesItsLiteralForm(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, unbiased := range []bool{false, true} {
-				estimator := testmath.Must(stats.NewEstimator(test.moments(), stats.Options{Unbiased: unbiased}))
+				estimator := statstest.Must(stats.NewEstimator(test.moments(), stats.Options{Unbiased: unbiased}))
 				for _, rule := range rules {
 					t.Logf("unbiased %v, %+v", unbiased, rule)
 					want := newLiteral(test.table, unbiased)
 					want.apply(rule)
-					want.check(t, testmath.Must(estimator.Estimate(rule)))
+					want.check(t, statstest.Must(estimator.Estimate(rule)))
 				}
-				notes := strings.Join(testmath.Must(estimator.Estimate(stats.Rule{})).Notes, " ")
+				notes := strings.Join(statstest.Must(estimator.Estimate(stats.Rule{})).Notes, " ")
 				if !strings.Contains(notes, test.note) || test.note == "" && notes != "" {
 					t.Errorf("the notes are %q, want %q", notes, test.note)
 				}
@@ -242,56 +242,56 @@ func TestRuleMatchesItsLiteralForm(t *testing.T) {
 
 func sameEstimate(t *testing.T, got, want *stats.Estimate, tolerance float64) {
 	t.Helper()
-	testmath.Near(t, "γ and α", append([]float64{got.Shrink}, got.Pool...), append([]float64{want.Shrink}, want.Pool...), tolerance)
-	testmath.Near(t, "shares", got.Classes.Shares(), want.Classes.Shares(), tolerance)
-	testmath.Near(t, "means", got.Classes.Means(), want.Classes.Means(), tolerance)
+	statstest.Near(t, "γ and α", append([]float64{got.Shrink}, got.Pool...), append([]float64{want.Shrink}, want.Pool...), tolerance)
+	statstest.Near(t, "shares", got.Classes.Shares(), want.Classes.Shares(), tolerance)
+	statstest.Near(t, "means", got.Classes.Means(), want.Classes.Means(), tolerance)
 	for k := range want.Classes.Len() {
-		testmath.Near(t, "covariance", got.Classes.Covariance(k), want.Classes.Covariance(k), tolerance)
+		statstest.Near(t, "covariance", got.Classes.Covariance(k), want.Classes.Covariance(k), tolerance)
 	}
 }
 
 func TestRuleIgnoresUnits(t *testing.T) {
 	for _, d := range []table{newTable(1, 6, 40, 8).with(3, explained).with(4, constant), newTable(2, 20, 5, 6).with(3, separating)} {
-		want := testmath.Estimate(d.moments(), stats.Rule{})
+		want := statstest.Estimate(d.moments(), stats.Rule{})
 		for j := range d.rows.Cols() {
 			d = d.with(j, func(x []float64, _ int32) float64 { return (x[j] + 7) * math.Pow(1e20, float64(j%7-3)) })
 		}
-		sameEstimate(t, testmath.Estimate(d.moments(), stats.Rule{}), want, 1e-10)
+		sameEstimate(t, statstest.Estimate(d.moments(), stats.Rule{}), want, 1e-10)
 	}
 }
 
 func TestSpanHoldsAllThatDiffers(t *testing.T) {
 	d := newTable(1, 30, 6, 7, 5)
-	d.rows.View(0, 0, 1, 30).CopyFrom(testmath.Mix(0.003, d.rows.View(0, 0, 1, 30), 0.997, d.rows.View(1, 0, 1, 30)))
+	d.rows.View(0, 0, 1, 30).CopyFrom(statstest.Mix(0.003, d.rows.View(0, 0, 1, 30), 0.997, d.rows.View(1, 0, 1, 30)))
 	d.class[0] = d.class[1] // Nearly a copy, which still adds a dimension.
 	m := d.moments()
 	rule := stats.Rule{Pool: stats.Fixed(0.4)}
-	wide, ordinary := testmath.Estimate(m, rule).Classes, testmath.Estimate(testmath.Scatters(m), rule).Classes
+	wide, ordinary := statstest.Estimate(m, rule).Classes, statstest.Estimate(statstest.Scatters(m), rule).Classes
 	inside, lift := wide.Span()
 	if !wide.Wide() || ordinary.Wide() || inside.Dim() != 17 {
 		t.Fatalf("Wide gives %v and %v, and the span has %d dimensions", wide.Wide(), ordinary.Wide(), inside.Dim())
 	}
 	basis := lift(matrix.Identity(17))
-	testmath.Near(t, "the basis's Gram matrix", matrix.MulT(basis, basis), matrix.Identity(17), 1e-8)
-	testmath.Near(t, "means", matrix.Mul(inside.Means(), basis), ordinary.Means(), 1e-8)
-	testmath.Near(t, "covariance", inside.Covariance(1), matrix.Congruence(basis, ordinary.Covariance(1)), 1e-8)
-	testmath.Near(t, "loadings", wide.Loadings(basis), ordinary.Loadings(basis), 1e-10)
+	statstest.Near(t, "the basis's Gram matrix", matrix.MulT(basis, basis), matrix.Identity(17), 1e-8)
+	statstest.Near(t, "means", matrix.Mul(inside.Means(), basis), ordinary.Means(), 1e-8)
+	statstest.Near(t, "covariance", inside.Covariance(1), matrix.Congruence(basis, ordinary.Covariance(1)), 1e-8)
+	statstest.Near(t, "loadings", wide.Loadings(basis), ordinary.Loadings(basis), 1e-10)
 }
 
 func TestSafeguardsTurnedOff(t *testing.T) {
 	off := stats.Rule{Shrink: stats.Fixed(0), Pool: stats.Fixed(0)}
 	for name, d := range map[string]table{"wide": newTable(1, 20, 5, 6), "separated": newTable(1, 4, 30, 30).with(1, separating)} {
-		inside, _ := testmath.Estimate(d.moments(), off).Classes.Span()
+		inside, _ := statstest.Estimate(d.moments(), off).Classes.Span()
 		if _, err := inside.WithinFactor(); !errors.Is(err, stats.ErrSingular) {
 			t.Errorf("%s: S_W gave %v", name, err)
 		}
-		if _, err := testmath.Must(stats.NewEstimator(d.moments(), stats.Options{})).Estimate(stats.Rule{Shrink: stats.Fixed(0)}); !errors.Is(err, stats.ErrSingular) {
+		if _, err := statstest.Must(stats.NewEstimator(d.moments(), stats.Options{})).Estimate(stats.Rule{Shrink: stats.Fixed(0)}); !errors.Is(err, stats.ErrSingular) {
 			t.Errorf("%s: pooling gave %v", name, err)
 		}
 	}
-	estimator := testmath.Must(stats.NewEstimator(newTable(1, 4, 30, 4).moments(), stats.Options{ClassNames: []string{"many", "few"}}))
-	c := testmath.Must(estimator.Estimate(off)).Classes
-	testmath.Must(c.Factor(0))
+	estimator := statstest.Must(stats.NewEstimator(newTable(1, 4, 30, 4).moments(), stats.Options{ClassNames: []string{"many", "few"}}))
+	c := statstest.Must(estimator.Estimate(off)).Classes
+	statstest.Must(c.Factor(0))
 	if _, err := c.Gaussian(1); !errors.Is(err, stats.ErrSingular) || !strings.Contains(err.Error(), `"few"`) {
 		t.Errorf("a flat class gave %v", err)
 	}
@@ -323,7 +323,7 @@ func TestEstimatorNamesWhatIsWrong(t *testing.T) {
 func TestAmountAsText(t *testing.T) {
 	for _, want := range []stats.Amount{{}, stats.Fixed(0), stats.Fixed(0.1), stats.Fixed(1)} {
 		got := stats.Fixed(0.5)
-		if err := json.Unmarshal(testmath.Must(json.Marshal(want)), &got); err != nil || got != want || testmath.Must(stats.ParseAmount(want.String())) != want {
+		if err := json.Unmarshal(statstest.Must(json.Marshal(want)), &got); err != nil || got != want || statstest.Must(stats.ParseAmount(want.String())) != want {
 			t.Errorf("%v came back as %v, %v", want, got, err)
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/discern/discern/eigen"
-	"github.com/discern/discern/internal/testmath"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
+	"github.com/discern/discern/stats/statstest"
 )
 
 func TestSpearmanMatchesSciPy(t *testing.T) {
@@ -40,16 +40,16 @@ func TestWilksAndBoxMatchR(t *testing.T) {
 		k := int(label)
 		copy(rows.Row(i), []float64{float64(i*i%7 + k), float64(i * 5 % 11 * (1 + k)), float64(i*i*i%13 - 2*k)})
 	}
-	c := testmath.Estimate(testmath.Moments(rows, class, nil), stats.Rule{}).Classes
-	values := testmath.Must(eigen.Generalized(matrix.TMul(c.BetweenRoot(), c.BetweenRoot()), c.Within())).Values[:2]
-	testmath.Near(t, "eigenvalues", values, []float64{1.07315809331244, 0.00418479516756364}, 1e-12)
+	c := statstest.Estimate(statstest.Moments(rows, class, nil), stats.Rule{}).Classes
+	values := statstest.Must(eigen.Generalized(matrix.TMul(c.BetweenRoot(), c.BetweenRoot()), c.Within())).Values[:2]
+	statstest.Near(t, "eigenvalues", values, []float64{1.07315809331244, 0.00418479516756364}, 1e-12)
 
-	got := append(stats.Wilks(values, 24, 3, 3), testmath.Must(stats.BoxM(c, []float64{6, 8, 10})))
+	got := append(stats.Wilks(values, 24, 3, 3), statstest.Must(stats.BoxM(c, []float64{6, 8, 10})))
 	for i, want := range [][]float64{
 		{0.480345733195413, 14.664983137301896, 6, 0.023028710991337},
 		{0.995832644362171, 0.083521265292132, 2, 0.959099330166871},
 		{9.232066183248605, 7.200034684713462, 12, 0.844116146142189},
 	} {
-		testmath.Near(t, "test", []float64{got[i].Statistic, got[i].ChiSquare, got[i].DF, got[i].P}, want, 1e-12)
+		statstest.Near(t, "test", []float64{got[i].Statistic, got[i].ChiSquare, got[i].DF, got[i].P}, want, 1e-12)
 	}
 }

@@ -15,9 +15,9 @@ import (
 	"slices"
 
 	"github.com/discern/discern/classify"
-	"github.com/discern/discern/internal/synthetic"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 // A Failure is one check that a method did not pass.

@@ -11,13 +11,13 @@ import (
 	"testing"
 
 	"github.com/discern/discern/classify"
-	"github.com/discern/discern/internal/testmath"
 	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/stats/statstest"
 )
 
 func TestBuiltInsPass(t *testing.T) {
 	for _, name := range classify.Names() {
-		if err := TestMethod(t.Context(), testmath.Must(classify.Lookup(name))); err != nil {
+		if err := TestMethod(t.Context(), statstest.Must(classify.Lookup(name))); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -27,7 +27,7 @@ type scoreFunc func(scores, rows *matrix.Dense)
 
 func (f scoreFunc) Score(scores, rows *matrix.Dense) { f(scores, rows) }
 
-var sound = testmath.Must(classify.Lookup("quadratic"))
+var sound = statstest.Must(classify.Lookup("quadratic"))
 
 // scoring returns a method that is sound but for how it scores.
 func scoring(score func(sound classify.Classifier, scores, rows *matrix.Dense)) classify.Method {
@@ -86,7 +86,7 @@ func TestEachCheckCanFail(t *testing.T) {
 		{"batch equals single row", "in place of", afterwards(func(scores, rows *matrix.Dense) { scores.Scale(1 / float64(rows.Rows())) })},
 		{"inputs unchanged", "scored rows", afterwards(func(_, rows *matrix.Dense) { rows.Zero() })},
 		{"inputs unchanged", "training data", classify.Method{Train: func(ctx context.Context, t *classify.Training) (classify.Classifier, error) {
-			slices.Sort(testmath.Must(t.Rows()).Class)
+			slices.Sort(statstest.Must(t.Rows()).Class)
 			return sound.Train(ctx, t)
 		}}},
 		{"concurrent use", "in place of", sharingScratch()},

@@ -12,16 +12,13 @@ import (
 
 const module = "github.com/discern/discern/"
 
-// layers lists the packages from the top down, as docs/architecture.md does. A
-// package may import only those below it, and its own sub-packages. The leaves
-// under internal/ that are not listed come last, and may import each other.
-var layers = []string{
-	"examples", "cmd/study", "internal/report", "experiment", "model", "internal/gather", "dataset", "internal/table", "internal/decimal",
-	"classify", "reduce", "internal/testmath", "internal/synthetic", "stats", "eigen", "internal/envelope", "matrix", "internal/kernel", "internal",
-}
+// layers lists the top-level folders from the top down, as docs/architecture.md does.
+// A package may import only from its own folder and those below it.
+var layers = []string{"examples", "cmd", "experiment", "model", "classify", "reduce", "stats", "dataset", "eigen", "matrix", "internal"}
 
 func layerOf(path string) int {
-	return slices.IndexFunc(layers, func(layer string) bool { return strings.HasPrefix(path+"/", layer+"/") })
+	folder, _, _ := strings.Cut(path, "/")
+	return slices.Index(layers, folder)
 }
 
 func TestImportsPointDown(t *testing.T) {
@@ -37,13 +34,15 @@ func TestImportsPointDown(t *testing.T) {
 			return err
 		}
 		for _, spec := range file.Imports {
+			checked++
 			imported := strings.Trim(spec.Path.Value, `"`)
 			own, ours := strings.CutPrefix(imported, module)
 			root, _, _ := strings.Cut(imported, "/")
-			switch checked++; {
+			network := root == "net" && layerOf(name) != 0 // An example may serve HTTP.
+			switch {
 			case ours && (layerOf(name) < 0 || layerOf(own) < layerOf(name)):
 				t.Errorf("%s imports %s, which lies above it", name, own)
-			case !ours && (strings.Contains(root, ".") || root == "net" || root == "C" || imported == "os/exec"):
+			case !ours && (strings.Contains(root, ".") || network || root == "C" || imported == "os/exec"):
 				t.Errorf("%s imports %s: the product has no dependency, no network and no cgo, and starts no program", name, imported)
 			}
 		}

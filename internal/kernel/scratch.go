@@ -41,6 +41,26 @@ func Borrow(n int) *Scratch {
 	return s
 }
 
+// Matrix borrows a matrix of unspecified values whose rows start on cache lines, and
+// returns that in the form that matrix.FromStrided takes. It releases what l held.
+func (l *Loan) Matrix(rows, cols int) (_, _, stride int, data []float64) {
+	l.Release()
+	stride = Stride(cols)
+	l.scratch = Borrow(rows * stride)
+	return rows, cols, stride, l.scratch.Data
+}
+
+// A Loan is the memory of one matrix at a time. The zero value holds none.
+type Loan struct{ scratch *Scratch }
+
+// Release gives the memory back.
+func (l *Loan) Release() {
+	if l.scratch != nil {
+		l.scratch.Release()
+		l.scratch = nil
+	}
+}
+
 // Release ends the loan.
 func (s *Scratch) Release() {
 	if s.pool != nil {

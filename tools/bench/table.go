@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"compress/gzip"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -14,7 +15,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/discern/discern/internal/atomicfile"
 	"github.com/discern/discern/matrix"
 )
 
@@ -81,10 +81,22 @@ func (t table) generate(folder string) (string, error) {
 	err := os.MkdirAll(folder, 0o755)
 	for ending, write := range writers {
 		if _, missing := os.Stat(path + ending); missing != nil && err == nil {
-			err = atomicfile.Write(path+ending, write)
+			err = writeWhole(path+ending, write)
 		}
 	}
 	return path, err
+}
+
+// writeWhole names a file only once it is complete, since a later run reuses what it finds.
+func writeWhole(path string, write func(io.Writer) error) error {
+	file, err := os.Create(path + ".partial")
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(write(file), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
 }
 
 func (t table) csvEnding() string {

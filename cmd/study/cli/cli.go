@@ -16,7 +16,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/discern/discern/internal/atomicfile"
+	"github.com/discern/discern/cmd/study/internal/atomicfile"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/safetext"
 	"github.com/discern/discern/internal/suggest"

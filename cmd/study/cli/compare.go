@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/discern/discern/cmd/study/internal/report"
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/internal/report"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/reduce"
 )

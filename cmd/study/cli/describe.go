@@ -3,9 +3,9 @@ package cli
 import (
 	"context"
 
+	"github.com/discern/discern/cmd/study/internal/report"
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/internal/report"
 	"github.com/discern/discern/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/discern/discern/internal/atomicfile"
+	"github.com/discern/discern/cmd/study/internal/atomicfile"
 )
 
 // outputFlag declares a flag that names a file to write.

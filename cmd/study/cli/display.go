@@ -11,7 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/discern/discern/internal/report"
+	"github.com/discern/discern/cmd/study/internal/report"
 	"github.com/discern/discern/internal/safetext"
 )
 

@@ -3,8 +3,8 @@ package cli
 import (
 	"context"
 
+	"github.com/discern/discern/cmd/study/internal/report"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/internal/report"
 )
 
 var evaluateCommand = command{

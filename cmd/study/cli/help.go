@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/discern/discern/internal/report"
+	"github.com/discern/discern/cmd/study/internal/report"
 )
 
 func helpCommand() command {

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/discern/discern/classify"
-	"github.com/discern/discern/internal/report"
+	"github.com/discern/discern/cmd/study/internal/report"
 	"github.com/discern/discern/reduce"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/discern/discern/cmd/study/internal/report"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/internal/report"
 	"github.com/discern/discern/model"
 )
 

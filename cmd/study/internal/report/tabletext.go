@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/discern/discern/internal/report/glyph"
+	"github.com/discern/discern/cmd/study/internal/glyph"
 )
 
 // text sets the table within the screen. If it cannot be squeezed to fit, it

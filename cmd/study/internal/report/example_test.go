@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/discern/discern/internal/report"
+	"github.com/discern/discern/cmd/study/internal/report"
 	"github.com/discern/discern/internal/safetext"
 )
 

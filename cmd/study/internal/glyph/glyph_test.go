@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/discern/discern/internal/report/glyph"
+	"github.com/discern/discern/cmd/study/internal/glyph"
 )
 
 func ExampleLabel() {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/discern/discern/internal/report/glyph"
+	"github.com/discern/discern/cmd/study/internal/glyph"
 	"github.com/discern/discern/internal/safetext"
 )
 

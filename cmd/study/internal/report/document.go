@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/discern/discern/internal/report/plot"
+	"github.com/discern/discern/cmd/study/internal/plot"
 	"github.com/discern/discern/internal/safetext"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/internal/synthetic"
 	"github.com/discern/discern/model"
+	"github.com/discern/discern/stats/synthetic"
 )
 
 // A sample is a result, its document, and the figures that it must have.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/discern/discern/internal/report/glyph"
+	"github.com/discern/discern/cmd/study/internal/glyph"
 	"github.com/discern/discern/internal/safetext"
 )
 

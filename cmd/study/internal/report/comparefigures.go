@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/discern/discern/cmd/study/internal/glyph"
+	"github.com/discern/discern/cmd/study/internal/plot"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/internal/report/glyph"
-	"github.com/discern/discern/internal/report/plot"
 	"github.com/discern/discern/reduce"
 )
 

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/discern/discern/internal/report/plot"
+	"github.com/discern/discern/cmd/study/internal/plot"
 )
 
 func Example() {

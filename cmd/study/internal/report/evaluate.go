@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/discern/discern/cmd/study/internal/glyph"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/internal/report/glyph"
 )
 
 // With more than maxClasses classes, a table shows only shortList of its rows.

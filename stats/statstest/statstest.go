@@ -1,5 +1,5 @@
-// Package testmath holds what the tests of the numerical packages share.
-package testmath
+// Package statstest holds what the tests of the numerical packages share.
+package statstest
 
 import (
 	"encoding/json"

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/discern/discern/cmd/study/internal/plot"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/internal/report/plot"
 )
 
 // maxProblems is the most problems that a scatter plot shows.

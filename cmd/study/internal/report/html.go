@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/discern/discern/internal/report/plot"
+	"github.com/discern/discern/cmd/study/internal/plot"
 	"github.com/discern/discern/internal/safetext"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/discern/discern/cmd/study/internal/glyph"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/internal/report/glyph"
 	"github.com/discern/discern/internal/safetext"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/stats"

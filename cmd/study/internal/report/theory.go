@@ -5,8 +5,8 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/discern/discern/cmd/study/internal/plot"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/internal/report/plot"
 )
 
 // Theory describes the numerical checks of both papers' claims.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/discern/discern/cmd/study/internal/glyph"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/internal/report/glyph"
 )
 
 // The most of each thing that a description's tables show.

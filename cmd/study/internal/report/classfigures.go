@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/discern/discern/cmd/study/internal/glyph"
+	"github.com/discern/discern/cmd/study/internal/plot"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/internal/report/glyph"
-	"github.com/discern/discern/internal/report/plot"
 )
 
 // tickWidth is the most room that a user's name takes beside a figure.

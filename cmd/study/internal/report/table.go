@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"github.com/discern/discern/internal/report/glyph"
+	"github.com/discern/discern/cmd/study/internal/glyph"
 	"github.com/discern/discern/internal/safetext"
 )
 
