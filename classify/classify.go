@@ -59,12 +59,22 @@ type Voter interface {
 
 // Training is what a classifier learns from.
 type Training struct {
-	// Classes are the reduced classes. They cost nothing more to use.
+	// Classes are the reduced classes, with their sizes and flags. They cost nothing more to use.
 	Classes *stats.Classes
 	// Rows returns the reduced rows. It costs a pass over the data and the
 	// memory to hold them, and fails if the model is fitted from moments.
 	Rows func() (*Rows, error)
+
+	Settings Settings // the values of the method's Params
+	Seed     uint64   // for a method that draws random numbers
 }
+
+// A Param is a setting of a method's own, given as in "knn:k=7". It has a Name, a Summary,
+// a Default, a Grid of the values that a comparison tries, and may have a Check.
+type Param = registry.Param
+
+// Settings are the values of a method's Params. Text, Int and Float read one by its name.
+type Settings = registry.Settings
 
 // Rows are labelled training rows. They may be shared: do not change them.
 type Rows struct {
@@ -88,11 +98,22 @@ func (s State) Matrix(name string, rows, cols int) (*matrix.Dense, error) {
 	return m, nil
 }
 
-// A Method is a kind of classifier that can be asked for by name.
+// A Method is a kind of classifier that can be asked for by name. Only Name and Train are needed.
 type Method struct {
 	Name    string
 	Summary string       // one line, for "study list"
 	Traits  stats.Traits // what the rule for degenerate data must know
+
+	Params []Param
+
+	// Size returns how many numbers describe a class in so many dimensions. Of candidates
+	// that do equally well, a comparison recommends the smallest; nil counts as very large.
+	Size func(dim int) float64
+	// Cost returns about how many operations Train takes. A default comparison leaves
+	// out a method that would be slow.
+	Cost func(stats.Shape) float64
+	// Searched makes a comparison try it without being asked to.
+	Searched bool
 
 	// FisherSuffices promises that, when the classes share one covariance, the
 	// scores depend on a row only through FD's axes. A model of wide data then
@@ -112,6 +133,8 @@ type Method struct {
 	// what its Encode returned. The state comes from a file, so check it.
 	// Without Decode, models that use the method cannot be saved.
 	Decode func(s State, classes, dim int) (Classifier, error)
+
+	settings *Settings
 }
 
 var methods = registry.New[Method]("classifier", map[string]string{
@@ -125,11 +148,27 @@ func Register(m Method) {
 	if m.Train == nil {
 		panic("classify: Register needs a Train function")
 	}
-	methods.Register(m.Name, m)
+	methods.Register(m.Name, m, m.Params...)
 }
 
-// Lookup returns the classifier of that name.
-func Lookup(name string) (Method, error) { return methods.Lookup(name) }
+// Lookup returns the classifier that text names, with the settings that follow the
+// name, as in "knn:k=7".
+func Lookup(text string) (Method, error) {
+	m, settings, err := methods.Lookup(text)
+	m.settings = &settings
+	return m, err
+}
+
+// Settings returns those that Lookup read, or else the defaults.
+func (m Method) Settings() Settings {
+	if m.settings == nil {
+		return registry.Defaults(m.Name, m.Params)
+	}
+	return *m.settings
+}
+
+// Methods returns all classifiers, in the order of registering.
+func Methods() []Method { return methods.All() }
 
 // Names returns the names of all classifiers, sorted.
 func Names() []string { return methods.Names() }

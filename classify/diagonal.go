@@ -2,9 +2,9 @@ package classify
 
 import (
 	"context"
-	"fmt"
 	"math"
 
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
@@ -14,18 +14,19 @@ func init() {
 	Register(Method{
 		Name: "diagonal-linear", Summary: "linear, with the columns taken as independent",
 		Traits: stats.Traits{Pooled: true, Columnwise: true},
-		Train:  trainDiagonalLinear, Decode: decodeGaussian,
+		Train:  trainDiagonalLinear, Decode: decodeGaussian, Size: sizeOfMean,
 	})
 	Register(Method{
 		Name: "diagonal-quadratic", Summary: "quadratic, with the columns taken as independent (naive Bayes)",
 		Traits: stats.Traits{Columnwise: true},
 		Train:  trainDiagonalQuadratic, Decode: decodeGaussian,
+		Size: func(dim int) float64 { return 2 * float64(dim) },
 	})
 	Register(Method{
 		Name: "nearest-mean", Summary: "the nearest class mean in scaled columns, whatever the class sizes",
 		Traits:      stats.Traits{Pooled: true, Columnwise: true},
-		EqualPriors: true,
-		Train:       trainDiagonalLinear, Decode: decodeGaussian,
+		EqualPriors: true, Size: sizeOfMean,
+		Train: trainDiagonalLinear, Decode: decodeGaussian,
 	})
 }
 
@@ -33,7 +34,8 @@ func trainDiagonalLinear(_ context.Context, t *Training) (Classifier, error) {
 	c := t.Classes
 	whitener := inverseRoots(c.WithinVariances())
 	if !whitener.Finite() {
-		return nil, fmt.Errorf("a column does not vary within any class, so the covariance is %w; leave --shrink at auto, or raise it", stats.ErrSingular)
+		return nil, note.Errorf("a column does not vary within any class, so the covariance is %w; "+
+			"leave Spec.Shrink at auto, or raise it", stats.ErrSingular)
 	}
 	return Form{c.Means(), make([]float64, c.Len()), []*matrix.Dense{whitener}}.classifier(), nil
 }
@@ -44,10 +46,11 @@ func trainDiagonalQuadratic(_ context.Context, t *Training) (Classifier, error) 
 	for k := range c.Len() {
 		whitener := inverseRoots(c.Variances(k))
 		if !whitener.Finite() {
-			return nil, fmt.Errorf("a column does not vary in class %s, so its covariance is %w; leave --pool and --shrink at auto, or raise them",
-				phrase.Quote(c.Name(k)), stats.ErrSingular)
+			return nil, note.Errorf("a column does not vary in class %s, so its covariance is %w; "+
+				"leave Spec.Pool and Spec.Shrink at auto, or raise them", phrase.Quote(c.Name(k)), stats.ErrSingular)
 		}
-		form.Offsets, form.Whiteners = append(form.Offsets, sumOfLogs(whitener.Row(0))), append(form.Whiteners, whitener)
+		form.Offsets = append(form.Offsets, sumOfLogs(whitener.Row(0)))
+		form.Whiteners = append(form.Whiteners, whitener)
 	}
 	return form.classifier(), nil
 }

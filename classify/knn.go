@@ -3,41 +3,60 @@ package classify
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
+	"strconv"
 
+	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
 
-// neighbours is how many rows vote.
-const neighbours = 5
+// maxNeighbours is the most rows that can vote.
+const maxNeighbours = 500
 
 func init() {
 	Register(Method{
-		Name: "knn", Summary: "a vote among the 5 nearest rows; the model holds the training rows",
+		Name: "knn", Summary: "a vote among the nearest rows; the model holds the training rows",
+		Params: []Param{{
+			Name: "k", Summary: "how many rows vote", Default: "5", Grid: []string{"1", "3", "5", "9", "15"},
+			Check: checkNeighbours,
+		}},
 		Traits:    stats.Traits{Pooled: true, Columnwise: true},
 		HoldsRows: true,
 		Train:     trainKNN, Decode: decodeKNN,
 	})
 }
 
+func checkNeighbours(value string) error {
+	if k, err := strconv.Atoi(value); err != nil || k < 1 || k > maxNeighbours {
+		return fmt.Errorf("%s is not a whole number from 1 to %d", phrase.Quote(value), maxNeighbours)
+	}
+	return nil
+}
+
 // knn takes a vote among the nearest rows by Euclidean distance. Rows that tie
 // for the last place share it, so the order of the rows does not matter.
 type knn struct {
-	rows   *Rows
-	shares []float64
-	tree   *tree
+	neighbours int
+	rows       *Rows
+	shares     []float64
+	tree       *tree
 }
 
 func trainKNN(_ context.Context, t *Training) (Classifier, error) {
+	neighbours, err := t.Settings.Int("k")
+	if err != nil {
+		return nil, err
+	}
 	rows, err := t.Rows()
 	if err != nil {
 		return nil, err
 	}
-	return newKNN(rows, t.Classes.Len()), nil
+	return newKNN(rows, t.Classes.Len(), neighbours), nil
 }
 
-func newKNN(rows *Rows, classes int) *knn {
+func newKNN(rows *Rows, classes, neighbours int) *knn {
 	shares, total := make([]float64, classes), 0.0
 	for i, k := range rows.Class {
 		shares[k] += rows.Weight[i]
@@ -46,21 +65,21 @@ func newKNN(rows *Rows, classes int) *knn {
 	for k := range shares {
 		shares[k] = max(shares[k]/total, 1e-300)
 	}
-	return &knn{rows, shares, newTree(rows.Values)}
+	return &knn{neighbours, rows, shares, newTree(rows.Values)}
 }
 
-func (c *knn) Votes() (*Rows, int) { return c.rows, neighbours }
+func (c *knn) Votes() (*Rows, int) { return c.rows, c.neighbours }
 
 // Score gives a class its votes, plus its share of one more so that no score is
 // infinite.
 func (c *knn) Score(scores, rows *matrix.Dense) {
-	ballots := make([]ballot, rows.Rows())
+	lists, k := make([]nearest, rows.Rows()), float64(c.neighbours)
 	c.tree.search(rows, func(query, row int, distance float64) float64 {
-		return ballots[query].add(voter{distance, c.rows.Class[row], c.rows.Weight[row]})
+		return lists[query].add(voter{distance, c.rows.Class[row], c.rows.Weight[row]}, k)
 	})
-	for i, b := range ballots {
+	for i, b := range lists {
 		votes := scores.Row(i)
-		b.count(votes)
+		b.count(votes, k)
 		for k, share := range c.shares {
 			votes[k] = math.Log1p(votes[k] / share)
 		}
@@ -76,16 +95,16 @@ type voter struct {
 // tie is how close two squared distances are when only rounding parts them.
 const tie = 1e-7
 
-// A ballot holds the nearest rows so far, nearest first.
-type ballot []voter
+// nearest holds the nearest rows so far, nearest first.
+type nearest []voter
 
 // add offers a row, and returns the distance past which no row can matter.
-func (b *ballot) add(v voter) (reach float64) {
+func (b *nearest) add(v voter, neighbours float64) (reach float64) {
 	voters := *b
 	for i, old := range voters {
 		if old.class == v.class && math.Abs(old.distance-v.distance) <= 1e-6*tie*v.distance {
 			voters[i].weight += v.weight // Repeated rows must not lengthen the list.
-			return b.trim()
+			return b.trim(neighbours)
 		}
 	}
 	voters = append(voters, v)
@@ -93,17 +112,18 @@ func (b *ballot) add(v voter) (reach float64) {
 		voters[i], voters[i-1] = voters[i-1], voters[i]
 	}
 	*b = voters
-	return b.trim()
+	return b.trim(neighbours)
 }
 
-func (b *ballot) trim() (reach float64) {
+func (b *nearest) trim(neighbours float64) (reach float64) {
 	reach, weight := math.Inf(1), 0.0
 	for i, v := range *b {
 		if v.distance > reach {
 			*b = (*b)[:i]
 			break
 		}
-		if weight += v.weight; weight >= neighbours*(1-1e-12) {
+		weight += v.weight
+		if weight >= neighbours*(1-1e-12) {
 			reach = min(reach, v.distance*(1+tie))
 		}
 	}
@@ -112,9 +132,9 @@ func (b *ballot) trim() (reach float64) {
 
 // count writes each class's votes. Nearer rows count a hair more, which
 // settles a drawn vote.
-func (b ballot) count(votes []float64) {
+func (b nearest) count(votes []float64, neighbours float64) {
 	clear(votes)
-	left := float64(neighbours)
+	left := neighbours
 	for start, end := 0, 0; start < len(b) && left > 0; start = end {
 		tied := b[start].weight
 		for end = start + 1; end < len(b) && b[end].distance <= b[start].distance*(1+tie); end++ {
@@ -135,7 +155,8 @@ func (c *knn) Encode() State {
 		labels.Set(0, i, float64(k))
 	}
 	copy(labels.Row(1), c.rows.Weight)
-	return State{"rows": c.rows.Values, "classes and weights": labels}
+	neighbours := matrix.FromRows([][]float64{{float64(c.neighbours)}})
+	return State{"rows": c.rows.Values, "classes and weights": labels, "neighbours": neighbours}
 }
 
 func decodeKNN(s State, classes, dim int) (Classifier, error) {
@@ -150,6 +171,17 @@ func decodeKNN(s State, classes, dim int) (Classifier, error) {
 	if err != nil {
 		return nil, err
 	}
+	neighbours := 5.0 // in model format 1, which did not store it
+	if s["neighbours"] != nil {
+		stored, err := s.Matrix("neighbours", 1, 1)
+		if err != nil {
+			return nil, err
+		}
+		neighbours = stored.At(0, 0)
+	}
+	if err := checkNeighbours(fmt.Sprint(neighbours)); err != nil {
+		return nil, err
+	}
 	rows := &Rows{Values: values, Weight: labels.Row(1)}
 	for i, k := range labels.Row(0) {
 		if k < 0 || k >= float64(classes) || k != math.Trunc(k) || rows.Weight[i] <= 0 {
@@ -157,5 +189,5 @@ func decodeKNN(s State, classes, dim int) (Classifier, error) {
 		}
 		rows.Class = append(rows.Class, int32(k))
 	}
-	return newKNN(rows, classes), nil
+	return newKNN(rows, classes, int(neighbours)), nil
 }

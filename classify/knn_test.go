@@ -73,7 +73,7 @@ func TestKNNMatchesBruteForce(t *testing.T) {
 			shares[k], total = shares[k]+weight, total+weight
 		}
 		queries := onGrid(random, 80, test.dim, test.step/2, test.offset)
-		for i, scores := range score(newKNN(rows, 3), 3, queries).ToRows() {
+		for i, scores := range score(newKNN(rows, 3, 5), 3, queries).ToRows() {
 			for k, share := range shares {
 				scores[k] = math.Expm1(scores[k]) * share / total
 			}
@@ -85,7 +85,7 @@ func TestKNNMatchesBruteForce(t *testing.T) {
 
 func TestKNNTies(t *testing.T) {
 	scores := func(values, weights []float64, y float64) []float64 {
-		return score(newKNN(&Rows{matrix.FromSlice(2, 1, values), []int32{0, 1}, weights}, 2), 2, statstest.Row(y)).Row(0)
+		return score(newKNN(&Rows{matrix.FromSlice(2, 1, values), []int32{0, 1}, weights}, 2, 5), 2, statstest.Row(y)).Row(0)
 	}
 	if s := scores([]float64{2, -1}, []float64{2.5, 2.5}, 0); s[1] <= s[0] {
 		t.Errorf("a drawn vote gave %v; want the nearer class ahead", s)

@@ -8,13 +8,18 @@ import (
 	"github.com/discern/discern/stats"
 )
 
+// Linear is the name of linear discriminant analysis, the default classifier.
+const Linear = "linear"
+
 func init() {
 	Register(Method{
-		Name: "linear", Summary: "Gaussians with one shared covariance (LDA)",
-		Traits: stats.Traits{Pooled: true}, FisherSuffices: true,
+		Name: Linear, Summary: "Gaussians with one shared covariance (LDA)",
+		Traits: stats.Traits{Pooled: true}, FisherSuffices: true, Searched: true, Size: sizeOfMean,
 		Train: trainLinear, Decode: decodeGaussian,
 	})
 }
+
+func sizeOfMean(dim int) float64 { return float64(dim) }
 
 func trainLinear(_ context.Context, t *Training) (Classifier, error) {
 	whitener, err := t.Classes.WithinWhitener()

@@ -9,19 +9,25 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
+// Quadratic is the name of quadratic discriminant analysis.
+const Quadratic = "quadratic"
+
 func init() {
 	Register(Method{
-		Name: "quadratic", Summary: "Gaussians, each with its own covariance (QDA)",
-		FisherSuffices: true,
-		Train:          trainQuadratic, Decode: decodeGaussian,
+		Name: Quadratic, Summary: "Gaussians, each with its own covariance (QDA)",
+		FisherSuffices: true, Searched: true,
+		Size:  func(dim int) float64 { return float64(dim) * float64(dim+3) / 2 },
+		Train: trainQuadratic, Decode: decodeGaussian,
 	})
 }
 
 func trainQuadratic(ctx context.Context, t *Training) (Classifier, error) {
 	c := t.Classes
-	form, errs := Form{c.Means(), make([]float64, c.Len()), make([]*matrix.Dense, c.Len())}, make([]error, c.Len())
+	form := Form{c.Means(), make([]float64, c.Len()), make([]*matrix.Dense, c.Len())}
+	errs := make([]error, c.Len())
 	parallel.IfWorth(c.Len(), float64(c.Len())*math.Pow(float64(c.Dim()), 3), func(k int) {
-		if errs[k] = ctx.Err(); errs[k] == nil {
+		errs[k] = ctx.Err()
+		if errs[k] == nil {
 			form.Whiteners[k], errs[k] = c.Whitener(k)
 		}
 	})

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/discern/discern/internal/table"
+	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/matrix"
 )
 
@@ -33,10 +33,10 @@ type assembler struct {
 	weight, count, group int  // columns, or -1
 	unknownIsMissing     bool // as in the Schema
 
-	fates  []fate  // of each row of the block
-	rows   []int32 // those to deliver
-	whole  Batch   // all of those, but for their values
-	values []float64
+	statuses []status // of each row of the block
+	rows     []int32  // those to deliver
+	whole    Batch    // all of those, but for their values
+	values   []float64
 }
 
 // A run is some adjacent numeric columns that are adjacent features.
@@ -113,7 +113,7 @@ func (a *assembler) add(b *table.Block) error {
 		a.observe(b)
 		a.addColumns(known)
 	}
-	if err := a.sift(b); err != nil {
+	if err := a.checkBlock(b); err != nil {
 		return err
 	}
 	a.collect(b)

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/table"
 )
 
 const (
@@ -243,10 +243,10 @@ func (f *findings) noLabel(candidates []int) error {
 		if j := f.indexFunc(func(c *column) bool { return c.firstWord != nil && f.holdsNumbers(c) }); j >= 0 {
 			stray := *f.Columns[j].firstWord // which may be what hides the label
 			stray.Column = f.Columns[j].title()
-			stray.Problem += "; no column looks like a label either, so mend that or name one with --label"
+			stray.Problem += "; no column looks like a label either, so mend that or name one with Options.Label"
 			return &stray
 		}
-		return f.errorf("no column looks like a label; name one with --label, or give a file of labels with --labels (the columns are %s)",
+		return f.errorf("no column looks like a label; name one with Options.Label, or give a file of labels with Options.Labels (the columns are %s)",
 			phrase.List(f.names()))
 	}
 	titles := make([]string, len(candidates))
@@ -257,5 +257,5 @@ func (f *findings) noLabel(candidates []int) error {
 			titles[i] = phrase.Quote(c.Name)
 		}
 	}
-	return f.errorf("%s could each be the label; choose one with --label", phrase.Join(titles))
+	return f.errorf("%s could each be the label; choose one with Options.Label", phrase.Join(titles))
 }

@@ -54,12 +54,12 @@ func TestChoosingTheLabel(t *testing.T) {
 		equal(t, test.label, read(t, test.text, dataset.Options{}).report.Schema.Label)
 	}
 	two := made(true, "x:real", "sex:text", "grade:code")
-	refused(t, two, dataset.Options{}, `"sex" and "grade" could each be the label`, "--label")
+	refused(t, two, dataset.Options{}, `"sex" and "grade" could each be the label`, "Options.Label")
 	equal(t, "sex", read(t, two, dataset.Options{Label: "SEX"}).report.Schema.Label)
 	equal(t, "grade", read(t, two, dataset.Options{Label: "3"}).report.Schema.Label)
 	equal(t, "grade", read(t, two, dataset.Options{Features: []string{"x", "sex"}}).report.Schema.Label)
-	refused(t, two, dataset.Options{Label: "4"}, `--label "4" is not a column`, `"x", "sex" and "grade"`)
-	refused(t, two, dataset.Options{Label: "sex", Features: []string{"sex"}}, "both --label and --features")
+	refused(t, two, dataset.Options{Label: "4"}, `Options.Label "4" is not a column`, `"x", "sex" and "grade"`)
+	refused(t, two, dataset.Options{Label: "sex", Features: []string{"sex"}}, "both Options.Label and Options.Features")
 	refused(t, made(false, "text", "code", "real"), dataset.Options{}, "column 1 and column 2")
 	refused(t, made(true, "x:real", "built:year"), dataset.Options{}, "no column looks like a label")
 	refused(t, made(true, "x:real", "class:same"), dataset.Options{}, `every row has the label "only"`)
@@ -84,8 +84,8 @@ func TestChoosingFeatures(t *testing.T) {
 	equal(t, []string{"mass", "grade=0", "grade=1", "grade=2"},
 		read(t, text, dataset.Options{Ignore: []string{"4-11"}, Categorical: []string{"grade"}}).Features)
 	equal(t, []string{"mass"}, read(t, text, dataset.Options{Features: []string{"3-4"}, Ignore: []string{"ID2"}}).Features)
-	refused(t, text, dataset.Options{Label: "class", Ignore: []string{"class"}}, "both --label and --ignore")
-	refused(t, text, dataset.Options{Categorical: []string{"12-14"}}, `--categorical "12-14" is not a column`)
+	refused(t, text, dataset.Options{Label: "class", Ignore: []string{"class"}}, "both Options.Label and Options.Ignore")
+	refused(t, text, dataset.Options{Categorical: []string{"12-14"}}, `Options.Categorical "12-14" is not a column`)
 	refused(t, made(true, "id:serial", "class:text"), dataset.Options{}, "no column is left", "an id")
 
 	equal(t, []string{"column 2"}, read(t, made(false, "serial", "real", "text"), dataset.Options{}).Features)
@@ -138,8 +138,8 @@ func TestMissingValuesAndWeights(t *testing.T) {
 
 	refused(t, replace("0.5", "-2")(text), dataset.Options{Weight: "w"}, `line 7, column "w"`, "negative")
 	refused(t, replace("0.5", "inf")(text), dataset.Options{Weight: "w"}, "line 7", "not a finite number")
-	refused(t, "x,class\n1,a\n2,a\n3,b\n4,b\n,c\n", dataset.Options{}, `every row of class "c"`, "--ignore")
-	refused(t, "x,z,class\n1,,a\n2,,b\n,3,a\n,4,b\n5,5,a\n6,6,b\n", dataset.Options{}, "4 of 6 rows", "--ignore")
+	refused(t, "x,class\n1,a\n2,a\n3,b\n4,b\n,c\n", dataset.Options{}, `every row of class "c"`, "Options.Ignore")
+	refused(t, "x,z,class\n1,,a\n2,,b\n,3,a\n,4,b\n5,5,a\n6,6,b\n", dataset.Options{}, "4 of 6 rows", "Options.Ignore")
 }
 
 func TestGroupSpellings(t *testing.T) {
@@ -159,7 +159,7 @@ func TestLevelLimits(t *testing.T) {
 	}
 	s, _ := fromText(many(2001), dataset.Options{Categorical: []string{"town"}})
 	_, err := s.Scan(t.Context(), discard)
-	says(t, err, "limit of 2000", "--ignore")
-	refused(t, many(10001), dataset.Options{Label: "town"}, "limit of 10000", "--label")
+	says(t, err, "limit of 2000", "Options.Ignore")
+	refused(t, many(10001), dataset.Options{Label: "town"}, "limit of 10000", "Options.Label")
 	refused(t, clean+"1,2,3,"+strings.Repeat("x", 1001)+"\n", dataset.Options{}, "line 8", "limit of 1000 bytes")
 }

@@ -1,6 +1,6 @@
 package dataset
 
-import "github.com/discern/discern/internal/table"
+import "github.com/discern/discern/dataset/internal/table"
 
 // Limits on labels and categories.
 const (

@@ -3,7 +3,7 @@ package dataset
 import (
 	"math"
 
-	"github.com/discern/discern/internal/table"
+	"github.com/discern/discern/dataset/internal/table"
 )
 
 // A progression is the evidence on whether a column only numbers the rows. Most

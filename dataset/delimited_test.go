@@ -163,7 +163,7 @@ func TestBadFiles(t *testing.T) {
 		text  string
 		parts []string
 	}{
-		"stray word":         {replace("3.25", "tall")(clean), []string{`standard input, line 4, column "width": "tall" is not a number`, "--na"}},
+		"stray word":         {replace("3.25", "tall")(clean), []string{`standard input, line 4, column "width": "tall" is not a number`, "Options.NA"}},
 		"stray in line 1":    {replace("5.1", "#DIV/0!")(cleanRows), []string{`line 1, column 1: "#DIV/0!"`}},
 		"row of units":       {cleanHeader + "m,m,m,-\n" + replace("oak", "1", "elm", "2")(cleanRows), []string{"line 2", `"m" is not a number`}},
 		"infinity":           {replace("12", "-Inf")(clean), []string{`line 5, column "depth": "-Inf" is infinite`}},
@@ -174,7 +174,7 @@ func TestBadFiles(t *testing.T) {
 		"European grouping":  {"a;x;z;class\nu;1,5;1.200,5;a\nu;2,5;2.500,25;b\nv;3,5;3.100,5;a\n", []string{`line 2, column "z"`, "thousands"}},
 		"short row":          {replace("7,", "")(clean), []string{"line 4: 3 fields where the table has 4"}},
 		"long row":           {replace("7,", "7,8,")(clean), []string{"line 4: 5 fields"}},
-		"short first row":    {replace("5.1,", "")(cleanRows), []string{"line 1: 3 fields", "--skip"}},
+		"short first row":    {replace("5.1,", "")(cleanRows), []string{"line 1: 3 fields", "Options.Skip"}},
 		"short header":       {"length,kind\n" + cleanRows, []string{"line 1: 2 fields"}},
 		"cut in a row":       {clean + "5.5,2", []string{"line 8", "cut short"}},
 		"cut in a label":     {clean + "5.5,2,1,oa", []string{"line 8", "cut short"}},
@@ -182,12 +182,12 @@ func TestBadFiles(t *testing.T) {
 		"text after quote":   {clean + "5.5,2,1,\"o\"ak\n", []string{"line 8", "closing quote"}},
 		"cut gzip":           {gzipped(clean)[:60], []string{"gzip", "cut short"}},
 		"damaged gzip":       {gzipped(clean) + "and more bytes", []string{"gzip", "damaged"}},
-		"row of totals":      {clean + "35.4,12,17.75,Total\n", []string{`--na "Total"`}},
+		"row of totals":      {clean + "35.4,12,17.75,Total\n", []string{`Options.NA "Total"`}},
 		"empty":              {"\n\n", []string{"empty"}},
 		"header only":        {cleanHeader, []string{"no rows"}},
 		"sep of a point":     {"sep=.\nx.z.class\n7.1.a\n2.5.b\n", []string{"line 1", `cannot be "."`}},
 		"point among commas": {replace(",", ";", "3.25", "3.250", ".", ",")(clean + cleanRows), []string{`line 4, column "width"`}},
-		"one column":         {"a\nb\na\n", []string{"--separator"}},
+		"one column":         {"a\nb\na\n", []string{"Options.Separator"}},
 		"UTF-16":             {"\xff\xfex\x00,\x00y\x00", []string{"UTF-8"}},
 		"UTF-16, no mark":    {"x\x00,\x00y\x00\n\x00", []string{"UTF-8"}},
 		"Latin-1 label":      {replace("12,elm", "12,ch\xeane")(clean), []string{"line 5", "UTF-8"}},
@@ -198,7 +198,7 @@ func TestBadFiles(t *testing.T) {
 		t.Run(name, func(t *testing.T) { refused(t, test.text, dataset.Options{}, test.parts...) })
 	}
 	refused(t, clean, dataset.Options{Header: dataset.HeaderNo}, `line 1, column 1: "length"`)
-	refused(t, clean, dataset.Options{Separator: "ab"}, "--separator")
+	refused(t, clean, dataset.Options{Separator: "ab"}, "Options.Separator")
 	refused(t, clean, dataset.Options{Skip: 100}, "empty")
 }
 

@@ -1,10 +1,11 @@
 // Package dataset turns tables, as people have them, into batches of numbers
 // and classes.
 //
-// [Open] reads delimited text, ARFF, LIBSVM and NumPy files, plain or gzipped;
-// [FromMatrix] and [FromRows] take data that is in memory. Either gives a
-// [Source], whose [Source.Scan] streams the rows in memory that does not grow
-// with their number.
+// [Open], [OpenFS] and [FromReader] read delimited text, ARFF, LIBSVM and NumPy
+// files, plain or gzipped. [FromMatrix] and [FromRows] take numbers that are in
+// memory, and [FromRecords] text and numbers. Each gives a [Source], which streams
+// a file's rows in memory that does not grow with their number. Data from
+// anywhere else implements [Rows].
 //
 // # Training
 //
@@ -18,6 +19,6 @@
 // # Errors
 //
 // Bad data gives an [*Error] that names the file, line and column. Where an
-// option settles the matter, the message names it as the study command spells
-// it: --label for [Options.Label], and so on.
+// option settles the matter, the message names it, and so does an [*OptionError]
+// in the error's chain.
 package dataset

@@ -30,9 +30,9 @@ func ExampleOpen() {
 	fmt.Println(strings.Join(report.Notes(), "\n"))
 	// Output:
 	// Read 5 rows from standard input with 2 features ("colour" as categories); the label is column "class", with 2 classes: "large" and "small".
-	// Left out "id": an id or a row counter (--features keeps a column).
+	// Left out "id": an id or a row counter (Options.Features keeps a column).
 	// Left out 1 row with missing values (1 in column "length"), which leaves 4.
-	// In column "class", read "Large" as "large" (--match-case keeps letter case and final periods apart).
+	// In column "class", read "Large" as "large" (Options.MatchCase keeps letter case and final periods apart).
 	// Read the commas in the numbers of standard input as decimal points.
 }
 

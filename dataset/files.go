@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/table"
 )
 
 // cacheSize is how many bytes of parsed rows are kept for later passes.

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/table"
 )
 
 // A role is what a column is for.
@@ -55,11 +55,11 @@ type findings struct {
 	Weightless int64 `json:"weightless,omitempty"`
 	Incomplete int64 `json:"incomplete,omitempty"`
 
-	empty   int64    // rows with nothing in them; only under a schema are they read
-	file    string   // for messages; empty if there are several
-	remarks []string // on what was assumed
-	keep    []int    // the columns whose text is handed through
-	later   role     // what is asked of the columns that a sparse table adds
+	empty   int64  // rows with nothing in them; only under a schema are they read
+	file    string // for messages; empty if there are several
+	remarks []Note // on what was assumed
+	keep    []int  // the columns whose text is handed through
+	later   role   // what is asked of the columns that a sparse table adds
 }
 
 type column struct {

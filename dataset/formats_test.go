@@ -221,7 +221,7 @@ func TestFileOfLabels(t *testing.T) {
 	}
 	two := write(t, "p,q\n1,5\n2,6\n1,6\n")
 	equal(t, []string{"5", "6", "6"}, read(t, data, dataset.Options{Labels: two, Label: "q"}).Labels)
-	refused(t, data, dataset.Options{Labels: two}, "2 columns", "--label")
+	refused(t, data, dataset.Options{Labels: two}, "2 columns", "Options.Label")
 	refused(t, data, dataset.Options{Labels: write(t, "1\n2\n")}, "more rows than these 2 labels")
 	refused(t, data, dataset.Options{Labels: write(t, "")}, "more rows than these 0 labels")
 	refused(t, data, dataset.Options{Labels: write(t, "1\n2\n1\n2\n")}, "end after 3 labels")

@@ -183,7 +183,7 @@ func TestALabelIsNotTakenForAFeature(t *testing.T) {
 	}
 	trained := read(t, table("id,x,flag,label"), dataset.Options{})
 	under := dataset.Options{Schema: trained.report.Schema}
-	refused(t, table("x,flag,label"), under, "without the label", "--label 3")
+	refused(t, table("x,flag,label"), under, "without the label", "Options.Label 3")
 	equal(t, trained.Rows, read(t, table("id,x,flag"), under).Rows)
 	under.Label = "3"
 	equal(t, trained.Rows, read(t, table("x,flag,label"), under).Rows)
@@ -193,6 +193,6 @@ func TestALabelIsNotTakenForAFeature(t *testing.T) {
 func TestCountsAreWholeNumbers(t *testing.T) {
 	o := dataset.Options{Count: "n", Weight: "w"}
 	equal(t, []float64{1.5, 8}, read(t, "x,n,w,class\n1.5,3,0.5,a\n2.5,0,1,a\n3.5,4,2,b\n", o).Weights)
-	refused(t, "x,n,w,class\n1.5,2.5,1,a\n2.5,1,1,b\n", o, "line 2", "whole number", "--weight")
+	refused(t, "x,n,w,class\n1.5,2.5,1,a\n2.5,1,1,b\n", o, "line 2", "whole number", "Options.Weight")
 	refused(t, "x,n,w,class\n1.5,-1,1,a\n2.5,1,1,b\n", o, "the count -1 is negative")
 }

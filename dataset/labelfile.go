@@ -3,13 +3,12 @@ package dataset
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
 	"math"
 	"slices"
 
+	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/table"
 )
 
 // A labelFile is a file of labels. It is read in step with the data, unless both
@@ -68,7 +67,7 @@ func (l *labelFile) start() {
 // describe picks the file's columns, and adds that of the labels to the data's layout.
 func (l *labelFile) describe(data *table.Layout) (err error) {
 	if data.Sparse {
-		return table.Errorf(data.File, 0, "a LIBSVM file holds its own labels; leave out --labels")
+		return table.Errorf(data.File, 0, "a LIBSVM file holds its own labels; leave out Options.Labels")
 	}
 	if l.column, err = labelColumn(&l.reader.Layout, data, l.asked); err != nil {
 		return err
@@ -78,7 +77,7 @@ func (l *labelFile) describe(data *table.Layout) (err error) {
 	data.Remarks = slices.Concat(data.Remarks, l.reader.Remarks)
 	if l.ids != nil && l.ids.sameName {
 		data.ID = l.ids.theirs + 1
-		data.Remarks = append(data.Remarks, fmt.Sprintf("Matched labels to rows by column %s.", phrase.Quote(data.Names[l.ids.theirs])))
+		data.Remark("Matched labels to rows by column %s.", phrase.Quote(data.Names[l.ids.theirs]))
 	}
 	data.Names = append(slices.Clip(data.Names), cmp.Or(nameAt(&l.reader.Layout, l.column), "label"))
 	data.Label = len(data.Names)
@@ -105,7 +104,7 @@ func labelColumn(labels, data *table.Layout, asked string) (int, error) {
 	case len(names) <= 1:
 		return 0, nil
 	case asked != "":
-		return newIndex(labels.File, names).column("--label", asked)
+		return newIndex(labels.File, names).column("Options.Label", asked)
 	case named >= 0:
 		return named, nil
 	case len(names) == 2 && labels.Header:
@@ -116,7 +115,7 @@ func labelColumn(labels, data *table.Layout, asked string) (int, error) {
 		}
 	}
 	return 0, table.Errorf(labels.File, 0,
-		"a file of labels has one label on each row, and this has %d columns; choose one with --label", len(names))
+		"a file of labels has one label on each row, and this has %d columns; choose one with Options.Label", len(names))
 }
 
 // findIDs returns the columns by which the two files may be joined, or nil.

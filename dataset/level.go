@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/discern/discern/dataset/internal/spelling"
+	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/decimal"
 	"github.com/discern/discern/internal/safetext"
-	"github.com/discern/discern/internal/spelling"
-	"github.com/discern/discern/internal/table"
 )
 
 // spell returns a word as a spelling of a class or category: its text, but ""

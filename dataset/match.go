@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/discern/discern/dataset/internal/table"
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/table"
 )
 
 // match finds a schema's inputs and label among the columns, and marks the
@@ -26,7 +27,7 @@ func (f *findings) match(s *Schema, layout *table.Layout, ignore []string) (inpu
 		case j < 0:
 			lacking = append(lacking, in.Name)
 		case f.Columns[j].Asked != undecided:
-			return nil, f.errorf("%s is an input of the model, so it cannot serve %s", f.Columns[j].title(), flags[f.Columns[j].Asked])
+			return nil, f.errorf("%s is an input of the model, so it cannot serve %s", f.Columns[j].title(), optionFor[f.Columns[j].Asked])
 		default:
 			c := &f.Columns[j]
 			if c.Asked, c.Type, c.Use = roleFeature, table.Numeric, roleNumber; in.Categories != nil {
@@ -53,7 +54,7 @@ func (f *findings) match(s *Schema, layout *table.Layout, ignore []string) (inpu
 func (f *findings) adoptNames(s *Schema, inputs []int) error {
 	label := f.asked(roleLabel)
 	if label < 0 {
-		return f.errorf("there is no label column %s; name the label with --label", phrase.Quote(s.Label))
+		return f.errorf("there is no label column %s; name the label with Options.Label", phrase.Quote(s.Label))
 	}
 	names, columns := append(s.names(), s.Label), append(slices.Clip(inputs), label)
 	for j := range f.Columns {
@@ -80,7 +81,7 @@ func (f *findings) matchPositions(s *Schema, sample [][]table.Word, ignore []str
 		}
 	}
 	// Ignore can single out the inputs. It often repeats the training options, so it need not.
-	ignored, _ := newIndex("", f.names()).columns("--ignore", ignore)
+	ignored, _ := newIndex("", f.names()).columns("Options.Ignore", ignore)
 	wanted := slices.DeleteFunc(slices.Clone(others), func(j int) bool { return slices.Contains(ignored, j) })
 	if len(wanted) == len(s.Inputs) && !s.Sparse && (label >= 0 || f.Fields != s.Fields) {
 		others = wanted
@@ -109,15 +110,15 @@ func (f *findings) matchPositions(s *Schema, sample [][]table.Word, ignore []str
 		}
 		label, how = s.LabelPosition-1, ""
 	default:
-		return nil, 0, f.errorf("without names on both sides, columns are matched by position; there are %d, and the model takes %s, besides any that --label names",
+		return nil, 0, f.errorf("without names on both sides, columns are matched by position; there are %d, and the model takes %s, besides any that Options.Label names",
 			f.Fields, s.acceptedWidths())
 	}
 	switch {
 	case f.InMemory || f.Sparse:
 	case f.Header:
-		f.remarks = append(f.remarks, "Took the columns by position, since the training table had no names.")
+		f.remarks = append(f.remarks, note.New(note.Assumed, "Took the columns by position, since the training table had no names."))
 	case how != "" && len(s.Inputs) < s.unlabelledFields():
-		f.remarks = append(f.remarks, fmt.Sprintf("Took the %d columns by position, %s.", len(others), how))
+		f.remarks = append(f.remarks, note.New(note.Assumed, "Took the %d columns by position, %s.", len(others), how))
 	}
 	return inputs, label, nil
 }
@@ -139,7 +140,7 @@ func (f *findings) checkUnlabelled(s *Schema, sample [][]table.Word, inputs []in
 		}
 		if slices.Contains(inputs, label) && holdsClasses(s, sample, label) && !holdsIDs(sample, unused) {
 			return f.errorf("its %d columns may be the training table's without the label, or without the unused column %d "+
-				"and with the label in column %d; say which with --label %d, or with --ignore and the unused columns",
+				"and with the label in column %d; say which with Options.Label %d, or with Options.Ignore and the unused columns",
 				f.Fields, unused+1, label+1, label+1)
 		}
 	}

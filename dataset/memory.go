@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/parallel"
-	"github.com/discern/discern/internal/table"
 	"github.com/discern/discern/matrix"
 )
 
@@ -15,9 +15,9 @@ import (
 // checked first should stay in cache until it is visited. Otherwise, the longer it
 // is, the fewer rows a visitor must copy to carry them over to the next.
 const (
-	viewCells    = 2 << 20
-	vouchedCells = 32 << 20
-	vouchedRows  = 1 << 18
+	viewCells      = 2 << 20
+	uncheckedCells = 32 << 20
+	uncheckedRows  = 1 << 18
 )
 
 // memory is the origin of rows that are in a matrix. Rows that need no care
@@ -31,7 +31,7 @@ type memory struct {
 	labels  []table.Word
 	counts  []int64 // of each label
 	groups  []string
-	markers []string
+	options Options
 	tidy    bool // whether the weights and counts are positive and valid, and each label is a class of its own
 
 	finite, notFinite atomic.Bool // what a scan has shown x to be
@@ -43,10 +43,10 @@ func (m *memory) checkReplay() error { return nil }
 func (m *memory) with(o Options) (origin, error) {
 	n := &memory{
 		x: m.x, names: m.names, rows: m.rows, weights: m.weights, codes: m.codes,
-		labels: m.labels, counts: m.counts, groups: m.groups, markers: o.markers(), tidy: m.tidy,
+		labels: m.labels, counts: m.counts, groups: m.groups, options: o, tidy: m.tidy && !o.Shard,
 	}
 	n.finite.Store(m.finite.Load())
-	return n, o.Schema.Check()
+	return n, o.Check()
 }
 
 // layout puts the label, the weight, the count and the group after the matrix's columns.
@@ -57,17 +57,10 @@ func (m *memory) layout() *table.Layout {
 	for k, w := range m.labels {
 		l.Distinct[0][k] = w.Text
 	}
-	add := func(present bool, name string) int {
-		if !present {
-			return 0
-		}
-		l.Names = append(l.Names, name)
-		return len(l.Names)
-	}
-	l.Label = add(m.labels != nil, "label")
-	l.Weight = add(m.weights != nil, "weight")
-	l.Count = add(m.rows.Count != nil, "count")
-	l.Group = add(m.groups != nil, "group")
+	l.Label = l.AddColumn(m.labels != nil, "label")
+	l.Weight = l.AddColumn(m.weights != nil, "weight")
+	l.Count = l.AddColumn(m.rows.Count != nil, "count")
+	l.Group = l.AddColumn(m.groups != nil, "group")
 	return l
 }
 
@@ -82,53 +75,49 @@ func (m *memory) readFrom(ctx context.Context, p pass, start func() (int, error)
 	if err != nil {
 		return err
 	}
-	i, err := start()
-	var b table.Block
-	for markers := table.NewMarkers(m.markers); err == nil && i < m.x.Rows(); {
-		b.Reset("", int64(i+1), modes, markers)
-		for ; i < m.x.Rows() && len(b.Cells) < table.BlockCells; i++ {
-			m.fill(&b, layout, i)
-		}
-		if err = b.Finish(); err == nil {
-			err = ctx.Err()
-		}
-		if err == nil {
-			err = p.visit(&b)
-		}
+	done, err := start()
+	if err != nil {
+		return err
 	}
-	return err
+	w := newRowWriter(ctx, p, layout, modes, &m.options, done)
+	for i := done; i < m.x.Rows(); i++ {
+		if err := w.nextRow(); err != nil {
+			return err
+		}
+		m.writeRow(w, i)
+	}
+	return w.flush()
 }
 
-func (m *memory) fill(b *table.Block, l *table.Layout, i int) {
-	row := b.AddRow()
-	for j, value := range m.x.Row(i) {
-		row[j] = b.NumberCell(j, value, 64)
+func (m *memory) writeRow(w *rowWriter, i int) {
+	for _, value := range m.x.Row(i) {
+		w.number(value)
 	}
-	if j := l.Label - 1; j >= 0 {
-		row[j] = b.WordCell(j, m.labels[m.rows.Class[i]])
+	if m.labels != nil {
+		w.word(m.labels[m.rows.Class[i]])
 	}
-	if j := l.Weight - 1; j >= 0 {
-		row[j] = b.NumberCell(j, m.weights[i], 64)
+	if m.weights != nil {
+		w.number(m.weights[i])
 	}
-	if j := l.Count - 1; j >= 0 {
-		row[j] = b.NumberCell(j, m.rows.Count[i], 64)
+	if m.rows.Count != nil {
+		w.number(m.rows.Count[i])
 	}
-	if j := l.Group - 1; j >= 0 {
-		row[j] = b.WordCell(j, table.Markers{}.ReadName(m.groups[i]))
+	if m.groups != nil {
+		w.word(table.Markers{}.ReadName(m.groups[i]))
 	}
 }
 
 // views delivers batches until one is not finite, and returns the rows delivered.
-// With vouch, it checks a batch only afterwards, and only if vouch leaves doubt.
-func (m *memory) views(ctx context.Context, visit func(*Batch) error, vouch func() bool) (done int, err error) {
+// Given [Pass.Finite], it checks a batch only afterwards, and only if that leaves doubt.
+func (m *memory) views(ctx context.Context, visit func(*Batch) error, finite func() bool) (done int, err error) {
 	step := max(1, viewCells/m.x.Cols())
-	if vouch != nil {
-		step = max(1, min(vouchedCells/m.x.Cols(), vouchedRows))
+	if finite != nil {
+		step = max(1, min(uncheckedCells/m.x.Cols(), uncheckedRows))
 	}
 	for done < m.x.Rows() {
 		end := min(done+step, m.x.Rows())
 		batch := m.rows.slice(done, end)
-		if batch.Values = m.x.View(done, 0, end-done, m.x.Cols()); vouch == nil && !m.check(batch.Values) {
+		if batch.Values = m.x.View(done, 0, end-done, m.x.Cols()); finite == nil && !m.check(batch.Values) {
 			return done, nil
 		}
 		if err := ctx.Err(); err != nil {
@@ -137,8 +126,8 @@ func (m *memory) views(ctx context.Context, visit func(*Batch) error, vouch func
 		if err := visit(batch); err != nil {
 			return done, err
 		}
-		if vouch != nil && !vouch() && !m.check(batch.Values) {
-			return done, ErrRescan
+		if finite != nil && !finite() && !m.check(batch.Values) {
+			return done, errRescan
 		}
 		done = end
 	}
@@ -162,7 +151,7 @@ func (m *memory) check(x *matrix.Dense) bool {
 }
 
 // scanTidy makes a training scan of views. It returns nothing if the rows need care.
-func (m *memory) scanTidy(ctx context.Context, visit func(*Batch) error, vouch func() bool) (*Report, error) {
+func (m *memory) scanTidy(ctx context.Context, visit func(*Batch) error, finite func() bool) (*Report, error) {
 	if !m.tidy || m.labels == nil || m.notFinite.Load() {
 		return nil, nil
 	}
@@ -182,11 +171,11 @@ func (m *memory) scanTidy(ctx context.Context, visit func(*Batch) error, vouch f
 	if err := f.checkRows(); err != nil {
 		return nil, err
 	}
-	switch done, err := m.views(ctx, visit, vouch); {
+	switch done, err := m.views(ctx, visit, finite); {
 	case err != nil || done == 0:
 		return nil, err
 	case done < m.x.Rows():
-		return nil, ErrRescan
+		return nil, errRescan
 	}
 	return f.report(), nil
 }
@@ -195,7 +184,7 @@ func (m *memory) scanTidy(ctx context.Context, visit func(*Batch) error, vouch f
 // care, and returns how many that was.
 func (m *memory) applyTidy(ctx context.Context, a *assembler) (int, error) {
 	moved := slices.ContainsFunc(a.runs, func(r run) bool { return r.column != r.feature })
-	if !m.tidy || len(m.markers) > 0 || moved || a.categories != nil || a.width != m.x.Cols() {
+	if !m.tidy || len(m.options.markers()) > 0 || moved || a.categories != nil || a.width != m.x.Cols() {
 		return 0, nil
 	}
 	spellings := make([]*spelled, len(m.labels))

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/discern/discern/dataset/internal/spelling"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/spelling"
 )
 
 // Merge returns the report of several shards together, which may be merged
@@ -94,7 +94,8 @@ func (f *findings) lacking(column int) *findings {
 
 // matters reports whether shards must agree on a column.
 func (c *column) matters() bool {
-	return c.Asked == undecided || c.Asked == roleFeature || c.Use == roleLabel || c.Asked == roleLabel
+	open := c.Use == undecided && (c.Asked == undecided || c.Asked == roleFeature || c.Asked == roleLabel)
+	return open || c.Use.isInput() || c.Use == roleLabel
 }
 
 // merge adds a shard's findings to the sum.
@@ -147,28 +148,28 @@ func (f *findings) merge(part *findings) error {
 // agree checks that a shard was read with the same options.
 func (f *findings) agree(part *findings) error {
 	ours, theirs := &f.Columns[f.used(roleLabel)], &part.Columns[part.used(roleLabel)]
-	flag := ""
+	option := ""
 	switch {
 	case spelling.Name(ours.Name) != spelling.Name(theirs.Name):
-		return f.errorf("the shards have different labels, %s and %s; give each the same --label, or --schema", ours.title(), theirs.title())
+		return f.errorf("the shards have different labels, %s and %s; give each the same Options.Label, or Options.Schema", ours.title(), theirs.title())
 	case f.Sparse != part.Sparse:
 		return f.errorf("only some of the shards are LIBSVM files")
 	case (f.asked(roleWeight) < 0) != (part.asked(roleWeight) < 0):
-		flag = "--weight"
+		option = "Options.Weight"
 	case (f.asked(roleCount) < 0) != (part.asked(roleCount) < 0):
-		flag = "--count"
+		option = "Options.Count"
 	case !slices.Equal(union(f.NA, nil), union(part.NA, nil)):
-		flag = "--na"
+		option = "Options.NA"
 	case f.MatchCase != part.MatchCase:
-		flag = "--match-case"
+		option = "Options.MatchCase"
 	default:
 		return nil
 	}
-	return f.errorf("the shards were read with different %s", flag)
+	return f.errorf("the shards were read with different %s", option)
 }
 
 func (f *findings) differ(format string, c *column) error {
-	return f.errorf("the shards' columns differ: "+format+"; summarize each with the same --features, or with --schema", c.title())
+	return f.errorf("the shards' columns differ: "+format+"; summarize each with the same Options.Features, or with Options.Schema", c.title())
 }
 
 func (f *findings) mergeColumn(sum, c *column) error {
@@ -178,11 +179,11 @@ func (f *findings) mergeColumn(sum, c *column) error {
 		sum.Use = c.Use
 	case c.Use == roleCategory && (sum.Use == roleText || sum.Use == roleDate):
 	case sum.Use.isInput() && c.Use.isInput():
-		return f.errorf("the shards' columns differ: %s holds numbers in some and categories in others; summarize each with --categorical, --ignore or --schema", c.title())
+		return f.errorf("the shards' columns differ: %s holds numbers in some and categories in others; summarize each with Options.Categorical, Options.Ignore or Options.Schema", c.title())
 	case sum.Use.isInput() || c.Use.isInput() || sum.Use == roleLabel || c.Use == roleLabel:
 		return f.differ("only some use %s", c)
 	}
-	if sum.Asked == undecided {
+	if sum.Asked == undecided && c.Asked != undecided && c.Asked != roleIgnored {
 		sum.Asked, sum.Type = c.Asked, c.Type
 	}
 	sum.tally.merge(&c.tally)

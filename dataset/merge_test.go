@@ -122,9 +122,9 @@ func TestShardsAreRefused(t *testing.T) {
 		{[]string{good, "x,w,class\n1.5,1.5,a\n"}, []string{"columns differ", `"w"`}},
 		{[]string{good, "x,class\n1.5,a\n"}, []string{"columns differ", `"z"`}},
 		{[]string{good, "x,w,class\n"}, []string{"columns differ", `"w"`}},
-		{[]string{good, "x,z,class\n1.5,p,a\n"}, []string{`"z" holds numbers in some`, "--categorical"}},
-		{[]string{good, "x,z,label\n1.5,1.5,a\n"}, []string{"different labels", "--label"}},
-		{[]string{good, "x,z,class\n1.5,,a\n2.5,,a\n3.5,,b\n"}, []string{`"z" (mostly empty)`, "--ignore"}},
+		{[]string{good, "x,z,class\n1.5,p,a\n"}, []string{`"z" holds numbers in some`, "Options.Categorical"}},
+		{[]string{good, "x,z,label\n1.5,1.5,a\n"}, []string{"different labels", "Options.Label"}},
+		{[]string{good, "x,z,class\n1.5,,a\n2.5,,a\n3.5,,b\n"}, []string{`"z" (mostly empty)`, "Options.Ignore"}},
 		{[]string{"x,class\n1.5,250\n2.5,250.0\n", "x,class\n1.5,401.9\n"}, []string{`"250" and "250.0"`, "codes"}},
 		{[]string{"x,z,kind\n1.5,p,a\n2.5,p,b\n3.5,p,a\n", "x,z,kind\n1.5,q,a\n2.5,q,b\n3.5,q,a\n"}, []string{"could each be the label"}},
 		{[]string{"x,class\n1.5,a\n", "x,class\n2.5,a\n"}, []string{"at least two classes"}},
@@ -135,7 +135,7 @@ func TestShardsAreRefused(t *testing.T) {
 		says(t, err, test.parts...)
 	}
 	_, _, err := dataset.Merge(read(t, good, dataset.Options{Shard: true}).report, read(t, good, dataset.Options{Shard: true, NA: []string{"0"}}).report)
-	says(t, err, "different --na")
+	says(t, err, "different Options.NA")
 }
 
 func TestStoredReportIsCheckedAndBounded(t *testing.T) {

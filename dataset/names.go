@@ -8,10 +8,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/discern/discern/dataset/internal/spelling"
+	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/spelling"
 	"github.com/discern/discern/internal/suggest"
-	"github.com/discern/discern/internal/table"
 )
 
 // uniqueNames names each nameless column by its number, and numbers repeats.
@@ -67,8 +67,8 @@ func (x *index) find(name string) int {
 	return -1
 }
 
-// column returns the column that a flag gives by name or number.
-func (x *index) column(flag, given string) (int, error) {
+// column returns the column that an option gives by name or number.
+func (x *index) column(option, given string) (int, error) {
 	if j := x.find(given); j >= 0 {
 		return j, nil
 	}
@@ -76,16 +76,16 @@ func (x *index) column(flag, given string) (int, error) {
 		return n - 1, nil
 	}
 	if hint := suggest.Hint(given, x.names); hint != "" {
-		return 0, table.Errorf(x.file, 0, "%s %s is not a column%s", flag, phrase.Quote(given), hint)
+		return 0, table.Errorf(x.file, 0, "%s %s is not a column%s", option, phrase.Quote(given), hint)
 	}
 	return 0, table.Errorf(x.file, 0, "%s %s is not a column; give a number from 1 to %d or one of the names %s",
-		flag, phrase.Quote(given), len(x.names), phrase.List(x.names))
+		option, phrase.Quote(given), len(x.names), phrase.List(x.names))
 }
 
-// columns returns the columns that a flag lists.
-func (x *index) columns(flag string, list []string) (columns []int, err error) {
+// columns returns the columns that an option lists.
+func (x *index) columns(option string, list []string) (columns []int, err error) {
 	for _, given := range list {
-		j, err := x.column(flag, given)
+		j, err := x.column(option, given)
 		if err == nil {
 			columns = append(columns, j)
 			continue

@@ -5,22 +5,23 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
 )
 
-// Notes says in sentences what was read, and then what was left out, merged or assumed.
-func (r *Report) Notes() []string {
+// Notes says what was read, and then what was left out, merged or assumed.
+func (r *Report) Notes() []Note {
 	f := r.found
 	switch {
 	case f == nil:
 		return nil
 	case f.Read == 0:
-		return []string{"Read no rows" + f.from() + "."}
+		return []Note{note.New(note.Read, "Read no rows%s.", f.from())}
 	case r.applied:
-		read := fmt.Sprintf("Read %s%s.", phrase.Count(f.Read, "row"), f.from())
-		return slices.Concat([]string{read}, f.appliedNotes(r.Schema), f.censoredNotes(), f.remarks)
+		read := note.New(note.Read, "Read %s%s.", phrase.Count(f.Read, "row"), f.from())
+		return slices.Concat([]Note{read}, f.appliedNotes(r.Schema), f.censoredNotes(), f.remarks)
 	}
-	return slices.Concat([]string{r.summary()}, f.columnNotes(), f.rowNotes(), f.levelNotes(), f.censoredNotes(), f.remarks)
+	return slices.Concat([]Note{r.summary()}, f.columnNotes(), f.rowNotes(), f.levelNotes(), f.censoredNotes(), f.remarks)
 }
 
 func (f *findings) from() string {
@@ -33,7 +34,7 @@ func (f *findings) from() string {
 	return ""
 }
 
-func (r *Report) summary() string {
+func (r *Report) summary() Note {
 	f, s := r.found, r.Schema
 	features := phrase.Count(len(s.Inputs), "feature")
 	if text := f.namesOf(func(c *column) bool { return c.Use == roleCategory }); text != nil {
@@ -45,54 +46,64 @@ func (r *Report) summary() string {
 	}
 	classes := phrase.Count(len(s.Classes), "class")
 	if len(s.Classes) > 0 {
-		classes += ": " + phrase.List(s.Classes)
+		classes += ": "
 	}
-	return fmt.Sprintf("Read %s%s with %s; %s, with %s.", phrase.Count(f.Read, "row"), f.from(), features, label, classes)
+	return note.New(note.Read, "Read %s%s with %s; %s, with %s%s.",
+		phrase.Count(f.Read, "row"), f.from(), features, label, classes, note.Classes(s.Classes))
 }
 
 // reasons says why a column with each use is left out.
 var reasons = map[role]string{
-	roleID: "an id or a row counter", roleDate: "a date", roleText: "free text, or too many different values", roleEmpty: "mostly empty",
+	roleID:    "an id or a row counter",
+	roleDate:  "a date",
+	roleText:  "free text, or too many different values",
+	roleEmpty: "mostly empty",
 }
 
-func (f *findings) columnNotes() (notes []string) {
+func (f *findings) columnNotes() (notes []Note) {
+	remedy := " (Options.Features keeps a column)"
+	if f.InMemory {
+		remedy = ""
+	}
 	for _, use := range []role{roleID, roleDate, roleText, roleEmpty} {
-		switch names := f.namesOf(func(c *column) bool { return c.Use == use }); {
-		case names == nil:
-		case f.InMemory:
-			notes = append(notes, fmt.Sprintf("Left out %s: %s.", phrase.List(names), reasons[use]))
-		default:
-			notes = append(notes, fmt.Sprintf("Left out %s: %s (--features keeps a column).", phrase.List(names), reasons[use]))
+		if names := f.namesOf(func(c *column) bool { return c.Use == use }); names != nil {
+			notes = append(notes, note.New(note.LeftOut, "Left out %s: %s%s.", note.Columns(names), reasons[use], remedy))
 		}
 	}
 	return notes
 }
 
-func (f *findings) rowNotes() (notes []string) {
+func (f *findings) rowNotes() (notes []Note) {
 	if f.Unlabelled > 0 {
-		notes = append(notes, fmt.Sprintf("Left out %s with no label.", phrase.Count(f.Unlabelled, "row")))
+		notes = append(notes, note.New(note.LeftOut, "Left out %s with no label.", phrase.Count(f.Unlabelled, "row")))
 	}
 	if f.Weightless > 0 {
-		notes = append(notes, fmt.Sprintf("Left out %s of weight 0.", phrase.Count(f.Weightless, "row")))
+		notes = append(notes, note.New(note.LeftOut, "Left out %s of weight 0.", phrase.Count(f.Weightless, "row")))
 	}
 	if f.Incomplete > 0 {
-		notes = append(notes, fmt.Sprintf("Left out %s with missing values (%s), which leaves %d.",
-			phrase.Count(f.Incomplete, "row"), f.losses(), f.delivered()))
+		notes = append(notes, f.missingNote("Left out %s with missing values (%s), which leaves "+fmt.Sprint(f.delivered())+"."))
 	}
 	return notes
 }
 
+// missingNote formats the number of incomplete rows, and what they lack.
+func (f *findings) missingNote(format string) Note {
+	lacking := f.namesOf(func(c *column) bool { return c.Lost > 0 })
+	return note.New(note.Missing, format, phrase.Count(f.Incomplete, "row"), f.losses()).About(lacking...)
+}
+
 // censoredNotes says what stood for values past a limit of detection.
-func (f *findings) censoredNotes() []string {
+func (f *findings) censoredNotes() []Note {
 	names := f.namesOf(func(c *column) bool { return c.Use == roleNumber && c.Censored > 0 })
 	if names == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf(`In %s, read values past a limit as numbers: "<x" as half of x, "<LOD" as 0, and ">x" as x.`, phrase.List(names))}
+	const format = `In %s, read values past a limit as numbers: "<x" as half of x, "<LOD" as 0, and ">x" as x.`
+	return []Note{note.New(note.Assumed, format, note.Columns(names))}
 }
 
 // levelNotes lists the spellings that were merged.
-func (f *findings) levelNotes() (notes []string) {
+func (f *findings) levelNotes() (notes []Note) {
 	for j := range f.Columns {
 		c := &f.Columns[j]
 		if c.Use != roleLabel && c.Use != roleCategory {
@@ -109,21 +120,21 @@ func (f *findings) levelNotes() (notes []string) {
 		if merged == nil {
 			continue
 		}
-		remedy := " (--match-case keeps letter case and final periods apart)"
+		remedy := " (Options.MatchCase keeps letter case and final periods apart)"
 		if f.InMemory || f.MatchCase || !c.Codes {
 			remedy = ""
 		}
-		notes = append(notes, fmt.Sprintf("In %s, read %s%s.", c.title(), phrase.Join(merged), remedy))
+		notes = append(notes, note.New(note.Assumed, "In %s, read %s%s.", c.title(), phrase.Join(merged), remedy).About(c.Name))
 	}
 	return notes
 }
 
-func (f *findings) appliedNotes(s *Schema) (notes []string) {
+func (f *findings) appliedNotes(s *Schema) (notes []Note) {
 	if f.empty > 0 {
-		notes = append(notes, fmt.Sprintf("Nothing is in %s.", phrase.Count(f.empty, "row")))
+		notes = append(notes, note.New(note.Missing, "Nothing is in %s.", phrase.Count(f.empty, "row")))
 	}
 	if f.Incomplete > 0 {
-		notes = append(notes, fmt.Sprintf("Values are missing in %s (%s).", phrase.Count(f.Incomplete, "row"), f.losses()))
+		notes = append(notes, f.missingNote("Values are missing in %s (%s)."))
 	}
 	for j := range f.Columns {
 		c := &f.Columns[j]
@@ -131,15 +142,17 @@ func (f *findings) appliedNotes(s *Schema) (notes []string) {
 		if c.Asked == roleLabel || s.UnknownIsMissing {
 			unknown = slices.DeleteFunc(unknown, func(name string) bool { return name == "" })
 		}
-		switch names := phrase.List(unknown); {
+		var names any = phrase.List(unknown)
+		format := "In %s, the model has no category %s; an unknown one favours no class."
+		switch {
 		case len(unknown) == 0:
+			continue
 		case c.Asked == roleLabel:
-			notes = append(notes, fmt.Sprintf("In %s, the model has no class %s.", c.title(), names))
+			format, names = "In %s, the model has no class %s.", note.Classes(unknown)
 		case s.UnknownIsMissing:
-			notes = append(notes, fmt.Sprintf("In %s, took %s as missing: the model has no such category.", c.title(), names))
-		default:
-			notes = append(notes, fmt.Sprintf("In %s, the model has no category %s; an unknown one favours no class.", c.title(), names))
+			format = "In %s, took %s as missing: the model has no such category."
 		}
+		notes = append(notes, note.New(note.Unknown, format, c.title(), names).About(c.Name))
 	}
 	return notes
 }

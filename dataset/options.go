@@ -1,13 +1,15 @@
 package dataset
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"io"
+	"io/fs"
+	"os"
 	"strings"
 
+	"github.com/discern/discern/dataset/internal/table"
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/table"
 )
 
 // Header says whether a delimited file's first row names its columns.
@@ -60,6 +62,9 @@ type Options struct {
 	Stdin    io.Reader               // what the path "-" reads; os.Stdin if nil
 	Streams  map[string]io.Reader    // what other paths read, in place of the files of those names
 	Progress func(done, total int64) // called during a Scan, in bytes; total is 0 if unknown
+
+	files fs.FS     // where paths are looked up; nil for the operating system
+	like  *findings // of the rows that a shard is to join
 }
 
 // input returns what a path stands for.
@@ -67,7 +72,7 @@ func (o *Options) input(path string) (*table.Input, error) {
 	if stream := o.Streams[path]; stream != nil {
 		return table.NewStream(path, stream), nil
 	}
-	return table.NewInput(path, o.Stdin)
+	return table.NewInput(o.files, path, cmp.Or[io.Reader](o.Stdin, os.Stdin))
 }
 
 // markers returns every value that the options add to the usual missing ones.
@@ -99,7 +104,7 @@ func (o *Options) reading() (table.Options, error) {
 	case err != nil:
 		return t, err
 	case o.Skip < 0:
-		return t, errors.New("--skip is negative")
+		return t, note.Errorf("Options.Skip is negative")
 	case s != nil:
 		if err := s.Check(); err != nil {
 			return t, err
@@ -124,5 +129,5 @@ func parseSeparator(text string) (byte, error) {
 	if len(text) == 1 && table.CanSeparate(text[0]) {
 		return text[0], nil
 	}
-	return 0, fmt.Errorf("--separator %s is not tab, space, or one ASCII character that is no part of a number or a quote", phrase.Quote(text))
+	return 0, note.Errorf("Options.Separator %s is not tab, space, or one ASCII character that is no part of a number or a quote", phrase.Quote(text))
 }

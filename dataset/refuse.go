@@ -17,24 +17,24 @@ var totals = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
 func (f *findings) checkRows() error {
 	label := &f.Columns[f.used(roleLabel)]
 	classes, lost := f.levels(label)
-	const remedy = "fill the values in, or leave those columns out with --ignore"
+	const remedy = "fill the values in, or leave those columns out with Options.Ignore"
 	total := slices.IndexFunc(classes, func(l level) bool {
 		return label.Levels[l.name] == 1 && len(l.spellings) == 1 && totals.MatchString(l.name)
 	})
 	switch rows := f.delivered(); {
 	case total >= 0 && !f.InMemory:
 		name := phrase.Quote(classes[total].name)
-		return f.errorf("the one row labelled %s seems to sum up the others; delete it, or leave it out with --na %s", name, name)
+		return f.errorf("the one row labelled %s seems to sum up the others; delete it, or leave it out with Options.NA %s", name, name)
 	case f.Incomplete > rows:
 		return f.errorf("%d of %d rows have missing values (%s); %s", f.Incomplete, f.Incomplete+rows, f.losses(), remedy)
 	case len(lost) > 0:
 		return f.errorf("every row of class %s has missing values (%s); %s", phrase.List(lost), f.losses(), remedy)
 	case f.Unlabelled == f.Read:
-		return f.errorf("no row has a label in %s; name another column with --label", label.title())
+		return f.errorf("no row has a label in %s; name another column with Options.Label", label.title())
 	case rows == 0:
-		return f.errorf("every labelled row has weight 0; see --weight and --count")
+		return f.errorf("every labelled row has weight 0; see Options.Weight and Options.Count")
 	case len(classes) == 1:
-		return f.errorf("every row has the label %s in %s, and it takes at least two classes; is another column the --label?",
+		return f.errorf("every row has the label %s in %s, and it takes at least two classes; is another column the Options.Label?",
 			phrase.Quote(classes[0].name), label.title())
 	default:
 		return f.checkVariety(label, float64(len(classes)), rows)
@@ -53,16 +53,17 @@ func (f *findings) checkVariety(label *column, distinct float64, rows int64) err
 	default:
 		return nil
 	}
-	return f.errorf("%s has a different label on %s, as an id or a measurement would, and a class needs several rows; name the classes' column with --label",
+	return f.errorf("%s has a different label on %s, as an id or a measurement would, and a class needs several rows; name the classes' column with Options.Label",
 		label.title(), how)
 }
 
 func (f *findings) noFeatures() error {
-	notes := strings.Join(f.columnNotes(), " ")
-	if notes == "" {
-		return f.errorf("there is no column besides the label; if the fields were not told apart, give --separator")
+	notes := f.columnNotes()
+	if notes == nil {
+		return f.errorf("there is no column besides the label; if the fields were not told apart, give Options.Separator")
 	}
-	return f.errorf("no column is left to use as a feature; name some with --features. %s", notes)
+	list := strings.Trim(fmt.Sprint(notes), "[]")
+	return f.errorf("no column is left to use as a feature; name some with Options.Features. %s", list)
 }
 
 // losses lists the columns that incomplete rows lack.
@@ -78,7 +79,7 @@ func (f *findings) losses() string {
 
 // reconsider chooses again from all the rows, as for a shard or for a whole table.
 // It returns the findings with the new choices, and if those would have delivered
-// other rows or values, says what differs and which flag settles it.
+// other rows or values, says what differs and which option settles it.
 func (f *findings) reconsider(shard bool) (revised *findings, difference string, err error) {
 	g := *f
 	g.Shard, g.Columns = shard, slices.Clone(f.Columns)
@@ -91,7 +92,7 @@ func (f *findings) reconsider(shard bool) (revised *findings, difference string,
 		return nil, "", err
 	}
 	if was, now := f.used(roleLabel), g.used(roleLabel); was != now {
-		return &g, fmt.Sprintf("the label is %s, not %s; name it with --label", g.Columns[now].title(), f.Columns[was].title()), nil
+		return &g, fmt.Sprintf("the label is %s, not %s; name it with Options.Label", g.Columns[now].title(), f.Columns[was].title()), nil
 	}
 	var drop, add, retype, codes []string
 	for j := range f.Columns {
@@ -109,11 +110,11 @@ func (f *findings) reconsider(shard bool) (revised *findings, difference string,
 	}
 	switch {
 	case drop != nil:
-		difference = phrase.Join(drop) + " would be left out; settle that with --ignore or --features"
+		difference = phrase.Join(drop) + " would be left out; settle that with Options.Ignore or Options.Features"
 	case add != nil:
-		difference = phrase.List(add) + " would be used after all; settle that with --features, --categorical or --ignore"
+		difference = phrase.List(add) + " would be used after all; settle that with Options.Features, Options.Categorical or Options.Ignore"
 	case retype != nil:
-		difference = phrase.List(retype) + " would hold another kind of value; settle that with --categorical, --na or --ignore"
+		difference = phrase.List(retype) + " would hold another kind of value; settle that with Options.Categorical, Options.NA or Options.Ignore"
 	case codes != nil:
 		difference = phrase.List(codes) + " would hold codes, in which 1 and 1.0 differ; write each value one way"
 	}

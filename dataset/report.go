@@ -8,8 +8,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/table"
 )
 
 // A Report says what a scan read. One from a training scan can be stored as

@@ -1,20 +1,22 @@
 package dataset
 
 import (
-	"github.com/discern/discern/internal/table"
+	"cmp"
+
+	"github.com/discern/discern/dataset/internal/table"
 )
 
-// flags names the option that asks for each role.
-var flags = map[role]string{
-	roleLabel: "--label", roleWeight: "--weight", roleCount: "--count", roleGroup: "--group",
-	roleIgnored: "--ignore", roleFeature: "--features",
+// optionFor names the option that asks for each role.
+var optionFor = map[role]string{
+	roleLabel: "Options.Label", roleWeight: "Options.Weight", roleCount: "Options.Count", roleGroup: "Options.Group",
+	roleIgnored: "Options.Ignore", roleFeature: "Options.Features",
 }
 
 // ask gives a column a role, unless it has another.
 func (f *findings) ask(j int, r role) error {
 	c := &f.Columns[j]
 	if c.Asked != undecided && c.Asked != r {
-		return f.errorf("%s cannot serve both %s and %s", c.title(), flags[c.Asked], flags[r])
+		return f.errorf("%s cannot serve both %s and %s", c.title(), optionFor[c.Asked], optionFor[r])
 	}
 	c.Asked = r
 	return nil
@@ -25,7 +27,7 @@ func (f *findings) ask(j int, r role) error {
 func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err error) {
 	f = newFindings(layout, o)
 	x := newIndex(f.file, f.names())
-	if f.keep, err = x.columns("--keep", o.Keep); err != nil {
+	if f.keep, err = x.columns("Options.Keep", o.Keep); err != nil {
 		return nil, nil, err
 	}
 	if err := f.askSpecial(x, layout, o); err != nil {
@@ -33,6 +35,9 @@ func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err e
 	}
 	if o.Schema != nil {
 		inputs, err = f.match(o.Schema, layout, o.Ignore)
+		if o.like != nil && err == nil {
+			f.leaveOpen(o.like, inputs)
+		}
 	} else {
 		err = f.askFeatures(x, o)
 	}
@@ -48,6 +53,26 @@ func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err e
 		}
 	}
 	return f, inputs, err
+}
+
+// leaveOpen lets the inputs be judged by their values, as they still are in the rows
+// that these will join. Their kinds stay those of the schema, unless they were blank.
+func (f *findings) leaveOpen(like *findings, inputs []int) {
+	for i, in := range like.schema().Inputs {
+		c, earlier := &f.Columns[inputs[i]], &like.Columns[in.Position-1]
+		c.Asked = earlier.Asked
+		if like.isBlank(earlier) {
+			c.Type = ""
+		}
+	}
+}
+
+// nameFor returns the name of the column that has a role, or "". f may be nil.
+func (f *findings) nameFor(r role) string {
+	if f == nil || f.asked(r) < 0 {
+		return ""
+	}
+	return f.Columns[f.asked(r)].Name
 }
 
 // askSpecial marks the label, the weight, the count and the group.
@@ -68,8 +93,11 @@ func (f *findings) askSpecial(x *index, layout *table.Layout, o *Options) (err e
 		{roleGroup, o.Group, layout.Group, false},
 	} {
 		j := special.number - 1
+		if j < 0 && (special.role == roleWeight || special.role == roleCount) {
+			special.given = cmp.Or(special.given, o.like.nameFor(special.role))
+		}
 		if special.given != "" {
-			j, err = x.column(flags[special.role], special.given)
+			j, err = x.column(optionFor[special.role], special.given)
 			if err != nil && special.optional {
 				continue
 			} else if err != nil {
@@ -83,22 +111,22 @@ func (f *findings) askSpecial(x *index, layout *table.Layout, o *Options) (err e
 		}
 	}
 	if j := layout.Weight - 1; j >= 0 && f.Columns[j].Asked == undecided {
-		f.Columns[j].Asked = roleIgnored // --weight has replaced the format's own
+		f.Columns[j].Asked = roleIgnored // Options.Weight has replaced the format's own
 	}
 	return nil
 }
 
 // askFeatures marks the columns that are to be used, or not.
 func (f *findings) askFeatures(x *index, o *Options) error {
-	ignored, err := x.columns("--ignore", o.Ignore)
+	ignored, err := x.columns("Options.Ignore", o.Ignore)
 	if err != nil {
 		return err
 	}
-	features, err := x.columns("--features", o.Features)
+	features, err := x.columns("Options.Features", o.Features)
 	if err != nil {
 		return err
 	}
-	categorical, err := x.columns("--categorical", o.Categorical)
+	categorical, err := x.columns("Options.Categorical", o.Categorical)
 	if err != nil {
 		return err
 	}
@@ -111,7 +139,7 @@ func (f *findings) askFeatures(x *index, o *Options) error {
 	}
 	for _, j := range features {
 		if f.Columns[j].Asked == roleIgnored {
-			continue // as in --features 1-9 --ignore 4
+			continue // as in Options.Features 1-9 Options.Ignore 4
 		}
 		if err := f.ask(j, roleFeature); err != nil {
 			return err

@@ -2,8 +2,9 @@ package dataset
 
 import (
 	"context"
+	"errors"
 
-	"github.com/discern/discern/internal/table"
+	"github.com/discern/discern/dataset/internal/table"
 )
 
 // A plan is how a source is read for training.
@@ -13,27 +14,76 @@ type plan struct {
 	revised  int  // how often a scan has overturned them
 }
 
-// Scan delivers the rows in order, calling visit on the caller's goroutine
-// while further rows are parsed on others. Where batches begin and end depends
-// on the data alone. An error from visit, or from ctx, ends the scan and is returned.
-//
-// For training, only complete, labelled rows of positive weight are delivered.
-// In the first complete scan classes and categories are numbered as they
-// appear, and a batch may have more columns than the one before, which were 0
-// until then; [Report.Order] says how to sort them. Later scans deliver the
-// schema's order. The first may also end with [ErrRescan].
-//
-// Under a schema every row is delivered in the schema's order, with NaN for
-// a missing number. A category that the schema lacks sets none of its indicators.
-func (s *Source) Scan(ctx context.Context, visit func(*Batch) error) (*Report, error) {
-	return s.ScanVouched(ctx, visit, nil)
+// Schema returns the table's features and classes. Unless the options give them, the
+// first call reads the whole table.
+func (s *Source) Schema(ctx context.Context) (*Schema, error) {
+	if s.options.applies() {
+		return s.options.Schema, nil
+	}
+	if p := s.plan.Load(); p != nil && p.verified {
+		return p.schema(), nil
+	}
+	report, err := s.Read(ctx, Pass{Visit: func(*Batch) error { return nil }, Restart: func() {}})
+	if err != nil {
+		return nil, err
+	}
+	return report.Schema, nil
 }
 
-// ScanVouched is [Source.Scan] for a visitor that reads every value anyway. After
-// each batch, finite says whether the visitor knows its values to be finite. That
-// spares a matrix in memory a pass of its own, but a batch may then hold NaN or an
-// infinity, and if so the scan ends with [ErrRescan].
-func (s *Source) ScanVouched(ctx context.Context, visit func(*Batch) error, finite func() bool) (*Report, error) {
+// Scan delivers the rows in order, with the Schema's features and classes. It calls
+// visit on the caller's goroutine while further rows are parsed on others. Where
+// batches begin and end depends on the data alone. An error from visit, or from ctx,
+// ends the scan and is returned.
+//
+// For training, only complete, labelled rows of positive weight are delivered. Under
+// [Options.Schema] every row is, with NaN for a missing number; a category that the
+// schema lacks sets none of its indicators.
+func (s *Source) Scan(ctx context.Context, visit func(*Batch) error) error {
+	_, err := s.Read(ctx, Pass{Visit: visit})
+	return err
+}
+
+// A Pass is what [Source.Read] does with the rows.
+type Pass struct {
+	Visit func(*Batch) error
+
+	// Restart, if it is not nil, saves the pass that finds the schema. Classes and
+	// categories are then numbered as they appear, and a batch may have more columns
+	// than the one before, which were 0 until then; [Report.Order] says how to sort
+	// them. If the first rows prove misleading, Restart is called to discard what was
+	// delivered, and the rows come again.
+	Restart func()
+
+	// Finite, if it is not nil beside Restart, is asked after each batch whether Visit
+	// saw all its values to be finite. That saves a check of a matrix in memory, but a
+	// batch may then hold NaN or an infinity, and if so a restart follows.
+	Finite func() bool
+}
+
+// errRescan ends a scan whose first rows proved misleading. The source has corrected itself.
+var errRescan = errors.New("the table must be scanned again")
+
+// Read is [Source.Scan] that also reports what was read, and that can learn the schema
+// in the same pass.
+func (s *Source) Read(ctx context.Context, p Pass) (*Report, error) {
+	if m, ok := s.origin.(*memory); p.Restart == nil && !(ok && m.tidy && m.finite.Load()) {
+		if _, err := s.Schema(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for {
+		report, err := s.scan(ctx, p.Visit, p.Finite)
+		if err != errRescan {
+			return report, err
+		}
+		if p.Restart == nil {
+			return nil, table.Changed("")
+		}
+		p.Restart()
+	}
+}
+
+func (s *Source) scan(ctx context.Context, visit func(*Batch) error, finite func() bool) (*Report, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -144,7 +194,7 @@ func (s *Source) learn(ctx context.Context, p *plan, visit func(*Batch) error) (
 		err = f.errorf("the first rows were misleading, and the stream cannot be read again: %s", difference)
 	default:
 		s.plan.Store(&plan{findings: f, revised: p.revised + 1})
-		err = ErrRescan
+		err = errRescan
 	}
 	if err != nil {
 		return nil, err

@@ -85,7 +85,7 @@ func TestLongStream(t *testing.T) {
 	says(t, err, "standard input", "more than once", "save it as a file")
 
 	_, err = long(turning(always("2"), always("2")), "1.5,,a").Scan(t.Context(), discard)
-	says(t, err, "cannot be read again", `"z" (mostly empty)`, "--ignore")
+	says(t, err, "cannot be read again", `"z" (mostly empty)`, "Options.Ignore")
 }
 
 func TestBatchesDoNotDependOnCores(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/table"
 )
 
 // A Schema says how a table's columns become features and classes, and how to
@@ -92,45 +92,6 @@ func (s *Schema) Class(label string) (int, bool) {
 		k = classes.find(spell(table.NewMarkers(s.NA).ReadName(label)))
 	}
 	return k, k >= 0
-}
-
-// Encode turns a record, one field of text for each input, into features, as a
-// scan under the schema would. It panics unless dst has one place for each feature.
-func (s *Schema) Encode(dst []float64, record []string) error {
-	if len(dst) != s.width() {
-		panic(fmt.Sprintf("dataset: Encode has room for %d features, and the schema has %d", len(dst), s.width()))
-	}
-	if len(record) != len(s.Inputs) {
-		return &Error{Problem: fmt.Sprintf("the record has %s for %s", phrase.Count(len(record), "field"), phrase.Count(len(s.Inputs), "input"))}
-	}
-	markers := table.NewMarkers(s.NA)
-	for i, in := range s.Inputs {
-		features := dst[:in.width()]
-		dst = dst[in.width():]
-		setNaN(features)
-		switch {
-		case in.Optional:
-		case in.Categories == nil:
-			w := markers.Read(record[i], '.')
-			if _, ok := w.Measurement(); !ok {
-				return &Error{Column: "column " + phrase.Quote(in.Name), Problem: notNumber(w)}
-			}
-			features[0] = w.Value
-		default:
-			k := slices.Index(in.Categories, record[i])
-			if k < 0 {
-				categories := levelIndex{names: in.Categories, matchCase: s.MatchCase}
-				k = categories.category(markers.Read(record[i], '.'), s.UnknownIsMissing)
-			}
-			if k >= 0 || !s.UnknownIsMissing {
-				clear(features)
-			}
-			if k >= 0 {
-				features[k] = 1
-			}
-		}
-	}
-	return nil
 }
 
 // Check reports what is wrong with a schema that came from outside, such as a

@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
+	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/table"
 	"github.com/discern/discern/matrix"
 )
 

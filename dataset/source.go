@@ -3,11 +3,13 @@ package dataset
 import (
 	"context"
 	"errors"
-	"os"
+	"io"
+	"io/fs"
 	"slices"
 	"sync/atomic"
 
-	"github.com/discern/discern/internal/table"
+	"github.com/discern/discern/dataset/internal/table"
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/matrix"
 )
 
@@ -16,10 +18,15 @@ import (
 // and Problem says what.
 type Error = table.Error
 
-// ErrRescan is what [Source.Scan] returns when the rest of a table showed its
-// first rows to be misleading. The source has corrected itself: discard what
-// was delivered, and scan again.
-var ErrRescan = errors.New("the table must be scanned again")
+// A Note says what the library did on the caller's behalf. Its Kind is "read", "left_out",
+// "assumed", "missing", "unknown", "regularised", "separation", "reduced" or "withheld".
+// Text is a sentence; Columns and Classes name what it is about; and Option names the
+// option that bears on it, such as "Options.Features".
+type Note = note.Note
+
+// An OptionError is in the chain of each error, from any of Discern's packages, that an
+// option causes or settles. Its field Option names that, as in "Spec.Shrink".
+type OptionError = note.OptionError
 
 // A Batch is some consecutive rows. It is read-only, and valid until the
 // function that received it returns.
@@ -85,13 +92,25 @@ type pass struct {
 // checks that the file exists, and reads nothing until [Source.Scan].
 func Open(path string, o Options) (*Source, error) { return OpenAll([]string{path}, o) }
 
+// OpenFS is [Open] for a file of a file system, such as an embedded one. A file of
+// labels is looked up there too.
+func OpenFS(files fs.FS, path string, o Options) (*Source, error) {
+	o.files = files
+	return Open(path, o)
+}
+
+// FromReader returns the table that r reads, in any format that [Open] knows. As with a
+// pipe, only one of up to 32 MB can be scanned twice, as a comparison needs.
+func FromReader(r io.Reader, o Options) (*Source, error) {
+	const name = "the stream"
+	o.Streams = map[string]io.Reader{name: r}
+	return Open(name, o)
+}
+
 // OpenAll is [Open] for several files with the same columns, read as one.
 func OpenAll(paths []string, o Options) (*Source, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no data file was given")
-	}
-	if o.Stdin == nil {
-		o.Stdin = os.Stdin
 	}
 	var inputs []*table.Input
 	stdin := false
@@ -130,17 +149,34 @@ func (s *Source) Under(schema *Schema) (*Source, error) {
 	return newSource(s.origin, o)
 }
 
-// Grouped reports whether batches will have groups.
-func (s *Source) Grouped() bool {
-	m, ok := s.origin.(*memory)
-	return s.options.Group != "" || ok && m.groups != nil
+// Joining returns the same data as a shard whose report can be merged with the given
+// one. It takes that one's columns, label, weights and counts, unless its own options
+// name others. The report may be nil, or have no rows.
+func (s *Source) Joining(r *Report) (*Source, error) {
+	o := s.options
+	o.Shard = true
+	if r != nil && r.found.Read > 0 {
+		o.Schema, o.like = r.Schema, r.found
+	}
+	return newSource(s.origin, o)
 }
 
-// Counted reports whether batches will have counts.
-func (s *Source) Counted() bool {
-	m, ok := s.origin.(*memory)
-	return s.options.Count != "" || ok && m.rows.Count != nil
+// fixed returns the columns whose purpose the data itself fixes.
+func (s *Source) fixed() *table.Layout {
+	switch rows := s.origin.(type) {
+	case *memory:
+		return rows.layout()
+	case *generated:
+		return &rows.layout
+	}
+	return new(table.Layout)
 }
+
+// Grouped reports whether batches will have groups.
+func (s *Source) Grouped() bool { return s.options.Group != "" || s.fixed().Group > 0 }
+
+// Counted reports whether batches will have counts.
+func (s *Source) Counted() bool { return s.options.Count != "" || s.fixed().Count > 0 }
 
 // Overlap returns the name of a file of rows that both sources read, or "".
 func (s *Source) Overlap(other *Source) string {

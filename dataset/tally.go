@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/decimal"
-	"github.com/discern/discern/internal/table"
 )
 
 // A tally sums up a column's values in bounded space. Tallies can be merged.

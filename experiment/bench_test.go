@@ -2,7 +2,6 @@ package experiment_test
 
 import (
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"testing"
 
@@ -55,10 +54,6 @@ func BenchmarkPredict(b *testing.B) {
 	shape{1e4, 100, 10}.run(b, "one row", func(x *matrix.Dense, source func() *dataset.Source) func() {
 		m := must(model.Fit(b.Context(), source(), model.Spec{}))
 		return func() { must(m.Predict(x.Row(0))) }
-	})
-	shape{2e5, 50, 10}.run(b, "CSV", func(_ *matrix.Dense, source func() *dataset.Source) func() {
-		m := must(model.Fit(b.Context(), source(), model.Spec{}))
-		return func() { must(m.WritePredictions(b.Context(), io.Discard, source(), model.Extras{Posteriors: true})) }
 	})
 }
 

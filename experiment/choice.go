@@ -2,91 +2,53 @@ package experiment
 
 import (
 	"cmp"
-	"math/rand/v2"
 	"slices"
 
-	"github.com/discern/discern/internal/parallel"
-	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/classify"
+	"github.com/discern/discern/internal/crossval"
 )
 
-// simpler orders candidates by their classifiers' sizes, and then puts first
-// the one that is shrunk and pooled more.
+// size returns how many numbers describe a class in the candidate's classifier.
+func (c *candidate) size() float64 {
+	method, _ := classify.Lookup(c.Classifier) // It has been fitted.
+	if method.Size == nil {
+		return 1e12 + float64(c.Dim)
+	}
+	return method.Size(c.Dim)
+}
+
+// regularisation returns how far the candidate is shrunk and pooled by fixed amounts.
+func (c *candidate) regularisation() float64 {
+	shrink, _ := c.Shrink.Value()
+	pool, _ := c.Pool.Value()
+	return shrink + pool
+}
+
+// simpler orders candidates by size, and then puts the more regularised first.
 func simpler(a, b *candidate) int {
-	restraint := func(c *candidate) float64 {
-		shrink, _ := c.Shrink.Value()
-		pool, _ := c.Pool.Value()
-		return shrink + pool
-	}
-	return cmp.Or(cmp.Compare(a.parameters, b.parameters), cmp.Compare(restraint(b), restraint(a)))
+	return cmp.Or(cmp.Compare(a.size(), b.size()), cmp.Compare(b.regularisation(), a.regularisation()))
 }
 
-// choose returns the simplest candidate within one standard error of the lowest
-// of the losses. The candidates are sorted, simplest first.
-func choose(candidates []*candidate, losses []float64) int {
-	const rounding = 1 + 1e-12
-	least := slices.Min(losses)
-	lowest := slices.IndexFunc(losses, func(loss float64) bool { return loss <= least*rounding })
-	limit := (least + candidates[lowest].LossStandardError) * rounding
-	chosen := slices.IndexFunc(losses, func(loss float64) bool { return loss <= limit })
-	for i := chosen + 1; i < len(losses) && simpler(candidates[chosen], candidates[i]) == 0; i++ {
-		if losses[i]*rounding < losses[chosen] {
-			chosen = i
+// choose sorts the candidates, simplest first. It returns the one to recommend, and an
+// estimate of its loss that allows for its having been chosen among so many.
+func choose(candidates []*candidate, plan Plan, rows int64) (*candidate, Interval) {
+	slices.SortStableFunc(candidates, simpler)
+	choices, losses := make([]crossval.Candidate, len(candidates)), make([]float64, len(candidates))
+	tier := 0
+	for i, c := range candidates {
+		if i > 0 && simpler(candidates[i-1], c) != 0 {
+			tier++
 		}
+		choices[i] = crossval.Candidate{Tier: tier, StandardError: c.LossStandardError, Losses: c.losses}
+		losses[i] = c.Loss
 	}
-	return chosen
-}
-
-// bootstrapDraws is how many resamples honestEstimate takes.
-const bootstrapDraws = 1000
-
-// honestEstimate corrects the winner's loss for its having been chosen among
-// many, by the bootstrap of Tsamardinos, Greasidou and Borboudakis (2018): it
-// chooses a winner on a resample of the held-out losses, and scores it on the
-// losses that the resample left out.
-func honestEstimate(candidates []*candidate, plan Plan, rows int64) Interval {
-	var used []int
-	for u, unit := range candidates[0].units {
-		if unit.weight > 0 {
-			used = append(used, u)
-		}
+	mean, each := crossval.Bootstrap(choices, plan.Seed)
+	honest := intervalOf(each)
+	honest.Mean = Number(max(mean, slices.Min(losses))) // Choosing can only flatter.
+	if plan.Metric != LogLoss {                         // Resamples of rows that are all right are all right too.
+		low, high := wilson(float64(honest.Mean), float64(rows))
+		honest.Low = min(honest.Low, Number(low))
+		honest.High = max(honest.High, Number(high))
 	}
-	sums, weights := matrix.New(len(candidates), len(used)), make([]float64, len(used))
-	for j, u := range used {
-		weights[j] = candidates[0].units[u].weight
-		for i, c := range candidates {
-			sums.Set(i, j, c.units[u].sum)
-		}
-	}
-	outside := make([]mean, bootstrapDraws)
-	parallel.For(bootstrapDraws, func(draw int) {
-		random := rand.New(rand.NewPCG(plan.Seed, ^uint64(draw)))
-		times := make([]float64, len(used))
-		for range used {
-			times[random.IntN(len(used))]++
-		}
-		losses, weight := sums.MulVec(times), matrix.Dot(weights, times)
-		for i := range losses {
-			losses[i] /= weight
-		}
-		for j, sum := range sums.Row(choose(candidates, losses)) {
-			if times[j] == 0 {
-				outside[draw].add(mean{sum, weights[j]})
-			}
-		}
-	})
-	estimates := make([]float64, bootstrapDraws)
-	for draw, o := range outside {
-		estimates[draw] = o.sum / o.weight // NaN if none was left out
-	}
-	// The mean weighs each row alike, as the losses do, however unequal the groups.
-	// It is no less than the lowest loss, since choosing can only flatter.
-	pooled, _ := pooledMean(outside)
-	lowest := slices.MinFunc(candidates, func(a, b *candidate) int { return cmp.Compare(a.Loss, b.Loss) })
-	interval := intervalOf(estimates)
-	interval.Mean = Number(max(pooled, lowest.Loss))
-	if plan.Metric != LogLoss { // Resamples of rows that are all right are all right too.
-		low, high := wilson(float64(interval.Mean), float64(rows))
-		interval.Low, interval.High = min(interval.Low, Number(low)), max(interval.High, Number(high))
-	}
-	return interval
+	return candidates[crossval.Choose(choices, losses)], honest
 }

@@ -8,24 +8,27 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/note"
+	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/stats"
 )
 
 // CompareOptions say what Compare tries: every combination of the lists. With
 // no list at all it searches: no reduction over the grids of shrink and pool,
-// and each built-in reducer at a ladder of dimensions.
+// and each reducer at a ladder of dimensions. A method is tried over the grid of each
+// setting that its name does not fix, as "knn:k=7" does.
 type CompareOptions struct {
-	Reducers    []string       // default: none and the built-in ones
+	Reducers    []string       // default: none, and each that is Searched
 	Dims        []int          // default: a ladder that suits each reducer
-	Classifiers []string       // default: linear and quadratic
+	Classifiers []string       // default: each that is Searched, as linear and quadratic are
 	Shrinks     []stats.Amount // default: auto
 	Pools       []stats.Amount // default: auto
 	Unbiased    bool
 	Select      int
 
 	Plan
-	Test *dataset.Source // labelled rows to score every candidate on; they never affect the choice
+	Test dataset.Rows // labelled rows to score every candidate on; they never affect the choice
 }
 
 // A Comparison is the outcome of Compare.
@@ -46,18 +49,18 @@ type Comparison struct {
 	Blocks    *Result `json:"blocks,omitempty"`
 	Dependent bool    `json:"dependent"`
 
-	Classes   []string    `json:"classes"`
-	Confusion [][]float64 `json:"confusion,omitempty"` // the recommendation's, cross-validated, for up to 100 classes
-	Rows      int64       `json:"rows"`                // or with counts, the cases that they stand for
-	Groups    int         `json:"groups,omitempty"`
-	Plan      Plan        `json:"plan"` // with no more folds than there are rows or groups
-	Failures  []Failure   `json:"failures,omitempty"`
-	Notes     []string    `json:"notes"`
+	Classes   []string       `json:"classes"`
+	Confusion [][]float64    `json:"confusion,omitempty"` // the recommendation's, cross-validated, for up to 100 classes
+	Rows      int64          `json:"rows"`                // or with counts, the cases that they stand for
+	Groups    int            `json:"groups,omitempty"`
+	Plan      Plan           `json:"plan"` // with no more folds than there are rows or groups
+	Failures  []Failure      `json:"failures,omitempty"`
+	Notes     []dataset.Note `json:"notes"`
 
 	// Model is the recommendation, fitted to all rows.
 	Model *model.Model `json:"-"`
 
-	table  *table
+	folds  *model.Folds
 	fitter *model.Fitter
 }
 
@@ -68,54 +71,65 @@ type Failure struct {
 }
 
 // Compare cross-validates candidates on a table and recommends one.
-func Compare(ctx context.Context, data *dataset.Source, o CompareOptions) (*Comparison, error) {
+func Compare(ctx context.Context, rows dataset.Rows, o CompareOptions) (*Comparison, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	if o.Test != nil {
-		if file := data.Overlap(o.Test); file != "" {
-			return nil, fmt.Errorf("%s is both a training file and a test file, so its test error would flatter", file)
-		}
-	}
-	plan := o.Plan.resolved()
-	t, err := readTable(ctx, data, plan)
+	data, err := dataset.From(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Plan: plan, Rows: int64(t.cases()), Classes: t.report.Schema.Classes, table: t}
-	c.fitter = model.NewFitter(t.report.Schema, t.whole, t.rowsOf(data))
-	specs, skipped, err := o.candidates(c.fitter, t.folds(plan)*plan.Repeats)
+	if test, ok := o.Test.(*dataset.Source); ok && test == nil {
+		o.Test = nil
+	} else if ok && data.Overlap(test) != "" {
+		return nil, fmt.Errorf("%s is both a training file and a test file, so its test error would flatter",
+			data.Overlap(test))
+	}
+	c, err := newComparison(ctx, data, o.Plan)
 	if err != nil {
 		return nil, err
 	}
-	candidates, err := t.validate(ctx, specs, plan)
+	specs, skipped, err := o.candidates(c.fitter, c.folds.Count(c.Plan)*c.Plan.Repeats)
 	if err != nil {
 		return nil, err
 	}
-	if candidates, err = c.dropFailures(candidates, o); err != nil {
+	candidates, err := validate(ctx, c.folds, specs, c.Plan)
+	if err != nil {
 		return nil, err
 	}
-	var testNotes []string
-	if o.Test != nil {
-		if testNotes, err = c.addTestErrors(ctx, candidates, o.Test); err != nil {
-			return nil, fmt.Errorf("test data: %w", err)
-		}
-	}
-	best := c.rank(candidates)
-	if c.Model, err = c.fitter.Fit(ctx, c.Best.Spec); err != nil {
+	candidates, err = c.dropFailures(candidates, o)
+	if err != nil {
 		return nil, err
 	}
-	if best.confusion != nil {
-		best.confusion.Scale(t.cases() / t.whole.TotalWeight() / float64(plan.Repeats)) // The weights then average 1.
-		c.Confusion = best.confusion.ToRows()[:len(c.Classes)]
+	testNotes, err := c.addTestErrors(ctx, candidates, o.Test)
+	if err != nil {
+		return nil, fmt.Errorf("test data: %w", err)
 	}
-	c.Notes = slices.Concat(t.report.Notes(), c.Model.Notes(), testNotes, skipped)
+	c.rank(candidates)
+	c.Model, err = c.fitter.Fit(ctx, c.Best.Spec)
+	if err != nil {
+		return nil, err
+	}
+	c.Notes = slices.Concat(c.folds.Summary().Notes(), c.Model.Notes(), testNotes, skipped)
 	if data.Grouped() {
-		c.Groups = t.units
-	} else if plan.Split == Shuffled && !data.Counted() { // The order of a table of frequencies means nothing.
+		c.Groups = c.folds.Units()
+	} else if c.Plan.Split == Shuffled && !data.Counted() { // The order of a table of frequencies means nothing.
 		err = c.checkBlocks(ctx)
 	}
-	c.Plan.Folds = min(c.Plan.Folds, t.units)
+	c.Plan.Folds = min(c.Plan.Folds, c.folds.Units())
+	return c, err
+}
+
+// newComparison reads the table.
+func newComparison(ctx context.Context, data *dataset.Source, plan Plan) (*Comparison, error) {
+	folds, err := model.NewFolds(ctx, data, plan)
+	if err != nil {
+		return nil, err
+	}
+	whole := folds.Summary()
+	c := &Comparison{Plan: plan.Resolved(), Classes: whole.Schema().Classes, folds: folds}
+	c.Rows = int64(whole.Moments().TotalCases())
+	c.fitter, err = whole.Fitter()
 	return c, err
 }
 
@@ -135,12 +149,19 @@ func (c *Comparison) dropFailures(candidates []*candidate, o CompareOptions) ([]
 	return scored, nil
 }
 
-func (c *Comparison) addTestErrors(ctx context.Context, candidates []*candidate, test *dataset.Source) ([]string, error) {
+func (c *Comparison) addTestErrors(ctx context.Context, candidates []*candidate, test dataset.Rows) ([]dataset.Note, error) {
+	if test == nil {
+		return nil, nil
+	}
 	var specs []model.Spec
 	for _, one := range candidates {
 		specs = append(specs, one.Spec)
 	}
-	tested, notes, err := c.table.test(ctx, specs, test)
+	var notes []dataset.Note
+	tested, err := score(c.folds, specs, ErrorRate, func(all []*model.Candidate) (err error) {
+		notes, err = c.folds.Test(ctx, test, all)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -152,29 +173,31 @@ func (c *Comparison) addTestErrors(ctx context.Context, candidates []*candidate,
 			candidates[i].TestError = &one.Error
 		}
 	}
-	for i, note := range notes {
-		notes[i] = "Test data: " + note
+	for i := range notes {
+		notes[i].Text = "Test data: " + notes[i].Text
 	}
 	return notes, nil
 }
 
-// rank sorts the results and returns the recommendation.
-func (c *Comparison) rank(candidates []*candidate) *candidate {
-	slices.SortStableFunc(candidates, simpler)
-	losses := make([]float64, len(candidates))
-	for i, one := range candidates {
-		losses[i] = one.Loss
+// rank fills in the recommendation and the sorted results.
+func (c *Comparison) rank(candidates []*candidate) {
+	best, honest := choose(candidates, c.Plan, c.Rows)
+	c.Best, c.Honest = best.Result, honest
+	if best.losses.Confusion != nil {
+		confusion := matrix.FromRows(best.losses.Confusion[:len(c.Classes)])
+		weight := c.folds.Summary().Moments().TotalWeight()
+		confusion.Scale(float64(c.Rows) / weight / float64(c.Plan.Repeats)) // The weights then average 1.
+		c.Confusion = confusion.ToRows()
 	}
-	best := candidates[choose(candidates, losses)]
-	c.Best, c.Honest = best.Result, honestEstimate(candidates, c.Plan, c.Rows)
 
 	// Losses that differ only by rounding are ties, which go to the simpler.
 	c.Results = resultsOf(candidates)
-	slices.SortStableFunc(c.Results, func(a, b Result) int { return cmp.Compare(math.Round(a.Loss*1e12), math.Round(b.Loss*1e12)) })
+	rounded := func(r Result) float64 { return math.Round(r.Loss * 1e12) }
+	slices.SortStableFunc(c.Results, func(a, b Result) int { return cmp.Compare(rounded(a), rounded(b)) })
 	c.ByDim = slices.Clone(c.Results)
 	slices.SortStableFunc(c.ByDim, func(a, b Result) int { return a.Dim - b.Dim })
 	c.ByDim = slices.CompactFunc(c.ByDim, func(a, b Result) bool { return a.Dim == b.Dim })
-	return best
+
 }
 
 // checkBlocks scores the recommendation on contiguous blocks.
@@ -183,16 +206,19 @@ func (c *Comparison) checkBlocks(ctx context.Context) error {
 	if plan.Folds == LeaveOneOut {
 		plan.Folds = 10
 	}
-	scored, err := c.table.validate(ctx, []model.Spec{c.Best.Spec}, plan.resolved())
+	scored, err := validate(ctx, c.folds, []model.Spec{c.Best.Spec}, plan)
 	if err != nil {
 		return err
 	}
 	blocks := scored[0].Result
 	if blocks.Err != nil {
-		c.Notes = append(c.Notes, fmt.Sprintf("The recommendation could not be scored on contiguous blocks: %v.", blocks.Err))
+		const format = "The recommendation could not be scored on contiguous blocks: %v."
+		c.Notes = append(c.Notes, note.New(note.LeftOut, format, blocks.Err))
 		return nil
 	}
 	gap := blocks.Loss - c.Best.Loss
-	c.Blocks, c.Dependent = &blocks, gap > 0.01 && gap > c.Best.Loss/4 && gap > 2*math.Hypot(blocks.LossStandardError, c.Best.LossStandardError)
+	chance := 2 * math.Hypot(blocks.LossStandardError, c.Best.LossStandardError)
+	c.Blocks = &blocks
+	c.Dependent = gap > max(0.01, c.Best.Loss/4, chance)
 	return nil
 }

@@ -263,11 +263,11 @@ func TestCompareRefusals(t *testing.T) {
 	oneGroup := draw(8, 2, 1, 3, 3)
 	oneGroup.Columns = dataset.Columns{Groups: slices.Repeat([]string{"g"}, 6)}
 	for want, o := range map[string]experiment.CompareOptions{
-		"one group":       {},
-		"only one":        {Plan: experiment.Plan{Split: experiment.Blocks}},
-		"--folds is 1":    {Plan: experiment.Plan{Folds: 1}},
-		"--repeats needs": {Plan: experiment.Plan{Folds: experiment.LeaveOneOut, Repeats: 2}},
-		`mean "linear"`:   {Classifiers: []string{"linaer"}},
+		"one group":          {},
+		"only one":           {Plan: experiment.Plan{Split: experiment.Blocks}},
+		"Plan.Folds is 1":    {Plan: experiment.Plan{Folds: 1}},
+		"Plan.Repeats needs": {Plan: experiment.Plan{Folds: experiment.LeaveOneOut, Repeats: 2}},
+		`mean "linear"`:      {Classifiers: []string{"linaer"}},
 	} {
 		if _, err := experiment.Compare(t.Context(), oneGroup.source(), o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v; want one with %q", err, want)

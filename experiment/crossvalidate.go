@@ -2,13 +2,44 @@ package experiment
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"math"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/crossval"
 	"github.com/discern/discern/model"
-	"github.com/discern/discern/stats"
 )
 
-// A Result is how well one candidate did on rows that it was not fitted to.
+// A Plan says how to cross-validate: by how many Folds and Repeats, with which Split and
+// Metric, and from which Seed. The zero value is ten shuffled folds, once, by error
+// rate. If the data has groups, a group's rows share a fold.
+type Plan = crossval.Plan
+
+// LeaveOneOut, as a Plan's Folds, makes each row a fold, or each group.
+const LeaveOneOut = crossval.LeaveOneOut
+
+// A Split says how rows are assigned to folds.
+type Split = crossval.Split
+
+// The splits. Both spread each class evenly over the folds.
+const (
+	Shuffled = crossval.Shuffled
+	Blocks   = crossval.Blocks // each fold is a contiguous stretch of each class
+)
+
+// A Metric is the loss that ranks candidates.
+type Metric = crossval.Metric
+
+// The metrics.
+const (
+	ErrorRate = crossval.ErrorRate
+	Balanced  = crossval.Balanced // the mean of the classes' error rates
+	LogLoss   = crossval.LogLoss  // -log of the true class's posterior, floored at 1e-15
+)
+
+// A Result is how well one candidate did on rows that it was not fitted to. Its JSON
+// can be read back as a Result or as a [model.Spec], and either refits the candidate.
 type Result struct {
 	// Spec is the candidate, as model.Fit takes it.
 	model.Spec
@@ -25,89 +56,74 @@ type Result struct {
 	Err error `json:"-"`
 }
 
+// UnmarshalJSON gives the one "dim" to both the result and its spec.
+func (r *Result) UnmarshalJSON(data []byte) error {
+	type fields Result
+	if err := json.Unmarshal(data, (*fields)(r)); err != nil {
+		return err
+	}
+	r.Spec.Dim = r.Dim
+	r.Spec = r.Spec.Resolved()
+	return nil
+}
+
 // CrossValidate returns a result for each spec, in their order. All that a spec
 // asks for, column selection and reducer included, is fitted inside each fold
 // as model.Fit would fit it. The rows are read once for the folds' moments and
 // once to score, and more often only to bound the memory. A spec that fails
 // does so alone, in its Result.
-func CrossValidate(ctx context.Context, data *dataset.Source, specs []model.Spec, plan Plan) ([]Result, error) {
-	if err := plan.Check(); err != nil {
-		return nil, err
-	}
-	plan = plan.resolved()
-	t, err := readTable(ctx, data, plan)
+func CrossValidate(ctx context.Context, data dataset.Rows, specs []model.Spec, plan Plan) ([]Result, error) {
+	folds, err := model.NewFolds(ctx, data, plan)
 	if err != nil {
 		return nil, err
 	}
-	candidates, err := t.validate(ctx, specs, plan)
+	candidates, err := validate(ctx, folds, specs, plan)
 	return resultsOf(candidates), err
 }
 
-func resultsOf(candidates []*candidate) []Result {
-	var results []Result
+// A candidate is a result, with the losses behind it.
+type candidate struct {
+	Result
+	losses *crossval.Losses
+}
+
+func resultsOf(candidates []*candidate) (results []Result) {
 	for _, c := range candidates {
 		results = append(results, c.Result)
 	}
 	return results
 }
 
-func (t *table) validate(ctx context.Context, specs []model.Spec, plan Plan) ([]*candidate, error) {
-	contest := newContest(t, specs, plan.Metric)
-	folds := t.folds(plan)
-	for repeat := range plan.Repeats {
-		contest.pass = func(ctx context.Context, visit func(*dataset.Batch, []seat) error) error {
-			var seats []seat
-			d := t.dealer(plan, repeat)
-			return t.scan(ctx, func(b *dataset.Batch) error {
-				seats = d.deal(b, seats)
-				return visit(b, seats)
-			})
-		}
-		err := t.eachFold(ctx, plan, repeat, func(fold int, training *stats.Moments) error {
-			plan.Progress.report(repeat*folds+fold, plan.Repeats*folds)
-			return contest.enter(ctx, fold, training, t.rowsOutside(plan, repeat, fold))
-		})
-		if err == nil {
-			err = contest.flush(ctx)
-		}
-		if err != nil {
-			return nil, err
-		}
-		for _, c := range contest.candidates {
-			c.endRepeat(plan.Repeats)
-		}
-	}
-	plan.Progress.report(plan.Repeats*folds, plan.Repeats*folds)
-	return contest.finish(), nil
+func validate(ctx context.Context, folds *model.Folds, specs []model.Spec, plan Plan) ([]*candidate, error) {
+	return score(folds, specs, plan.Metric, func(all []*model.Candidate) error { return folds.Validate(ctx, plan, all) })
 }
 
-// test fits each spec to the whole table and scores it on other data. It also
-// returns the notes on reading that data.
-func (t *table) test(ctx context.Context, specs []model.Spec, data *dataset.Source) (_ []*candidate, notes []string, err error) {
-	if data, err = data.Under(t.report.Schema); err != nil {
-		return nil, nil, err
+// score adds up the losses of the held-out scores that run produces.
+func score(folds *model.Folds, specs []model.Spec, metric Metric, run func([]*model.Candidate) error) ([]*candidate, error) {
+	moments := folds.Summary().Moments()
+	classWeights := make([]float64, moments.Len())
+	for k := range classWeights {
+		classWeights[k] = moments.Weight(k)
 	}
-	contest := newContest(t, specs, ErrorRate)
-	contest.pass = func(ctx context.Context, visit func(*dataset.Batch, []seat) error) error {
-		report, err := data.Scan(ctx, func(b *dataset.Batch) error {
-			if b.Label == nil {
-				return errNoLabels
-			}
-			return visit(b, make([]seat, len(b.Class)))
-		})
-		if err == nil {
-			notes = report.Notes()
+	candidates, scored := make([]*candidate, len(specs)), make([]*model.Candidate, len(specs))
+	for i, spec := range specs {
+		candidates[i] = &candidate{losses: crossval.NewLosses(metric, classWeights)}
+		scored[i] = &model.Candidate{Spec: spec, Sink: candidates[i].losses.Add, Posteriors: metric == LogLoss}
+	}
+	if err := run(scored); err != nil {
+		return nil, err
+	}
+	for i, c := range candidates {
+		c.Spec, c.Dim, c.Err = specs[i].Resolved(), specs[i].Dim, scored[i].Err
+		errorRate, loss := c.losses.Result()
+		if c.Err == nil && math.IsNaN(errorRate.Mean) {
+			c.Err = errors.New("no row could be scored")
 		}
-		return err
+		if c.Err == nil {
+			c.Dim = scored[i].Dim
+			c.Error, c.StandardError = errorRate.Mean, errorRate.StandardError
+			c.Loss, c.LossStandardError = loss.Mean, loss.StandardError
+		}
 	}
-	if err = contest.enter(ctx, 0, t.whole, t.rowsOf(t.source)); err == nil {
-		err = contest.flush(ctx)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, c := range contest.candidates {
-		c.endRepeat(1)
-	}
-	return contest.finish(), notes, nil
+	return candidates, nil
 }

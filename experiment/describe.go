@@ -1,11 +1,13 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 
+	"github.com/discern/discern/classify"
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/reduce"
@@ -27,8 +29,8 @@ type Description struct {
 	Channel *ChannelSummary `json:"channel,omitempty"`
 
 	// Model is the spec of the model described, if one was.
-	Model *model.Spec `json:"model,omitempty"`
-	Notes []string    `json:"notes"`
+	Model *model.Spec    `json:"model,omitempty"`
+	Notes []dataset.Note `json:"notes"`
 }
 
 // A ClassSummary describes one class.
@@ -70,33 +72,35 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 	if err != nil {
 		return nil, err
 	}
-	if spec.Classifier = ""; spec.Resolved().Reducer == reduce.None && spec.Dim > 0 {
-		spec.Reducer = "fd"
+	spec.Classifier = ""
+	if spec.Resolved().Reducer == reduce.None && spec.Dim > 0 {
+		spec.Reducer = reduce.Fisher
 	}
-	plain := spec
-	plain.Unbiased = false
-	models, errs := fitter.FitAll(ctx, slices.Compact([]model.Spec{plain, spec}))
-	if err := cmp.Or(errs...); err != nil {
+	scaled, err := fitter.Fit(ctx, spec)
+	if err != nil {
 		return nil, err
 	}
-	d := describeAxes(models[0], models[len(models)-1])
-	d.Notes = slices.Concat(summary.Notes(), models[0].Notes(), d.Notes)
+	spec.Unbiased = false
+	m, err := fitter.Fit(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	d := describeAxes(m, scaled)
+	d.Notes = slices.Concat(summary.Notes(), m.Notes(), d.Notes)
 
-	estimator, err := fitter.Estimator(plain)
+	// The rest is about each class's own covariance.
+	own := model.Spec{Classifier: classify.Quadratic, Shrink: spec.Shrink, Pool: spec.Pool, Select: spec.Select}
+	estimate, _, err := fitter.Estimate(own)
 	if err != nil {
 		return nil, err
 	}
-	estimate, err := estimator.Estimate(stats.Rule{Shrink: spec.Shrink, Pool: spec.Pool})
-	if err != nil {
-		return nil, err
-	}
-	for _, note := range estimate.Notes {
-		if !slices.Contains(d.Notes, note) {
-			d.Notes = append(d.Notes, note)
+	for _, n := range estimate.Notes {
+		if !slices.ContainsFunc(d.Notes, func(old dataset.Note) bool { return old.Text == n.Text }) {
+			d.Notes = append(d.Notes, n)
 		}
 	}
-	if sizes := models[0].Sizes(); sizes != nil {
-		d.addTests(estimator, estimate, sizes)
+	if m.Sizes() != nil {
+		d.addTests(fitter, own, estimate)
 	}
 	inside, _ := estimate.Classes.Span()
 	if d.Channel, err = summariseChannel(inside); err != nil {
@@ -105,7 +109,8 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 	if d.Pairs, err = closestPairs(ctx, inside, len(estimate.Columns)); err != nil {
 		return nil, err
 	}
-	if d.Advice = advise(d.Pairs, d.BoxM); estimate.Pool != nil && slices.Min(estimate.Pool) == 1 {
+	d.Advice = advise(d.Pairs, d.BoxM)
+	if estimate.Pool != nil && slices.Min(estimate.Pool) == 1 {
 		d.Advice = "LD cannot help: the class covariances are pooled fully, so it equals FD."
 	}
 	return d, nil
@@ -116,7 +121,7 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 func DescribeModel(m *model.Model) (*Description, error) {
 	d, spec := describeAxes(m, m), m.Spec()
 	d.Model, d.Notes = &spec, append(m.Notes(), d.Notes...)
-	if d.Reducer != "fd" || len(d.Axes) == 0 {
+	if !d.canonical() || len(d.Axes) == 0 {
 		return d, nil
 	}
 	// On FD's axes the noise is the identity.
@@ -133,12 +138,22 @@ func DescribeModel(m *model.Model) (*Description, error) {
 	return d, err
 }
 
+// canonical reports whether the axes are canonical variates, as FD's are.
+func (d *Description) canonical() bool {
+	method, _ := reduce.Lookup(d.Reducer) // A loaded model's reducer need not be registered.
+	return method.Canonical
+}
+
+func (d *Description) leaveOut(why string) {
+	d.Notes = append(d.Notes, note.New(note.LeftOut, "%s", why))
+}
+
 // describeAxes describes m, but takes the raw coefficients from scaled.
 func describeAxes(m, scaled *model.Model) *Description {
 	used := m.Used()
 	d := &Description{Reducer: m.Spec().Reducer, Axes: []Axis{}}
 	if d.Reducer == reduce.None {
-		d.Reducer = "fd"
+		d.Reducer = reduce.Fisher
 	}
 	inputs, means, sizes, priors := m.Inputs(), m.Means().Select(nil, used), m.Sizes(), m.Priors()
 	for _, j := range used {
@@ -154,7 +169,7 @@ func describeAxes(m, scaled *model.Model) *Description {
 	axes, err := m.Axes()
 	raw, rawErr := scaled.Axes()
 	if err != nil || rawErr != nil || len(raw.Values) != len(axes.Values) {
-		d.Notes = []string{"FD has no axis: the class means are equal. LD may still separate the classes by their spread."}
+		d.leaveOut("FD has no axis: the class means are equal. LD may still separate the classes by their spread.")
 		return d
 	}
 	total := 0.0
@@ -164,11 +179,12 @@ func describeAxes(m, scaled *model.Model) *Description {
 	for i, value := range axes.Values {
 		row := func(m *matrix.Dense) []float64 { return m.Select([]int{i}, used).Row(0) }
 		axis := Axis{
-			Eigenvalue: value, Share: value / max(total, math.SmallestNonzeroFloat64), CanonicalCorrelation: Number(math.NaN()),
-			Constant:     -matrix.Dot(raw.Axes.Row(i), raw.Centre),
-			Coefficients: row(raw.Axes), Standardized: row(axes.Standardized), Loadings: row(axes.Loadings),
+			Eigenvalue: value, Share: value / max(total, math.SmallestNonzeroFloat64),
+			CanonicalCorrelation: Number(math.NaN()),
+			Constant:             -matrix.Dot(raw.Axes.Row(i), raw.Centre),
+			Coefficients:         row(raw.Axes), Standardized: row(axes.Standardized), Loadings: row(axes.Loadings),
 		}
-		if d.Reducer == "fd" {
+		if d.canonical() {
 			axis.CanonicalCorrelation = Number(math.Sqrt(value / (1 + value)))
 		}
 		d.Axes = append(d.Axes, axis)
@@ -177,29 +193,26 @@ func describeAxes(m, scaled *model.Model) *Description {
 }
 
 // addTests adds Wilks' lambda and Box's M, where their theory holds.
-func (d *Description) addTests(estimator *stats.Estimator, estimate *stats.Estimate, sizes []float64) {
+func (d *Description) addTests(fitter *model.Fitter, spec model.Spec, estimate *stats.Estimate) {
 	if estimate.Shrink > 0 {
-		d.Notes = append(d.Notes, "Wilks' lambda and Box's M are left out: they do not hold for shrunken covariances.")
+		d.leaveOut("Wilks' lambda and Box's M are left out: they do not hold for shrunken covariances.")
 		return
 	}
-	rows := 0.0
-	for _, size := range sizes {
-		rows += size
-	}
-	if fd, err := reduce.FD(estimate.Classes, 0); err == nil && d.Reducer == "fd" {
+	sizes, rows := estimate.Classes.Sizes(), estimate.Classes.Shape().Rows
+	if fd, err := reduce.FD(estimate.Classes, 0); err == nil && d.canonical() {
 		for i, test := range stats.Wilks(fd.Values, rows, len(estimate.Columns), len(sizes))[:len(d.Axes)] {
 			d.Axes[i].Wilks = &test
 		}
 	}
-	unpooled, err := estimator.Estimate(stats.Rule{Pool: stats.Fixed(0)})
+	spec.Shrink, spec.Pool = stats.Amount{}, stats.Fixed(0)
+	unpooled, _, err := fitter.Estimate(spec)
 	if err == nil {
-		var test stats.Test
-		if test, err = stats.BoxM(unpooled.Classes, sizes); err == nil {
+		if test, err := stats.BoxM(unpooled.Classes, sizes); err == nil {
 			d.BoxM = &test
 			return
 		}
 	}
-	d.Notes = append(d.Notes, "Box's M is left out: a class's own covariance is singular.")
+	d.leaveOut("Box's M is left out: a class's own covariance is singular.")
 }
 
 func summariseChannel(c *stats.Classes) (*ChannelSummary, error) {

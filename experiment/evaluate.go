@@ -3,18 +3,17 @@ package experiment
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/crossval"
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/spelling"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
 )
-
-var errNoLabels = errors.New("it has no label column; name one with --label, or give a file of labels")
 
 // An Evaluation is how a model did on labelled rows. The whole numbers count rows,
 // or with counts the cases that they stand for. The other figures honour the weights,
@@ -26,7 +25,7 @@ type Evaluation struct {
 	ErrorLow      float64 `json:"error_low"` // Wilson's 95% interval
 	ErrorHigh     float64 `json:"error_high"`
 	BalancedError Number  `json:"balanced_error"` // the mean of the classes' error rates, known to the model or not
-	LogLoss       Number  `json:"log_loss"`
+	LogLoss       Number  `json:"log_loss"`       // with posteriors floored at 1e-15
 
 	Classes   []string      `json:"classes"`
 	Confusion [][]float64   `json:"confusion"` // true class by predicted class
@@ -37,7 +36,7 @@ type Evaluation struct {
 	Missing    int64 `json:"missing"`
 	Rejected   int64 `json:"rejected"`
 
-	Notes []string `json:"notes"`
+	Notes []dataset.Note `json:"notes"`
 }
 
 // A ClassResult is how well one class was told from the rest.
@@ -55,18 +54,11 @@ type ClassResult struct {
 }
 
 // Evaluate scores a model on labelled data, in one pass.
-func Evaluate(ctx context.Context, m *model.Model, data *dataset.Source) (*Evaluation, error) {
-	data, err := data.Under(m.Schema())
-	if err != nil {
-		return nil, err
-	}
+func Evaluate(ctx context.Context, m *model.Model, data dataset.Rows) (*Evaluation, error) {
 	e := newEvaluator(m.Classes())
 	size := max(1, (1<<18)/len(e.Classes))
 	class, logPosteriors := make([]int, size), matrix.New(size, len(e.Classes))
-	report, err := data.Scan(ctx, func(b *dataset.Batch) error {
-		if b.Label == nil {
-			return fmt.Errorf("cannot evaluate on the data: %w", errNoLabels)
-		}
+	notes, err := dataset.ScanLabelled(ctx, data, m.Schema(), func(b *dataset.Batch) error {
 		for lo := 0; lo < len(b.Class); lo += size {
 			count := min(size, len(b.Class)-lo)
 			out := model.Results{Class: class[:count], LogPosteriors: logPosteriors.View(0, 0, count, len(e.Classes))}
@@ -82,16 +74,16 @@ func Evaluate(ctx context.Context, m *model.Model, data *dataset.Source) (*Evalu
 	if err != nil {
 		return nil, err
 	}
-	e.Notes = report.Notes()
+	e.Notes = notes
 	return e.finish()
 }
 
 type evaluator struct {
 	Evaluation
-	errors, logLoss mean
+	errors, logLoss crossval.Mean
 	unit            float64 // the first weight, by which all are divided so that their squares stay in range
 	squaredWeights  float64
-	strangers       map[string]bool // the labels that the model does not know
+	newLabels       map[string]bool // the labels that the model does not know
 	unknown         []float64       // by predicted class
 	curves          []*curve
 }
@@ -99,15 +91,15 @@ type evaluator struct {
 func newEvaluator(classes []string) *evaluator {
 	count := len(classes)
 	e := &evaluator{Classes: classes, Confusion: matrix.New(count, count).ToRows(), unknown: make([]float64, count)}
-	e.strangers = map[string]bool{}
+	e.newLabels = map[string]bool{}
 	for i := 0; i < count && count <= maxCurves; i++ {
 		e.curves = append(e.curves, new(curve))
 	}
 	return e
 }
 
-// maxStrangers bounds the memory for labels that a model does not know.
-const maxStrangers = 10_000
+// maxNewLabels bounds the memory for labels that a model does not know.
+const maxNewLabels = 10_000
 
 func (e *evaluator) add(b *dataset.Batch, row, predicted int, logPosteriors []float64) {
 	truth, weight, cases := int(b.Class[row]), b.WeightOf(row), int64(b.CountOf(row))
@@ -129,20 +121,20 @@ func (e *evaluator) add(b *dataset.Batch, row, predicted int, logPosteriors []fl
 	if truth == len(e.Classes) {
 		e.Unknown += cases
 		e.unknown[predicted] += weight
-		e.logLoss.add(mean{weight * worstLogLoss, weight})
-		if len(e.strangers) < maxStrangers {
-			e.strangers[spelling.Fold(b.Label[row])] = true
+		e.logLoss.Add(crossval.Surprise(math.Inf(-1)), weight)
+		if len(e.newLabels) < maxNewLabels {
+			e.newLabels[strings.ToLower(b.Label[row])] = true
 		}
 	} else {
 		e.Confusion[truth][predicted] += weight
-		e.logLoss.add(mean{-weight * logPosteriors[truth], weight})
+		e.logLoss.Add(crossval.Surprise(logPosteriors[truth]), weight)
 	}
 	e.Rows += cases
-	e.errors.weight += weight
+	e.errors.AddError(truth, predicted, weight)
 	e.squaredWeights += weight * weight / float64(cases)
 	if truth != predicted {
 		e.Errors += cases
-		e.errors.sum += weight
+
 	}
 	for k, c := range e.curves {
 		c.add(logPosteriors, k, k == truth, weight)
@@ -151,38 +143,43 @@ func (e *evaluator) add(b *dataset.Batch, row, predicted int, logPosteriors []fl
 
 func (e *evaluator) finish() (*Evaluation, error) {
 	if e.Rows == 0 {
-		return nil, fmt.Errorf("no row could be scored: %d have no label, %d have missing values and %d were rejected", e.Unlabelled, e.Missing, e.Rejected)
+		return nil, fmt.Errorf("no row could be scored: %d have no label, %d have missing values and %d were rejected",
+			e.Unlabelled, e.Missing, e.Rejected)
 	}
-	e.Error, e.LogLoss = e.errors.sum/e.errors.weight, Number(e.logLoss.sum/e.logLoss.weight)
-	e.ErrorLow, e.ErrorHigh = wilson(e.Error, e.errors.weight*e.errors.weight/e.squaredWeights)
+	e.Error, e.LogLoss = e.errors.Value(), Number(e.logLoss.Value())
+	e.ErrorLow, e.ErrorHigh = wilson(e.Error, e.errors.Weight*e.errors.Weight/e.squaredWeights)
 	for _, weights := range append([][]float64{e.unknown}, e.Confusion...) {
-		matrix.FromSlice(1, len(weights), weights).Scale(float64(e.Rows) / e.errors.weight)
+		matrix.FromSlice(1, len(weights), weights).Scale(float64(e.Rows) / e.errors.Weight)
 	}
-	balanced := mean{float64(len(e.strangers)), float64(len(e.strangers))}
+	var balanced crossval.Mean
+	balanced.Add(1, float64(len(e.newLabels)))
 	for k, class := range e.Classes {
 		right, actual, predicted := e.Confusion[k][k], 0.0, e.unknown[k]
 		for j := range e.Classes {
-			actual, predicted = actual+e.Confusion[k][j], predicted+e.Confusion[j][k]
+			actual += e.Confusion[k][j]
+			predicted += e.Confusion[j][k]
 		}
 		result := ClassResult{Class: class, Rows: actual, AUC: Number(math.NaN()),
-			Precision: Number(right / predicted), Recall: Number(right / actual), F1: Number(2 * right / (actual + predicted))}
+			Precision: Number(right / predicted), Recall: Number(right / actual),
+			F1: Number(2 * right / (actual + predicted))}
 		if e.curves != nil {
 			result.ROC, result.AUC = e.curves[k].trace()
 		}
-		if e.PerClass = append(e.PerClass, result); actual > 0 {
-			balanced.add(mean{1 - right/actual, 1})
+		e.PerClass = append(e.PerClass, result)
+		if actual > 0 {
+			balanced.Add(1-right/actual, 1)
 		}
 	}
-	e.BalancedError = Number(balanced.sum / balanced.weight)
-	note := func(count int64, format string) {
+	e.BalancedError = Number(balanced.Value())
+	tell := func(kind note.Kind, count int64, format string) {
 		if count > 0 {
-			e.Notes = append(e.Notes, fmt.Sprintf(format, phrase.Count(count, "row")))
+			e.Notes = append(e.Notes, note.New(kind, format, phrase.Count(count, "row")))
 		}
 	}
-	note(e.Unknown, "Counted as errors: %s with a label that the model does not know.")
-	note(e.Unlabelled, "Not scored: %s with no label.")
-	note(e.Missing, "Not scored: %s with missing values; --missing mean fills those in.")
-	note(e.Rejected, "Not scored: %s rejected as far from every class.")
+	tell(note.Unknown, e.Unknown, "Counted as errors: %s with a label that the model does not know.")
+	tell(note.LeftOut, e.Unlabelled, "Not scored: %s with no label.")
+	tell(note.Missing, e.Missing, "Not scored: %s with missing values; Model.WithMeanFill fills those in.")
+	tell(note.LeftOut, e.Rejected, "Not scored: %s rejected as far from every class.")
 	result := e.Evaluation
 	return &result, nil
 }

@@ -50,7 +50,7 @@ func TestEvaluateAccountsForEveryRow(t *testing.T) {
 	if got, want := [...]int64{e.Rows, e.Errors, e.Unknown, e.Unlabelled, e.Missing, e.Rejected}, [...]int64{2, 1, 1, 1, 1, 1}; got != want {
 		t.Errorf("rows, errors, unknown, unlabelled, missing and rejected are %v; want %v", got, want)
 	}
-	if _, err := evaluate("sepal_length,sepal_width\n5,3.5\n"); err == nil || !strings.Contains(err.Error(), "--label") {
+	if _, err := evaluate("sepal_length,sepal_width\n5,3.5\n"); err == nil || !strings.Contains(err.Error(), "Options.Label") {
 		t.Errorf("with no labels: %v", err)
 	}
 }

@@ -24,6 +24,12 @@ func (n Number) MarshalJSON() ([]byte, error) {
 	return json.Marshal(float64(n))
 }
 
+// UnmarshalJSON reads null as NaN.
+func (n *Number) UnmarshalJSON(data []byte) error {
+	*n = Number(math.NaN())
+	return json.Unmarshal(data, (*float64)(n)) // which null leaves as it is
+}
+
 // intervalOf summarises the values that are not NaN.
 func intervalOf(values []float64) Interval {
 	sorted, sum := defined(values), 0.0

@@ -32,7 +32,8 @@ type Pair struct {
 	first, second int
 }
 
-// closestPairs describes the pairs of c, which may be the span of more columns.
+// closestPairs describes the closest pairs of classes, hardest first. columns is
+// the data's dimension, which is more than c's if c holds only the data's span.
 func closestPairs(ctx context.Context, c *stats.Classes, columns int) ([]Pair, error) {
 	whitener, err := c.WithinWhitener()
 	if err != nil {
@@ -44,7 +45,8 @@ func closestPairs(ctx context.Context, c *stats.Classes, columns int) ([]Pair, e
 		for j := i + 1; j < c.Len(); j++ {
 			gap := slices.Clone(means.Row(i))
 			matrix.Axpy(-1, means.Row(j), gap)
-			pairs = append(pairs, Pair{First: c.Name(i), Second: c.Name(j), Mahalanobis: math.Sqrt(matrix.Dot(gap, gap)), first: i, second: j})
+			distance := math.Sqrt(matrix.Dot(gap, gap))
+			pairs = append(pairs, Pair{First: c.Name(i), Second: c.Name(j), Mahalanobis: distance, first: i, second: j})
 		}
 		slices.SortStableFunc(pairs, func(a, b Pair) int { return cmp.Compare(a.Mahalanobis, b.Mahalanobis) })
 		pairs = pairs[:min(len(pairs), maxPairs)]
@@ -60,7 +62,8 @@ func (p *Pair) measure(c *stats.Classes, columns int) error {
 		return err
 	}
 	p1 := c.Shares()[p.first] / (c.Shares()[p.first] + c.Shares()[p.second])
-	if p.Chernoff, err = stats.Chernoff(first, second, p1); err != nil {
+	p.Chernoff, err = stats.Chernoff(first, second, p1)
+	if err != nil {
 		return err
 	}
 	diagonal, err := stats.Diagonalize(first, second)
@@ -68,24 +71,28 @@ func (p *Pair) measure(c *stats.Classes, columns int) error {
 		return err
 	}
 	beta, distance := diagonal.BestBeta(p1, 1-p1)
-	p.BestBeta, p.Bound = beta, stats.ErrorBound(p1, 1-p1, beta, distance)
+	p.BestBeta = beta
+	p.Bound = stats.ErrorBound(p1, 1-p1, beta, distance)
+	p.HMax = diagonal.HMax(p1)
 	// Each dimension outside the span adds a zero to δ's mean.
-	p.Delta, p.HMax = diagonal.Delta(p1)*float64(c.Dim())/float64(columns), diagonal.HMax(p1)
+	p.Delta = diagonal.Delta(p1) * float64(c.Dim()) / float64(columns)
 	return nil
 }
 
 // advise says whether unequal spread makes LD worth trying. In LD's criterion
 // for a pair, spread adds up to h_max along an axis and the means add their
-// squared distance, so those two are what it weighs.
+// squared distance. So it takes the pair with the largest ratio of the two.
 func advise(pairs []Pair, boxM *stats.Test) string {
 	if boxM != nil && boxM.P > 0.01 {
-		return fmt.Sprintf("LD is unlikely to help: the classes' spreads differ no more than chance allows (Box's M, p = %.2g).", boxM.P)
+		return fmt.Sprintf("LD is unlikely to help: "+
+			"the classes' spreads differ no more than chance allows (Box's M, p = %.2g).", boxM.P)
 	}
 	p := slices.MaxFunc(pairs, func(a, b Pair) int {
 		return cmp.Compare(a.HMax*b.Mahalanobis*b.Mahalanobis, b.HMax*a.Mahalanobis*a.Mahalanobis)
 	})
 	squared := p.Mahalanobis * p.Mahalanobis
-	evidence := fmt.Sprintf("for %s and %s, unequal spread is worth h_max = %.3g, against %.3g for the squared distance between the means",
+	evidence := fmt.Sprintf("for %s and %s, unequal spread is worth h_max = %.3g, "+
+		"against %.3g for the squared distance between the means",
 		phrase.Quote(p.First), phrase.Quote(p.Second), p.HMax, squared)
 	if p.HMax > squared/4 {
 		return "LD is worth trying: " + evidence + "."

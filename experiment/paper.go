@@ -5,10 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/discern/discern/internal/note"
+	"github.com/discern/discern/experiment/internal/claims"
 	"github.com/discern/discern/stats"
 )
 
@@ -55,23 +56,20 @@ type PaperResult struct {
 	Conclusions []string    `json:"conclusions,omitempty"`
 }
 
+// Published holds what Rueda and Herrera report for their one run: the Mean of
+// each column of their tables, their MeanDelta, and their Spearman coefficients.
+type Published = claims.Published
+
 // A PaperRow is the outcome of one problem.
 type PaperRow struct {
 	N           int
-	Delta, HMax float64 // NaN for more than two classes
-	// Figures are keyed by ErrorKey and, for two classes, by DistanceKey and
-	// ScaledKey.
-	Figures map[string]float64
+	Delta, HMax float64            // NaN for more than two classes
+	Figures     map[string]float64 // errors and, for two classes, distances; see [PaperResult.Keys]
 }
 
-// ErrorKey names a method's error: "fd_quadratic".
-func ErrorKey(reducer, classifier string) string { return reducer + "_" + classifier }
-
-// DistanceKey names the Chernoff distance k(p₁) that a reducer keeps.
-func DistanceKey(reducer string) string { return "chernoff_" + reducer }
-
-// ScaledKey names 2k/(p₁p₂), the scale that the paper's Table 2 appears to use.
-func ScaledKey(reducer string) string { return "scaled_chernoff_" + reducer }
+func errorKey(reducer, classifier string) string { return reducer + "_" + classifier }
+func distanceKey(reducer string) string          { return "chernoff_" + reducer }
+func scaledKey(reducer string) string            { return "scaled_chernoff_" + reducer }
 
 // MarshalJSON writes the figures beside "n", "delta" and "h_max".
 func (r PaperRow) MarshalJSON() ([]byte, error) {
@@ -82,22 +80,42 @@ func (r PaperRow) MarshalJSON() ([]byte, error) {
 	return json.Marshal(flat)
 }
 
-// Difference returns how far the first two reducers differ on a row: in the
-// named classifier's error or, for "chernoff", in Chernoff distance.
-func (r *PaperResult) Difference(row PaperRow, measure string) float64 {
-	first, second := ErrorKey(r.Reducers[0], measure), ErrorKey(r.Reducers[1], measure)
-	if measure == "chernoff" {
-		first, second = DistanceKey(r.Reducers[0]), DistanceKey(r.Reducers[1])
+// Keys returns each reducer's key in a row's Figures, for one measure:
+//   - a classifier's name, for its error ("fd_quadratic");
+//   - "chernoff", for the Chernoff distance k(p₁) that is kept ("chernoff_fd");
+//   - "scaled chernoff", for 2k/(p₁p₂), the scale that the paper's Table 2
+//     appears to use ("scaled_chernoff_fd").
+func (r *PaperResult) Keys(measure string) (keys []string) {
+	for _, reducer := range r.Reducers {
+		switch measure {
+		case "chernoff":
+			keys = append(keys, distanceKey(reducer))
+		case "scaled chernoff":
+			keys = append(keys, scaledKey(reducer))
+		default:
+			keys = append(keys, errorKey(reducer, measure))
+		}
 	}
-	return math.Abs(row.Figures[first] - row.Figures[second])
+	return keys
+}
+
+// Difference returns how far the first two reducers differ on a row, in one of
+// the measures of [PaperResult.Keys].
+func (r *PaperResult) Difference(row PaperRow, measure string) float64 {
+	keys := r.Keys(measure)
+	return math.Abs(row.Figures[keys[0]] - row.Figures[keys[1]])
 }
 
 func (o PaperOptions) resolved() PaperOptions {
-	o.Replicates, o.Samples, o.Dim = cmp.Or(o.Replicates, 200), cmp.Or(o.Samples, 10_000), cmp.Or(o.Dim, 1)
-	o.Sizes = or(o.Sizes, paperSizes...)
-	o.Reducers, o.Classifiers = or(o.Reducers, "fd", "ld"), or(o.Classifiers, "quadratic", "linear")
+	o.Replicates = cmp.Or(o.Replicates, 200)
+	o.Samples = cmp.Or(o.Samples, 10_000)
+	o.Dim = cmp.Or(o.Dim, 1)
+	o.Sizes = or(o.Sizes, claims.Sizes...)
+	o.Reducers = or(o.Reducers, "fd", "ld")
+	o.Classifiers = or(o.Classifiers, "quadratic", "linear")
 	if o.Gaussians != nil {
-		o.Sizes, o.Replicates = []int{o.Gaussians.Dim()}, NoReplicates
+		o.Sizes = []int{o.Gaussians.Dim()}
+		o.Replicates = NoReplicates
 	}
 	return o
 }
@@ -106,13 +124,13 @@ func (o PaperOptions) resolved() PaperOptions {
 func (o PaperOptions) Check() error {
 	switch o = o.resolved(); {
 	case o.Samples < 1 || o.Samples > maxPaperSamples:
-		return fmt.Errorf("--samples is %d; it must be from 1 to %d", o.Samples, maxPaperSamples)
+		return note.Errorf("PaperOptions.Samples is %d; it must be from 1 to %d", o.Samples, maxPaperSamples)
 	case slices.Min(o.Sizes) < 1 || slices.Max(o.Sizes) > maxPaperSize:
-		return fmt.Errorf("each of --sizes must be from 1 to %d", maxPaperSize)
+		return note.Errorf("each of PaperOptions.Sizes must be from 1 to %d", maxPaperSize)
 	case o.Replicates < NoReplicates || o.Replicates > maxPaperProblems/len(o.Sizes):
-		return fmt.Errorf("--replicates is %d; with %d sizes it can be at most %d", o.Replicates, len(o.Sizes), maxPaperProblems/len(o.Sizes))
+		return note.Errorf("PaperOptions.Replicates is %d; with %d sizes it can be at most %d", o.Replicates, len(o.Sizes), maxPaperProblems/len(o.Sizes))
 	case o.Dim < 1 || o.Dim > slices.Min(o.Sizes):
-		return fmt.Errorf("--dim is %d; it must be from 1 to the smallest problem's size, %d", o.Dim, slices.Min(o.Sizes))
+		return note.Errorf("PaperOptions.Dim is %d; it must be from 1 to the smallest problem's size, %d", o.Dim, slices.Min(o.Sizes))
 	case slices.Contains(o.Classifiers, "chernoff"):
 		return errors.New(`"chernoff" is a reducer, not a classifier`)
 	}
@@ -134,13 +152,19 @@ func Paper(ctx context.Context, o PaperOptions) (*PaperResult, error) {
 		return nil, err
 	}
 	r.Rows = runs[0]
-	r.Spearman, r.SpearmanHMax = r.correlate(r.Rows)
+	r.Spearman, r.SpearmanHMax = map[string]Number{}, map[string]Number{}
+	if len(r.Reducers) > 1 && len(r.Rows) > 1 {
+		for _, measure := range append(slices.Clip(r.Classifiers), "chernoff") {
+			r.Spearman[measure] = Number(r.correlate(r.Rows, measure, delta))
+			r.SpearmanHMax[measure] = Number(r.correlate(r.Rows, measure, hMax))
+		}
+	}
 	if len(runs) > 1 {
 		r.Replicates = r.summarise(runs[1:])
 	}
-	if o.Gaussians == nil && o.Dim == 1 && slices.Equal(o.Sizes, paperSizes) &&
+	if o.Gaussians == nil && o.Dim == 1 && slices.Equal(o.Sizes, claims.Sizes) &&
 		slices.Equal(o.Reducers, []string{"fd", "ld"}) && slices.Equal(o.Classifiers, []string{"quadratic", "linear"}) {
-		r.Published = published()
+		r.Published = claims.NewPublished()
 	}
 	if r.Replicates != nil && len(o.Reducers) > 1 {
 		r.Conclusions = r.conclude()

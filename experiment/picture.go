@@ -12,7 +12,6 @@ import (
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/reduce"
-	"github.com/discern/discern/stats"
 )
 
 const (
@@ -55,20 +54,28 @@ type PictureClass struct {
 	Points     [][2]float64  // its sampled rows
 }
 
-// Pictures returns a picture for each of FD, LD and Chernoff, fitted to all
-// rows. It reads the data once more, for a sample of about 2,000 rows that
+// Pictures returns a picture for each reducer that is Pictured, as FD, LD and Chernoff
+// are, fitted to all rows.
+//
+// It reads the data once more, for a sample of about 2,000 rows that
 // follows from the plan's seed and is the same in each picture. The classes
 // share the sample by their sizes, except that a rare one gets more.
 func (c *Comparison) Pictures(ctx context.Context) ([]Picture, error) {
-	pictures := []Picture{{Reducer: "fd"}, {Reducer: "ld"}, {Reducer: "chernoff"}}
-	models := make([]*model.Model, len(pictures))
-	for i := range pictures {
-		m, err := c.fitPicture(ctx, pictures[i].Reducer)
-		if err != nil {
-			pictures[i].Omitted = err.Error()
+	var pictures []Picture
+	var models []*model.Model
+	for _, reducer := range reduce.Methods() {
+		if !reducer.Pictured {
 			continue
 		}
-		models[i], pictures[i].Dim, pictures[i].Classes = m, m.Dim(), make([]PictureClass, len(c.Classes))
+		p := Picture{Reducer: reducer.Name}
+		m, err := c.fitPicture(ctx, reducer)
+		if err != nil {
+			p.Omitted = err.Error()
+		} else {
+			p.Dim, p.Classes = m.Dim(), make([]PictureClass, len(c.Classes))
+		}
+		pictures = append(pictures, p)
+		models = append(models, m)
 	}
 	if err := c.sample(ctx, pictures, models); err != nil {
 		return nil, err
@@ -82,21 +89,19 @@ func (c *Comparison) Pictures(ctx context.Context) ([]Picture, error) {
 }
 
 // fitPicture fits the quadratic classifier on two of a reducer's axes, or one.
-func (c *Comparison) fitPicture(ctx context.Context, reducer string) (*model.Model, error) {
-	spec := model.Spec{Reducer: reducer, Dim: 2, Classifier: "quadratic", Unbiased: c.Best.Unbiased, Select: c.Best.Select}
-	estimator, err := c.fitter.Estimator(spec)
+func (c *Comparison) fitPicture(ctx context.Context, reducer reduce.Method) (*model.Model, error) {
+	spec := model.Spec{Unbiased: c.Best.Unbiased, Select: c.Best.Select}
+	estimate, _, err := c.fitter.Estimate(spec)
 	if err != nil {
 		return nil, err
 	}
-	estimate, err := estimator.Estimate(stats.Rule{Pooled: true})
-	if err != nil {
-		return nil, err
-	}
-	if inside, _ := estimate.Classes.Span(); tooSlow(reducer, float64(inside.Len()), float64(inside.Dim()), 1) {
+	if tooSlow(reducer.Cost, estimate.Classes.Shape(), 1) {
 		return nil, errors.New("it would be slow on a problem this large")
 	}
+	spec.Reducer, spec.Dim, spec.Classifier = reducer.Name, 2, classify.Quadratic
 	m, err := c.fitter.Fit(ctx, spec)
-	if spec.Dim = 1; errors.Is(err, reduce.ErrDimension) {
+	if errors.Is(err, reduce.ErrDimension) {
+		spec.Dim = 1
 		return c.fitter.Fit(ctx, spec)
 	}
 	return m, err
@@ -107,12 +112,13 @@ func (c *Comparison) fitPicture(ctx context.Context, reducer string) (*model.Mod
 func (c *Comparison) sample(ctx context.Context, pictures []Picture, models []*model.Model) error {
 	left, wanted := make([]int64, len(c.Classes)), make([]int64, len(c.Classes))
 	floor := min(rareRows, int64(pictureRows/len(c.Classes)))
-	for k := range c.table.total.Len() {
-		left[k] = c.table.total.Count(k)
-		wanted[k] = max(floor, int64(math.Round(pictureRows*float64(left[k])/float64(c.table.total.Rows()))))
+	moments := c.folds.Summary().Moments()
+	for k := range moments.Len() {
+		left[k] = moments.Count(k)
+		wanted[k] = max(floor, int64(math.Round(pictureRows*float64(left[k])/float64(moments.Rows()))))
 	}
 	random := rand.New(rand.NewPCG(c.Plan.Seed, 0))
-	return c.table.scan(ctx, func(b *dataset.Batch) error {
+	return c.folds.Scan(ctx, func(b *dataset.Batch) error {
 		var taken []int
 		for i, k := range b.Class {
 			if k < 0 || left[k] == 0 || b.WeightOf(i) == 0 {
@@ -162,13 +168,14 @@ func (p *Picture) finish(m *model.Model, classes []string) {
 		class := &p.Classes[places[k]]
 		class.Mean, class.Covariance = planar(form.Means.Row(k)), planarCovariance(form.Whitener(k))
 	}
-	if p.Coverage = 0.95; len(classes) > fewClasses {
+	p.Coverage = 0.95
+	if len(classes) > fewClasses {
 		p.Coverage = 0.5
 	}
 	p.Radius = ellipseRadius(p.Coverage)
 	p.frame()
 	if len(classes) <= pictureClasses {
-		p.decide(m, places)
+		p.addRegions(m, places)
 	}
 }
 
@@ -201,7 +208,8 @@ func (p *Picture) frame() {
 			}
 		}
 		slack := (high - low) / 2
-		inside = slices.DeleteFunc(inside, func(point [2]float64) bool { return !(point[axis] >= low-slack && point[axis] <= high+slack) })
+		isFar := func(point [2]float64) bool { return !(point[axis] >= low-slack && point[axis] <= high+slack) }
+		inside = slices.DeleteFunc(inside, isFar)
 		for _, point := range inside {
 			low, high = min(low, point[axis]), max(high, point[axis])
 		}
@@ -215,26 +223,21 @@ func (p *Picture) frame() {
 	}
 }
 
-// decide fills the regions. places gives the position of each of the model's
+// addRegions classifies each cell. places gives the position of each of the model's
 // classes among the picture's.
-func (p *Picture) decide(m *model.Model, places []int) {
+func (p *Picture) addRegions(m *model.Model, places []int) {
 	middle := func(axis, cell int) float64 {
 		return p.Low[axis] + (float64(cell)+0.5)/pictureCells*(p.High[axis]-p.Low[axis])
 	}
-	cells, scores, logPriors := matrix.New(pictureCells, p.Dim), matrix.New(pictureCells, len(places)), m.Priors()
-	for k, prior := range logPriors {
-		logPriors[k] = math.Log(prior)
-	}
+	cells := matrix.New(pictureCells, p.Dim)
 	for y := 0; y == 0 || y < pictureCells && p.Dim == 2; y++ {
 		for x := range pictureCells {
 			copy(cells.Row(x), []float64{middle(0, x), middle(1, y)})
 		}
-		m.Classifier().Score(scores, cells)
 		owners := make([]int, pictureCells)
-		for x := range owners {
-			row := scores.Row(x)
-			matrix.Axpy(1, logPriors, row)
-			owners[x] = places[max(0, slices.Index(row, slices.Max(row)))]
+		m.PredictReduced(owners, cells)
+		for x, k := range owners {
+			owners[x] = places[k]
 		}
 		p.Regions = append(p.Regions, owners)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/discern/discern/eigen"
 	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/matrix"
-	"github.com/discern/discern/model"
 	"github.com/discern/discern/stats"
 )
 
@@ -62,9 +61,12 @@ func drawProblem(n int, random *rand.Rand) (*stats.Classes, error) {
 	return stats.NewClasses([]float64{p1, 1 - p1}, rotated.ToRows(), []*matrix.Dense{matrix.Identity(n), matrix.Diagonal(variances)})
 }
 
+// A scan visits some rows, batch by batch.
+type scan func(ctx context.Context, visit func(*dataset.Batch) error) error
+
 // sampler returns a source of that many labelled draws from the classes. It
 // gives the same ones each time.
-func sampler(c *stats.Classes, count int, seed uint64) model.RowSource {
+func sampler(c *stats.Classes, count int, seed uint64) scan {
 	return func(ctx context.Context, visit func(*dataset.Batch) error) error {
 		random := rand.New(rand.NewPCG(seed, 0))
 		counts := make([]int, c.Len())

@@ -5,7 +5,9 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/discern/discern/model"
 	"github.com/discern/discern/reduce"
+	"github.com/discern/discern/stats/statstest"
 )
 
 func TestSampledErrorsAgreeWithExactOnes(t *testing.T) {
@@ -19,7 +21,7 @@ func TestSampledErrorsAgreeWithExactOnes(t *testing.T) {
 		if classes.Dim() == 1 {
 			o.Reducers = []string{reduce.None}
 		}
-		trials, err := o.trials(t.Context(), reduce.NewProblem(classes), 0)
+		trials, err := o.trials(t.Context(), statstest.Must(model.Known(classes, nil).Fitter()), classes.Shape())
 		if err != nil {
 			t.Fatal(err)
 		}

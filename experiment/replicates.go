@@ -29,8 +29,8 @@ type Replicates struct {
 
 // runAll returns the rows of the single run, and then those of each replicate.
 func (o PaperOptions) runAll(ctx context.Context) ([][]PaperRow, error) {
-	// A problem leaves much garbage and keeps almost nothing, so in a small
-	// program the collector would take half the time. This raises its threshold.
+	// A problem allocates much and keeps little, so with a small heap the garbage
+	// collector would take half the time. This unused slice makes it run less often.
 	defer runtime.KeepAlive(make([]byte, 32<<20))
 
 	sizes := len(o.Sizes)
@@ -57,42 +57,32 @@ func column(rows []PaperRow, value func(PaperRow) float64) []float64 {
 	return values
 }
 
-func figure(key string) func(PaperRow) float64 {
-	return func(row PaperRow) float64 { return row.Figures[key] }
-}
-
 func delta(row PaperRow) float64 { return row.Delta }
 func hMax(row PaperRow) float64  { return row.HMax }
 
-// correlate returns Spearman's ρ of each difference with δ, and with h_max.
-func (r *PaperResult) correlate(rows []PaperRow) (withDelta, withHMax map[string]Number) {
-	withDelta, withHMax = map[string]Number{}, map[string]Number{}
-	if len(r.Reducers) < 2 || len(rows) < 2 {
-		return withDelta, withHMax
-	}
-	for _, measure := range append(slices.Clip(r.Classifiers), "chernoff") {
-		differences := column(rows, func(row PaperRow) float64 { return r.Difference(row, measure) })
-		rho, _ := stats.Spearman(differences, column(rows, delta))
-		withDelta[measure] = Number(rho)
-		rho, _ = stats.Spearman(differences, column(rows, hMax))
-		withHMax[measure] = Number(rho)
-	}
-	return withDelta, withHMax
+// correlate returns Spearman's ρ between the reducers' difference in a measure,
+// and a predictor of it.
+func (r *PaperResult) correlate(rows []PaperRow, measure string, predictor func(PaperRow) float64) float64 {
+	differences := column(rows, func(row PaperRow) float64 { return r.Difference(row, measure) })
+	rho, _ := stats.Spearman(differences, column(rows, predictor))
+	return rho
 }
 
 func (r *PaperResult) summarise(runs [][]PaperRow) *Replicates {
+	problems := slices.Concat(runs...)
 	s := &Replicates{
-		Count: len(runs), Problems: slices.Concat(runs...),
-		Mean: map[string]float64{}, Runs: map[string]Interval{}, BySize: map[string][]Interval{},
+		Count: len(runs), Problems: problems,
+		MedianDelta: quantile(defined(column(problems, delta)), 0.5),
+		MedianHMax:  quantile(defined(column(problems, hMax)), 0.5),
+		Mean:        map[string]float64{}, Runs: map[string]Interval{}, BySize: map[string][]Interval{},
 		Spearman: map[string]Interval{}, SpearmanHMax: map[string]Interval{}, Rho: map[string][]float64{},
 	}
-	s.MedianDelta, s.MedianHMax = quantile(defined(column(s.Problems, delta)), 0.5), quantile(defined(column(s.Problems, hMax)), 0.5)
 	for key := range runs[0][0].Figures {
 		means, bySize := make([]float64, len(runs)), make([][]float64, len(runs[0]))
 		for i, run := range runs {
-			for j, value := range column(run, figure(key)) {
-				means[i] += value / float64(len(run))
-				bySize[j] = append(bySize[j], value)
+			for j, row := range run {
+				means[i] += row.Figures[key] / float64(len(run))
+				bySize[j] = append(bySize[j], row.Figures[key])
 			}
 		}
 		s.Runs[key] = intervalOf(means)
@@ -101,16 +91,14 @@ func (r *PaperResult) summarise(runs [][]PaperRow) *Replicates {
 			s.BySize[key] = append(s.BySize[key], intervalOf(values))
 		}
 	}
-	rhoHMax := map[string][]float64{}
-	for _, run := range runs {
-		withDelta, withHMax := r.correlate(run)
-		for measure, rho := range withDelta {
-			s.Rho[measure] = append(s.Rho[measure], float64(rho))
-			rhoHMax[measure] = append(rhoHMax[measure], float64(withHMax[measure]))
+	for measure := range r.Spearman {
+		var withHMax []float64
+		for _, run := range runs {
+			s.Rho[measure] = append(s.Rho[measure], r.correlate(run, measure, delta))
+			withHMax = append(withHMax, r.correlate(run, measure, hMax))
 		}
-	}
-	for measure, rhos := range s.Rho {
-		s.Spearman[measure], s.SpearmanHMax[measure] = intervalOf(rhos), intervalOf(rhoHMax[measure])
+		s.Spearman[measure] = intervalOf(s.Rho[measure])
+		s.SpearmanHMax[measure] = intervalOf(withHMax)
 	}
 	return s
 }

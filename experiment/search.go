@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/discern/discern/classify"
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/reduce"
 	"github.com/discern/discern/stats"
@@ -43,7 +45,7 @@ func (o CompareOptions) Check() error {
 		}
 	}
 	if len(o.Dims) > 0 && slices.Min(o.Dims) < 1 {
-		return fmt.Errorf("--dims holds %d; each must be at least 1", slices.Min(o.Dims))
+		return note.Errorf("CompareOptions.Dims holds %d; each must be at least 1", slices.Min(o.Dims))
 	}
 	return o.Plan.Check()
 }
@@ -66,42 +68,90 @@ func or[T any](list []T, otherwise ...T) []T {
 	return otherwise
 }
 
-// candidates lists the specs to try on that many folds, with notes on the
-// reducers that it leaves out.
-func (o CompareOptions) candidates(fitter *model.Fitter, folds int) (specs []model.Spec, notes []string, err error) {
+// candidates lists the specs to try on that many folds, with notes on the methods that
+// it leaves out.
+func (o CompareOptions) candidates(fitter *model.Fitter, folds int) (specs []model.Spec, notes []dataset.Note, err error) {
 	base := model.Spec{Unbiased: o.Unbiased, Select: o.Select}
-	estimator, err := fitter.Estimator(base)
+	probe := base
+	if o.searches() { // to see whether the rule pools
+		probe.Classifier = classify.Quadratic
+	}
+	auto, _, err := fitter.Estimate(probe)
 	if err != nil {
 		return nil, nil, err
 	}
-	auto, err := estimator.Estimate(stats.Rule{Pooled: !o.searches()})
-	if err != nil {
-		return nil, nil, err
-	}
-	inside, _ := auto.Classes.Span()
-	classes, n := inside.Len(), inside.Dim()
-
-	for _, reducer := range or(o.Reducers, reduce.None, "fd", "ld", "chernoff", "pca") {
-		if len(o.Reducers) == 0 && tooSlow(reducer, float64(classes), float64(n), folds) {
-			notes = append(notes, fmt.Sprintf("Left out %s, which would be slow on a problem this large; name it in --reducers to try it.", reducer))
-			continue
-		}
-		base.Reducer = reducer
-		dims, shrinks, pools := or(o.Dims, ladder(reducer, classes, n, auto.Classes.Wide())...), or(o.Shrinks, stats.Amount{}), or(o.Pools, stats.Amount{})
-		if reducer == reduce.None {
+	s := &search{shape: auto.Classes.Shape(), folds: folds}
+	reducers, classifiers := s.reducers(o.Reducers), s.classifiers(o.Classifiers)
+	for _, base.Reducer = range reducers {
+		method, _ := reduce.Lookup(base.Reducer) // Check has passed the name.
+		dims := or(o.Dims, method.Ladder(s.shape)...)
+		shrinks, pools := or(o.Shrinks, stats.Amount{}), or(o.Pools, stats.Amount{})
+		if base.Reducer == reduce.None {
 			dims = []int{0}
-			if o.searches() {
-				// A pool of 1 is the linear classifier, which is tried anyway.
-				shrinks, pools = withAuto(ShrinkGrid(), auto.Shrink == 0), withAuto(PoolGrid()[:5], auto.Pool == nil)
-			}
 		}
-		classifiers := or(o.Classifiers, "linear", "quadratic")
-		if float64(len(specs))+float64(len(dims))*float64(len(classifiers))*float64(len(shrinks))*float64(len(pools)) > maxCandidates {
+		if base.Reducer == reduce.None && o.searches() {
+			shrinks = withAuto(ShrinkGrid(), auto.Shrink == 0)
+			pools = withAuto(PoolGrid()[:5], auto.Pool == nil) // A pool of 1 is the linear classifier.
+		}
+		count := float64(len(dims)) * float64(len(classifiers)) * float64(len(shrinks)) * float64(len(pools))
+		if float64(len(specs))+count > maxCandidates {
 			return nil, nil, fmt.Errorf("that makes more than %d candidates; shorten the lists", maxCandidates)
 		}
 		specs = cross(specs, base, dims, classifiers, shrinks, pools)
 	}
-	return specs, notes, nil
+	return specs, s.notes, nil
+}
+
+// A search chooses the methods to try on a problem.
+type search struct {
+	shape stats.Shape
+	folds int
+	notes []dataset.Note
+}
+
+// reducers returns the given ones, or else the default ones, each over its grid of settings.
+func (s *search) reducers(given []string) (all []string) {
+	names := or(given, reduce.None)
+	for _, m := range reduce.Methods() {
+		if len(given) == 0 && m.Searched && s.affords(m.Name, m.Cost, "CompareOptions.Reducers") {
+			names = append(names, m.Name)
+		}
+	}
+	for _, name := range names {
+		method, _ := reduce.Lookup(name) // None has no settings.
+		all = append(all, method.Settings().Grid(maxCandidates)...)
+	}
+	return all
+}
+
+// classifiers is the same for classifiers.
+func (s *search) classifiers(given []string) (all []string) {
+	names := slices.Clone(given)
+	for _, m := range classify.Methods() {
+		if len(given) == 0 && m.Searched && s.affords(m.Name, m.Cost, "CompareOptions.Classifiers") {
+			names = append(names, m.Name)
+		}
+	}
+	for _, name := range names {
+		method, _ := classify.Lookup(name)
+		all = append(all, method.Settings().Grid(maxCandidates)...)
+	}
+	return all
+}
+
+// affords reports whether a method is quick enough to try unasked, and otherwise notes that.
+func (s *search) affords(name string, cost func(stats.Shape) float64, option string) bool {
+	if !tooSlow(cost, s.shape, s.folds) {
+		return true
+	}
+	const format = "Left out %s, which would be slow on a problem this large; name it in %s to try it."
+	s.notes = append(s.notes, note.New(note.LeftOut, format, name, option))
+	return false
+}
+
+// tooSlow reports whether so many fits pass about 10¹² operations.
+func tooSlow(cost func(stats.Shape) float64, shape stats.Shape, fits int) bool {
+	return cost != nil && cost(shape)*float64(fits) > 1e12
 }
 
 // cross adds each new combination to specs.
@@ -110,8 +160,9 @@ func cross(specs []model.Spec, spec model.Spec, dims []int, classifiers []string
 		for _, pool := range pools {
 			for _, spec.Dim = range dims {
 				for _, spec.Classifier = range classifiers {
-					if spec.Pool = pool; ignoresPool(spec) {
-						spec.Pool = stats.Amount{}
+					spec.Pool = stats.Amount{}
+					if spec.Pools() {
+						spec.Pool = pool
 					}
 					if !slices.Contains(specs, spec) {
 						specs = append(specs, spec)
@@ -123,12 +174,6 @@ func cross(specs []model.Spec, spec model.Spec, dims []int, classifiers []string
 	return specs
 }
 
-func ignoresPool(spec model.Spec) bool {
-	classifier, _ := classify.Lookup(spec.Classifier) // Check has passed the names.
-	reducer, _ := reduce.Lookup(spec.Reducer)
-	return classifier.Traits.Pooled && (spec.Reducer == reduce.None || reducer.Traits.Pooled)
-}
-
 // withAuto puts the rule's own choice before a grid that starts at 0, and in
 // place of 0 if that is its choice.
 func withAuto(grid []stats.Amount, autoIsZero bool) []stats.Amount {
@@ -136,37 +181,4 @@ func withAuto(grid []stats.Amount, autoIsZero bool) []stats.Amount {
 		grid = grid[1:]
 	}
 	return append([]stats.Amount{{}}, grid...)
-}
-
-// ladder returns the dimensions at which to try a reducer on n columns.
-func ladder(reducer string, classes, n int, wide bool) []int {
-	most := n - 1 // With all n axes it is no reduction.
-	switch {
-	case reducer == "fd":
-		most = min(classes-1, n)
-	case reducer == "chernoff":
-		most = min(most, 5) // Each dimension is a search of its own.
-	case wide:
-		most = n / 2 // The folds have fewer rows, and so fewer dimensions.
-	}
-	dims := slices.DeleteFunc([]int{1, 2, 3, 5, 8, 13, 21}, func(dim int) bool { return dim > max(most, 1) })
-	if reducer == "fd" && !slices.Contains(dims, most) {
-		dims = append(dims, most)
-	}
-	return dims
-}
-
-// tooSlow reports whether a reducer's work on all folds passes about 10¹²
-// operations. LD and Chernoff work on every pair of classes.
-func tooSlow(reducer string, classes, n float64, folds int) bool {
-	pairs := classes * (classes + 1) / 2
-	work := 0.0
-	switch reducer {
-	case "chernoff":
-		work = 800 * (1e4*pairs + 40*classes*n*n)
-		fallthrough
-	case "ld":
-		work += pairs * (10*n*n*n + 3e3*n*n)
-	}
-	return work*float64(folds) > 1e12
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
-	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/internal/crossval"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/reduce"
 	"github.com/discern/discern/stats"
@@ -15,10 +15,9 @@ import (
 
 // A trial is one reducer with one classifier on one of the paper's problems.
 type trial struct {
-	key        string
-	projection *reduce.Projection // nil for no reduction
-	reduced    *stats.Classes
-	model      *model.Model // of the reduced classes
+	key     string
+	model   *model.Model
+	reduced *stats.Classes // as its classifier sees them
 }
 
 // solve draws and measures one problem of one run. Run 0 samples all its errors.
@@ -27,14 +26,18 @@ func (o PaperOptions) solve(ctx context.Context, run, problem int) (row PaperRow
 	row = PaperRow{N: o.Sizes[problem], Delta: math.NaN(), HMax: math.NaN(), Figures: map[string]float64{}}
 	classes := o.Gaussians
 	if classes == nil {
-		if classes, err = drawProblem(row.N, random); err != nil {
+		classes, err = drawProblem(row.N, random)
+		if err != nil {
 			return row, err
 		}
 	}
-	p := reduce.NewProblem(classes)
-	trials, err := o.trials(ctx, p, random.Uint64())
+	fitter, err := model.Known(classes, sampler(classes, o.Samples, random.Uint64())).Fitter()
+	if err != nil {
+		return row, err
+	}
+	trials, err := o.trials(ctx, fitter, classes.Shape())
 	if err == nil && classes.Len() == 2 {
-		err = row.addDistances(p, o.Reducers, trials)
+		err = row.addDistances(fitter, o.Reducers, trials)
 	}
 	if err != nil {
 		return row, err
@@ -53,31 +56,22 @@ func (o PaperOptions) solve(ctx context.Context, run, problem int) (row PaperRow
 	return row, err
 }
 
-// trials fits every classifier after each reducer in turn. A classifier that
-// needs rows gets draws from the seed.
-func (o PaperOptions) trials(ctx context.Context, p *reduce.Problem, seed uint64) (trials []trial, err error) {
+// trials fits every classifier after each reducer in turn.
+func (o PaperOptions) trials(ctx context.Context, fitter *model.Fitter, shape stats.Shape) (trials []trial, err error) {
 	for _, reducer := range o.Reducers {
-		t := trial{reduced: p.Classes()}
-		if reducer != reduce.None {
-			method, _ := reduce.Lookup(reducer) // Check has passed the name.
-			dim := o.Dim
-			if reducer == "fd" {
-				dim = min(dim, t.reduced.Len()-1)
+		spec := model.Spec{Reducer: reducer, Dim: o.Dim}
+		if method, _ := reduce.Lookup(reducer); method.MaxDim != nil {
+			spec.Dim = min(spec.Dim, method.MaxDim(shape))
+		}
+		for _, spec.Classifier = range o.Classifiers {
+			t := trial{key: errorKey(reducer, spec.Classifier)}
+			t.model, err = fitter.Fit(ctx, spec)
+			if err == nil {
+				t.reduced, err = fitter.Reduced(ctx, spec)
 			}
-			if t.projection, err = method.Reduce(ctx, p, dim); err != nil {
+			if err != nil {
 				return nil, err
 			}
-			t.reduced = t.reduced.Project(t.projection.Axes, t.projection.Centre)
-		}
-		fitter, err := model.Known(t.reduced, sampler(t.reduced, o.Samples, seed)).Fitter()
-		if err != nil {
-			return nil, err
-		}
-		for _, classifier := range o.Classifiers {
-			if t.model, err = fitter.Fit(ctx, model.Spec{Classifier: classifier}); err != nil {
-				return nil, err
-			}
-			t.key = ErrorKey(reducer, classifier)
 			trials = append(trials, t)
 		}
 	}
@@ -85,7 +79,11 @@ func (o PaperOptions) trials(ctx context.Context, p *reduce.Problem, seed uint64
 }
 
 // addDistances adds what only two classes have.
-func (r *PaperRow) addDistances(p *reduce.Problem, reducers []string, trials []trial) error {
+func (r *PaperRow) addDistances(fitter *model.Fitter, reducers []string, trials []trial) error {
+	_, p, err := fitter.Estimate(model.Spec{})
+	if err != nil {
+		return err
+	}
 	diagonal, err := p.Diagonal()
 	if err != nil {
 		return err
@@ -101,35 +99,29 @@ func (r *PaperRow) addDistances(p *reduce.Problem, reducers []string, trials []t
 		if err != nil {
 			return err
 		}
-		r.Figures[DistanceKey(reducer)], r.Figures[ScaledKey(reducer)] = k, 2*k/(p1*p2)
+		r.Figures[distanceKey(reducer)] = k
+		r.Figures[scaledKey(reducer)] = 2 * k / (p1 * p2)
 	}
 	return nil
 }
 
 // sampleErrors stores each trial's error on the same draws.
-func sampleErrors(ctx context.Context, figures map[string]float64, trials []trial, draws model.RowSource) error {
-	wrong, total := make([]float64, len(trials)), 0.0
+func sampleErrors(ctx context.Context, figures map[string]float64, trials []trial, draws scan) error {
+	errors := make([]crossval.Mean, len(trials))
 	err := draws(ctx, func(b *dataset.Batch) error {
 		out := model.Results{Class: make([]int, len(b.Class))}
 		for j, t := range trials {
-			rows := b.Values
-			if t.projection != nil {
-				rows = t.projection.Apply(rows)
-			}
-			if err := t.model.PredictRows(ctx, out, rows); err != nil {
+			if err := t.model.PredictRows(ctx, out, b.Values); err != nil {
 				return err
 			}
 			for i, class := range out.Class {
-				if class != int(b.Class[i]) {
-					wrong[j]++
-				}
+				errors[j].AddError(int(b.Class[i]), class, 1)
 			}
 		}
-		total += float64(len(b.Class))
 		return nil
 	})
 	for j, t := range trials {
-		figures[t.key] = wrong[j] / total
+		figures[t.key] = errors[j].Value()
 	}
 	return err
 }
@@ -149,7 +141,5 @@ func (t trial) exactError() (float64, bool) {
 		b.B += sign * precision * mean
 		b.C += sign * (form.Offsets[k] + math.Log(priors[k]) - precision*mean*mean/2)
 	}
-	// The model's classifier sees the axis centred and scaled by S_W.
-	scale := matrix.Diagonal([]float64{1 / math.Sqrt(t.reduced.WithinVariances()[0])})
-	return stats.ExactError(t.reduced.Project(scale, t.reduced.Centre()), b), true
+	return stats.ExactError(t.reduced, b), true
 }

@@ -4,12 +4,13 @@ import (
 	"errors"
 	"math"
 
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/reduce"
 )
 
 // ErrNoAxes reports a model with no reducer whose classes have no FD axis either.
-var ErrNoAxes = errors.New("the model has no axes: it has no reducer, and FD finds none; fit it with --reducer ld")
+var ErrNoAxes = note.Errorf("the model has no axes: it has no reducer, and FD finds none; fit it with Spec.Reducer ld")
 
 // A view is what a model knows beyond what prediction needs, in its centred and
 // scaled columns. It is computed when first used.

@@ -1,11 +1,10 @@
 package model
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/discern/discern/dataset"
-	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
@@ -36,7 +35,7 @@ type coding struct {
 	moments    *stats.Moments
 	categories []stats.Category
 	columns    []int // the features fit for use: the numbers, and the common categories
-	notes      []string
+	notes      []dataset.Note
 }
 
 func newCoding(schema *dataset.Schema, features []dataset.Feature, moments *stats.Moments) *coding {
@@ -52,12 +51,13 @@ func newCoding(schema *dataset.Schema, features []dataset.Feature, moments *stat
 		c.columns = append(c.columns, category.Indicators...)
 	}
 	slices.Sort(c.columns)
-	var names []string
+	var names note.Columns
 	for _, j := range rare {
 		names = append(names, features[j].Name)
 	}
 	if names != nil {
-		c.notes = []string{fmt.Sprintf("Took %s as unknown, which favours no class: each is in under five rows.", phrase.List(names))}
+		const format = "Took %s as unknown, which favours no class: each is in under five rows."
+		c.notes = append(c.notes, note.New(note.Unknown, format, names))
 	}
 	return c
 }
@@ -92,7 +92,8 @@ func categoriesOf(schema *dataset.Schema, shares []float64) (categories []stats.
 		var c stats.Category
 		for _, j := range all {
 			if shares[j] > 0 {
-				c.Indicators, c.Shares = append(c.Indicators, j), append(c.Shares, shares[j])
+				c.Indicators = append(c.Indicators, j)
+				c.Shares = append(c.Shares, shares[j])
 			}
 		}
 		if c.Indicators != nil {

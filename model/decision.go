@@ -81,6 +81,24 @@ func (d *decision) cheapest(odds []float64) (best int) {
 // training rows, or for a classifier such as nearest-mean the same for all.
 func (m *Model) Priors() []float64 { return slices.Clone(m.priors) }
 
+// Costs returns what was given to WithCosts, or nil if every error costs the same.
+func (m *Model) Costs() map[string]map[string]float64 {
+	if m.costs == nil {
+		return nil
+	}
+	costs := map[string]map[string]float64{}
+	for k, truth := range m.schema.Classes {
+		costs[truth] = map[string]float64{}
+		for j, predicted := range m.schema.Classes {
+			costs[truth][predicted] = m.costs.At(k, j)
+		}
+	}
+	return costs
+}
+
+// Rejection returns what was given to WithRejection, or 0 if no row is rejected.
+func (m *Model) Rejection() float64 { return m.reject }
+
 // WithPriors returns a model with the given prior for each class, by name. The
 // priors are scaled to sum to 1.
 func (m *Model) WithPriors(priors map[string]float64) (*Model, error) {

@@ -288,7 +288,7 @@ func TestExportRefusals(t *testing.T) {
 	rows, classes := exportTable(40, 2)
 	data := exported(dataset.FromRows(rows, classes, dataset.Columns{}))
 	for _, c := range []struct{ classifier, language, name, want string }{
-		{"knn", "go", "", "--with-rows"},
+		{"knn", "go", "", "ExportOptions.WithRows"},
 		{"linear", "rust", "", "go and c"},
 		{"linear", "c", "a */ b", "must start with a letter"},
 		{"linear", "c", "a\n", "must start with a letter"},

@@ -9,11 +9,11 @@ import (
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
-	"github.com/discern/discern/internal/envelope"
 	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/model/internal/matrixfile"
 )
 
-var modelFormat = envelope.Format{Name: "discern-model", Version: 2}
+var modelFormat = matrixfile.Format{Name: "discern-model", Version: 2}
 
 // The prefixes of the matrices that belong to the classifier, and to the one that
 // measures distances given the flags.
@@ -33,7 +33,7 @@ type modelHeader struct {
 	Wide      bool            `json:"wide,omitempty"`
 	Flags     bool            `json:"flags,omitempty"`
 	HoldsRows bool            `json:"holds_rows"`
-	Notes     []string        `json:"notes,omitempty"`
+	Notes     []dataset.Note  `json:"notes,omitempty"`
 }
 
 // Save writes the model as versioned JSON that Load reads back to the same bits.
@@ -80,7 +80,8 @@ func Load(r io.Reader) (*Model, error) {
 		return nil, fmt.Errorf("the model has an %w", err)
 	}
 	if version == 1 && h.Schema != nil {
-		h.Schema.UnknownIsMissing, h.HoldsRows = true, method.HoldsRows
+		h.Schema.UnknownIsMissing = true
+		h.HoldsRows = method.HoldsRows || slices.Contains(h.Sizes, 1)
 	}
 	m, err := h.model()
 	if err == nil {

@@ -58,9 +58,7 @@ func TestStoredFilesKeepTheirAnswers(t *testing.T) {
 		data := must(dataset.Open(filepath.Join(filepath.Dir(path), table+".csv"), dataset.Options{}))
 		wantLabels, want := readPredictions(string(must(os.ReadFile(path))))
 		for _, m := range models {
-			var out strings.Builder
-			must(m.WritePredictions(t.Context(), &out, data, model.Extras{Posteriors: true}))
-			labels, got := readPredictions(out.String())
+			labels, got := predictAll(t, m, data)
 			wantSame(t, path, got, want, 1e-9)
 			if !slices.Equal(labels, wantLabels) {
 				t.Errorf("%s: the answers are %q; want %q", path, labels, wantLabels)
@@ -122,8 +120,13 @@ func use(t *testing.T, m *model.Model) {
 	m.Axes()
 	m.Save(io.Discard)
 	m.Export(io.Discard, model.ExportOptions{Language: "c"})
-	m.WriteAxes(t.Context(), io.Discard, textSource(tinyTable, dataset.Options{}), model.Extras{})
-	m.WritePredictions(t.Context(), io.Discard, textSource(tinyTable, dataset.Options{}), model.Extras{Posteriors: true, Likelihood: true})
+	if data, err := textSource(tinyTable, dataset.Options{}).Under(m.Schema()); err == nil {
+		data.Scan(t.Context(), func(b *dataset.Batch) error {
+			m.Transform(b.Values)
+			m.Likelihoods(b.Values)
+			return m.PredictRows(t.Context(), model.Results{Class: make([]int, b.Values.Rows())}, b.Values)
+		})
+	}
 }
 
 func compact(file []byte) []byte { return bytes.Join(bytes.Fields(file), []byte(" ")) }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,7 @@ import (
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
-	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/reduce"
@@ -19,7 +20,7 @@ import (
 
 // Fit fits a model to a table. It reads the rows once, and once more if the
 // classifier asks for them.
-func Fit(ctx context.Context, data *dataset.Source, spec Spec) (*Model, error) {
+func Fit(ctx context.Context, data dataset.Rows, spec Spec) (*Model, error) {
 	if err := spec.Check(); err != nil {
 		return nil, err
 	}
@@ -30,238 +31,137 @@ func Fit(ctx context.Context, data *dataset.Source, spec Spec) (*Model, error) {
 	return summary.Fit(ctx, spec)
 }
 
-// A Fitter fits models to one set of moments. It is safe for concurrent use.
-type Fitter struct {
-	schema   *dataset.Schema // without empty classes
-	features []dataset.Feature
-	moments  *stats.Moments
-	renumber []int32 // from the given schema's classes to those of schema
-	rows     RowSource
-	known    bool // the moments stand for known Gaussians, not for a sample
-
-	coding     func() *coding
-	estimators memo[estimatorKey, *stats.Estimator]
-}
-
-type estimatorKey struct {
-	unbiased bool
-	selected int
-}
-
-type problemKey struct {
-	estimatorKey
-	rule stats.Rule
-}
-
-// A problem is an estimate, ready to be reduced.
-type problem struct {
-	*stats.Estimate
-	reduction *reduce.Problem
-	sizes     []float64
-}
-
-// NewFitter returns a fitter for moments that follow the schema's features and
-// classes, and that will not change. Classes with no rows are left out of its
-// models. rows may be nil, if no classifier will ask for them.
-func NewFitter(schema *dataset.Schema, moments *stats.Moments, rows RowSource) *Fitter {
-	own := *schema
-	own.Classes = nil
-	f := &Fitter{schema: &own, features: schema.Features(), rows: rows}
-	present := []int{}
-	for k, name := range schema.Classes {
-		f.renumber = append(f.renumber, int32(len(present)))
-		if k < moments.Len() && moments.Count(k) > 0 {
-			own.Classes, present = append(own.Classes, name), append(present, k)
-		}
-	}
-	f.moments = moments.Select(present, nil)
-	f.coding = sync.OnceValue(func() *coding { return newCoding(schema, f.features, f.moments) })
-	return f
-}
-
-// Estimator returns the estimator behind the models with the spec's Unbiased
-// and Select.
-func (f *Fitter) Estimator(spec Spec) (*stats.Estimator, error) {
-	return f.estimators.get(estimatorKey{spec.Unbiased, spec.Select}, func() (*stats.Estimator, error) {
-		coding := f.coding()
-		options := stats.Options{Columns: coding.columns, Unbiased: spec.Unbiased, ColumnNames: featureNames(f.features), ClassNames: f.schema.Classes}
-		for _, c := range coding.categories {
-			options.Categories = append(options.Categories, c.Indicators)
-		}
-		if spec.Select > 0 {
-			all, err := f.Estimator(Spec{})
-			if err != nil {
-				return nil, err
-			}
-			options.Columns = slices.Sorted(slices.Values(all.SelectForward(spec.Select)))
-		}
-		return stats.NewEstimator(coding.moments, options)
-	})
-}
-
-func (f *Fitter) problem(spec Spec, rule stats.Rule) (*problem, error) {
-	estimator, err := f.Estimator(spec)
-	if err != nil {
-		return nil, err
-	}
-	estimate, err := estimator.Estimate(rule)
-	if err != nil {
-		return nil, err
-	}
-	return &problem{estimate, reduce.NewProblem(estimate.Classes), estimator.Sizes()}, nil
-}
-
 // Fit fits one model. A reducer or classifier that panics gives an error.
-func (f *Fitter) Fit(ctx context.Context, spec Spec) (*Model, error) {
-	return f.fit(ctx, spec, new(memo[problemKey, *problem]))
-}
-
-// FitAll returns a model or an error for each spec. Specs with the same shrink
-// and pool share their estimates and decompositions.
-func (f *Fitter) FitAll(ctx context.Context, specs []Spec) ([]*Model, []error) {
-	models, errs := make([]*Model, len(specs)), make([]error, len(specs))
-	shared := new(memo[problemKey, *problem])
-	parallel.For(len(specs), func(i int) { models[i], errs[i] = f.fit(ctx, specs[i], shared) })
-	return models, errs
-}
-
-func (f *Fitter) fit(ctx context.Context, spec Spec, shared *memo[problemKey, *problem]) (_ *Model, err error) {
-	if err := ctx.Err(); err != nil {
+func (f *Fitter) Fit(ctx context.Context, spec Spec) (_ *Model, err error) {
+	p, err := spec.pipeline()
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
-	spec = spec.Resolved()
-	reducer, classifier, err := spec.methods()
+	defer catch(&err, "fitting", p.Spec)
+	r, err := f.reduction(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	traits := classifier.Traits
-	if reducer != nil { // The classifier then sees axes, not columns.
-		traits = stats.Traits{Pooled: traits.Pooled && reducer.Traits.Pooled, Columnwise: reducer.Traits.Columnwise}
-	}
-	rule := stats.Rule{Shrink: spec.Shrink, Traits: traits}
-	if !traits.Pooled {
-		rule.Pool = spec.Pool
-	}
-	p, err := shared.get(problemKey{estimatorKey{spec.Unbiased, spec.Select}, rule}, func() (*problem, error) { return f.problem(spec, rule) })
-	if err != nil {
-		return nil, err
-	}
-	m := f.newModel(spec, p, classifier)
-
-	defer catch(&err, "fitting", spec)
-	var found *reduce.Projection
-	training := &classify.Training{Classes: p.Classes}
-	if reducer != nil {
-		if found, err = m.reduce(ctx, reducer, p); err == nil {
-			m.projection, training.Classes = found.Axes.Transpose(), p.Classes.Project(found.Axes, nil)
-		}
-	} else if p.Classes.Wide() && !traits.Columnwise {
-		m.projection, training.Classes, err = narrow(p, classifier)
-	}
-	if err != nil {
-		return nil, err
-	}
-	m.view = f.lazyView(spec, rule, found)
+	m := f.newModel(p, r)
 	var rowsGiven atomic.Int64
-	training.Rows = sync.OnceValues(func() (*classify.Rows, error) {
-		rowsGiven.Store(f.moments.Rows())
-		return f.reducedRows(ctx, m)
+	m.classifier, err = p.classifier.Train(ctx, &classify.Training{
+		Classes: r.classes, Settings: p.classifier.Settings(), Seed: p.Seed,
+		Rows: func() (*classify.Rows, error) {
+			rows, err := r.rows.Get(func() (*classify.Rows, error) { return f.reducedRows(ctx, m) })
+			if err == nil {
+				rowsGiven.Store(int64(len(rows.Class)))
+			}
+			return rows, err
+		},
 	})
-	if m.classifier, err = classifier.Train(ctx, training); err != nil {
-		return nil, fmt.Errorf("%s: %w", spec.Classifier, err)
+	if err == nil && m.classifier == nil {
+		err = errors.New("Train returned neither a classifier nor an error")
 	}
-	if m.classifier == nil {
-		return nil, fmt.Errorf("%s: Train returned neither a classifier nor an error", spec.Classifier)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", p.Classifier, err)
 	}
 	given := int(rowsGiven.Load())
-	m.holdsRows = classifier.HoldsRows || given > 0 && keepsRows(m.classifier, given)
-	_, gaussian := m.classifier.(classify.Gaussian)
-	m.conditional = sync.OnceValues(func() (*conditional, error) {
-		if !gaussian || given > 0 || m.wide {
-			return nil, nil
-		}
-		p, _ := f.problem(spec, rule) // It has succeeded once.
-		return newConditional(p.Estimate, found, classifier)
-	})
+	m.holdsRows = p.classifier.HoldsRows || given > 0 && keepsRows(m.classifier, given) || f.hasClassOfOneRow()
+	f.addLazyParts(m, p, r.axes, given > 0)
 	return m, nil
 }
 
-// catch turns a panic, most likely in a user's own method, into an error.
-func catch(err *error, doing string, spec Spec) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("panic while %s with reducer %s and classifier %s: %v", doing, spec.Reducer, spec.Classifier, cause)
-	}
-}
-
-// newModel returns a model that still lacks its projection and classifier.
-func (f *Fitter) newModel(spec Spec, p *problem, classifier classify.Method) *Model {
+// newModel returns a model that still lacks its classifier.
+func (t *training) newModel(p *pipeline, r *reduction) *Model {
 	m := &Model{
-		spec: spec, schema: f.schema, width: len(f.features),
-		sizes: p.sizes, shares: p.Classes.Shares(), wide: p.Classes.Wide(), notes: slices.Concat(f.coding().notes, p.Notes),
-		categories: usedCategories(f.coding().categories, p.Columns), columns: p.Columns, centre: p.Centre, scale: p.Scale,
+		spec: p.Spec, schema: t.schema, width: len(t.features),
+		sizes: r.Classes.Sizes(), shares: r.Classes.Shares(), wide: r.Classes.Wide(),
+		notes:      slices.Concat(t.coding().notes, r.Notes),
+		categories: usedCategories(t.coding().categories, r.Columns),
+		columns:    r.Columns, centre: r.Centre, scale: r.Scale, projection: r.projection,
 	}
+	classes := len(m.shares)
 	m.setPriors(m.shares)
-	if classes := len(m.shares); classifier.EqualPriors {
+	if p.classifier.EqualPriors {
 		m.setPriors(slices.Repeat([]float64{1 / float64(classes)}, classes))
 	}
-	if f.known {
-		m.sizes = nil
+	if p.Select > 0 {
+		m.markSelected(t.features)
 	}
-	if spec.Select > 0 {
-		schema := *f.schema
-		schema.Inputs = slices.Clone(schema.Inputs)
-		for i := range schema.Inputs {
-			schema.Inputs[i].Optional = true
-		}
-		var names []string
-		for _, j := range p.Columns {
-			schema.Inputs[f.features[j].Input].Optional = false
-			names = append(names, f.features[j].Name)
-		}
-		m.schema = &schema
-		m.notes = append(m.notes, fmt.Sprintf("Selected %s by Wilks' lambda: %s.", phrase.Count(len(names), "column"), phrase.List(names)))
+	if p.reducer != nil {
+		m.spec.Dim = m.Dim()
+	}
+	if p.reducer != nil && p.Dim == 0 && m.Dim() < min(classes-1, len(m.columns)) {
+		m.notes = append(m.notes, note.New(note.Reduced, "The reducer has only %s for these %d classes.",
+			phrase.Count(m.Dim(), "axis"), classes))
 	}
 	return m
 }
 
-// lazyView estimates the classes anew if the view is ever needed, so that the
-// many models of a comparison do not each keep a set of covariances.
-func (f *Fitter) lazyView(spec Spec, rule stats.Rule, found *reduce.Projection) func() *view {
-	rule.Pooled = true
-	return sync.OnceValue(func() *view {
-		p, _ := f.problem(spec, rule) // It has succeeded once, under a stricter rule.
-		return newView(p.reduction, found)
+// markSelected makes every input optional but those that the model uses.
+func (m *Model) markSelected(features []dataset.Feature) {
+	m.schema = new(*m.schema)
+	m.schema.Inputs = slices.Clone(m.schema.Inputs)
+	for i := range m.schema.Inputs {
+		m.schema.Inputs[i].Optional = true
+	}
+	var names note.Columns
+	for _, j := range m.columns {
+		m.schema.Inputs[features[j].Input].Optional = false
+		names = append(names, features[j].Name)
+	}
+	count := phrase.Count(len(names), "column")
+	m.notes = append(m.notes, note.New(note.Reduced, "Selected %s by Wilks' lambda: %s.", count, names))
+}
+
+// addLazyParts gives a model what prediction does not need. Each part estimates the
+// classes anew when it is first used, so that the model keeps no covariances. That
+// cannot fail, since it has succeeded once.
+func (t *training) addLazyParts(m *Model, p *pipeline, axes *reduce.Projection, fromRows bool) {
+	key := t.keyOf(p)
+	m.view = sync.OnceValue(func() *view {
+		pooled := key
+		pooled.rule.Pooled = true
+		e, _ := t.fitter().estimate(pooled)
+		return newView(e.problem, axes)
+	})
+	m.conditional = sync.OnceValues(func() (*conditional, error) {
+		if _, gaussian := m.classifier.(classify.Gaussian); !gaussian || fromRows || m.wide {
+			return nil, nil
+		}
+		e, _ := t.fitter().estimate(key)
+		return newConditional(e.Estimate, axes, p)
 	})
 }
 
-// reduce runs the reducer, and checks and notes what it found.
-func (m *Model) reduce(ctx context.Context, reducer *reduce.Method, p *problem) (*reduce.Projection, error) {
-	found, err := reducer.Reduce(ctx, p.reduction, m.spec.Dim)
-	if err != nil {
-		return nil, err
-	}
-	dim := found.Axes.Rows()
-	if dim == 0 || len(found.Values) != dim || found.Axes.Cols() != len(m.columns) || !found.Axes.Finite() {
-		return nil, fmt.Errorf("%s: its axes are not finite, or have the wrong shape", reducer.Name)
-	}
-	if m.spec.Dim == 0 && dim < min(len(m.shares)-1, len(m.columns)) {
-		m.notes = append(m.notes, fmt.Sprintf("The reducer has only %s for these %d classes.", phrase.Count(dim, "axis"), len(m.shares)))
-	}
-	m.spec.Dim = dim
-	return found, nil
-}
+// maxRowBytes bounds the rows that a classifier can ask for.
+const maxRowBytes = 1e9
 
-// narrow returns the smallest projection of wide data that leaves the
-// classifier's answers as they would be on all columns, and the classes under it.
-func narrow(p *problem, classifier classify.Method) (*matrix.Dense, *stats.Classes, error) {
-	if classifier.FisherSuffices && (classifier.Traits.Pooled || p.Pool != nil && slices.Min(p.Pool) == 1) {
-		fd, err := p.reduction.FD(0)
-		if err == nil {
-			return fd.Axes.Transpose(), p.Classes.Project(fd.Axes, nil), nil
-		} else if !errors.Is(err, reduce.ErrDimension) {
-			return nil, nil, err
+// reducedRows reads the training rows into the space of m's classifier. Their weights
+// are scaled to add up to the classes' sizes.
+func (t *training) reducedRows(ctx context.Context, m *Model) (*classify.Rows, error) {
+	if t.rows == nil {
+		return nil, errors.New("it needs the training rows, and moments do not hold them; fit it to the table itself")
+	}
+	count, size, weight := int64(0), 1.0, 1.0
+	if t.known == nil {
+		count, size, weight = t.moments.Rows(), 0, t.moments.TotalWeight()
+		for _, s := range m.sizes {
+			size += s
 		}
 	}
-	basis, inside := p.Classes.Basis()
-	return basis, inside, nil
+	if need := 8 * float64(count) * float64(m.Dim()); need > maxRowBytes {
+		return nil, fmt.Errorf("%w: the training rows need %s of memory, and the limit is %s; use a reducer or fewer rows",
+			stats.ErrTooLarge, phrase.Bytes(need), phrase.Bytes(maxRowBytes))
+	}
+	rows := new(classify.Rows)
+	values := make([]float64, 0, int(count)*m.Dim())
+	err := t.rows(ctx, func(b *dataset.Batch) error {
+		reduced := m.project(b.Values, m.projection)
+		for i, class := range b.Class {
+			if k, present := slices.BinarySearch(t.classes, int(class)); present {
+				values = append(values, reduced.Row(i)...)
+				rows.Class = append(rows.Class, int32(k))
+				rows.Weight = append(rows.Weight, b.WeightOf(i)/weight*size)
+			}
+		}
+		return nil
+	})
+	rows.Values = matrix.FromSlice(len(rows.Class), m.Dim(), values)
+	return rows, err
 }

@@ -1,25 +1,31 @@
 package model
 
 import (
+	"context"
 	"encoding/json/v2"
 	"fmt"
 	"io"
+	"strconv"
 
-	"github.com/discern/discern/internal/envelope"
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/input"
 	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/model/internal/matrixfile"
 	"github.com/discern/discern/stats"
 )
-
-// knownRows is the size of the sample that stands for known Gaussians: so large
-// that the rule for degenerate data finds no class small.
-const knownRows = 1e12
 
 // Known returns the summary of classes whose means and covariances are known
 // exactly. Its inputs are named x1, x2, … and its classes 1, 2, …. If rows is
 // not nil, it serves the classifiers that need rows.
-func Known(classes *stats.Classes, rows RowSource) *Summary {
-	schema := numericSchema(numbered("x", classes.Dim()), numbered("", classes.Len()))
-	return &Summary{schema: schema, moments: classes.Moments(knownRows), rows: rows}
+func Known(classes *stats.Classes, rows func(ctx context.Context, visit func(*dataset.Batch) error) error) *Summary {
+	schema := &dataset.Schema{Header: true, Fields: classes.Dim()}
+	for j := range classes.Dim() {
+		schema.Inputs = append(schema.Inputs, dataset.Input{Name: "x" + strconv.Itoa(j+1), Position: j + 1})
+	}
+	for k := range classes.Len() {
+		schema.Classes = append(schema.Classes, strconv.Itoa(k+1))
+	}
+	return &Summary{schema: schema, known: classes, rows: rows}
 }
 
 // ReadGaussians reads JSON with the keys "shares", "means" and "covariances",
@@ -30,9 +36,9 @@ func ReadGaussians(r io.Reader) (*stats.Classes, error) {
 		Means       [][]float64
 		Covariances [][][]float64
 	}
-	text, err := envelope.Text(r)
+	text, err := input.Text(r)
 	if err == nil {
-		err = json.UnmarshalRead(text, &file, envelope.NoNulls, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true))
+		err = json.UnmarshalRead(text, &file, matrixfile.NoNulls, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("want JSON with shares, means and covariances: %w", err)

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -141,7 +140,7 @@ func wantSame(t testing.TB, what any, got, want *matrix.Dense, tolerance float64
 func wantNote(t testing.TB, m *model.Model, parts ...string) {
 	t.Helper()
 	for _, note := range m.Notes() {
-		if !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(note, part) }) {
+		if !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(note.Text, part) }) {
 			return
 		}
 	}
@@ -168,10 +167,24 @@ func textSource(text string, o dataset.Options) *dataset.Source {
 	return must(dataset.Open("-", o))
 }
 
-func tempFile(t testing.TB, text string) string {
-	path := filepath.Join(t.TempDir(), "file.csv")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+// predictAll returns each row's answer and posteriors; they are "" and -1 where it has none.
+func predictAll(t testing.TB, m *model.Model, data *dataset.Source) (labels []string, posteriors *matrix.Dense) {
+	var rows [][]float64
+	classes := m.Classes()
+	must(0, must(data.Under(m.Schema())).Scan(t.Context(), func(b *dataset.Batch) error {
+		count := b.Values.Rows()
+		out := model.Results{Class: make([]int, count), Posteriors: matrix.New(count, len(classes))}
+		err := m.PredictRows(t.Context(), out, b.Values)
+		for i, k := range out.Class {
+			label, row := "", out.Posteriors.Row(i)
+			if k == model.Missing || b.Empty != nil && b.Empty[i] {
+				row = slices.Repeat([]float64{-1}, len(classes))
+			} else if k >= 0 {
+				label = classes[k]
+			}
+			labels, rows = append(labels, label), append(rows, row)
+		}
+		return err
+	}))
+	return labels, matrix.FromRows(rows)
 }

@@ -82,9 +82,7 @@ func (s sheet) fit(t *testing.T, spec model.Spec) *model.Model {
 // predict returns each row's answer, and its posteriors.
 func (s sheet) predict(t *testing.T, m *model.Model) (labels []string, posteriors *matrix.Dense) {
 	t.Helper()
-	var out strings.Builder
-	must(m.WritePredictions(t.Context(), &out, textSource(s.csv(), dataset.Options{}), model.Extras{Posteriors: true}))
-	return readPredictions(out.String())
+	return predictAll(t, m, textSource(s.csv(), dataset.Options{}))
 }
 
 func readPredictions(text string) (labels []string, posteriors *matrix.Dense) {
@@ -310,7 +308,7 @@ func TestNearestMeanHasEqualPriors(t *testing.T) {
 	s := clouds(rand.New(rand.NewPCG(2, 2)), 90, 2, 3)
 	s.labels = slices.Repeat([]string{"a", "b", "b"}, 30)
 	m := s.fit(t, model.Spec{Classifier: "nearest-mean"})
-	wantSame(t, "equal", s.posteriors(t, must(m.WithPriors(must(m.ParsePriors("equal"))))), s.posteriors(t, m), 1e-15)
+	wantSame(t, "equal", s.posteriors(t, must(m.WithPriors(map[string]float64{"a": 1, "b": 1}))), s.posteriors(t, m), 1e-15)
 	middle := matrix.Mul(matrix.FromSlice(1, 2, []float64{0.5, 0.5}), m.Means())
 	wantSame(t, "midway", sample{rows: middle.ToRows()}.posteriors(t, m), matrix.FromSlice(1, 2, []float64{0.5, 0.5}), 1e-12)
 }
@@ -319,5 +317,21 @@ func TestAmountsOutOfRangeAreRefused(t *testing.T) {
 	for _, spec := range []model.Spec{{Shrink: stats.Fixed(math.NaN())}, {Pool: stats.Fixed(2)}, {Pool: stats.Fixed(math.NaN())}} {
 		_, err := model.Fit(t.Context(), example("iris").source(), spec)
 		wantError(t, err, "from 0 to 1")
+	}
+}
+
+// A column that is zero but in a rare class is no flag: its spread there is the signal.
+func TestRareClassKeepsItsOwnSpread(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	var s sample
+	for i := range 2000 {
+		row, label := []float64{random.NormFloat64(), 0}, "usual"
+		if i%13 == 0 {
+			row[1], label = 3*random.NormFloat64(), "rare"
+		}
+		s.rows, s.labels = append(s.rows, row), append(s.labels, label)
+	}
+	if wrong := s.wrong(s.fit(t, model.Spec{Classifier: "quadratic"})); wrong > 20 {
+		t.Errorf("%d of 2000 rows are wrong", wrong)
 	}
 }

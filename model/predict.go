@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
@@ -29,27 +28,17 @@ var (
 // Gaussian classifiers it does not allocate.
 func (m *Model) Predict(row []float64) (string, error) {
 	var class [1]int
-	switch err := m.predictRow(Results{Class: class[:]}, row); {
-	case err != nil:
+	if err := m.predictRow(Results{Class: class[:]}, row); err != nil {
 		return "", err
-	case class[0] == Rejected:
-		return "", ErrRejected
 	}
-	return m.schema.Classes[class[0]], nil
+	return m.label(class[0])
 }
 
-// PredictRecord is Predict for a record of text, with one field for each of the
-// Schema's Inputs.
-func (m *Model) PredictRecord(record []string) (string, error) {
-	row := make([]float64, m.width)
-	if err := m.schema.Encode(row, record); err != nil {
-		return "", err
+func (m *Model) label(class int) (string, error) {
+	if class == Rejected {
+		return "", ErrRejected
 	}
-	label, err := m.Predict(row)
-	if err == nil && !m.fillMissing && strings.TrimSpace(strings.Join(record, "")) == "" {
-		return "", fmt.Errorf("%w in every column", ErrMissing)
-	}
-	return label, err
+	return m.schema.Classes[class], nil
 }
 
 // Posteriors returns the probability of each of the Classes for a row.
@@ -99,18 +88,25 @@ func (m *Model) PredictRows(ctx context.Context, out Results, rows *matrix.Dense
 		panic(fmt.Sprintf("model: the results do not have room for exactly %d rows and %d classes", count, len(m.shares)))
 	}
 	return parallel.Try(ctx, (count+size-1)/size, func(i int) error {
-		return m.predictRun(ctx, out, rows.View(0, 0, min((i+1)*size, count), m.width), i*size)
+		run := rows.View(0, 0, min((i+1)*size, count), m.width)
+		for start := i * size; start < run.Rows() && ctx.Err() == nil; start += m.blockRows() {
+			if err := m.predictBlock(out, run, start); err != nil {
+				return err
+			}
+		}
+		return ctx.Err()
 	})
 }
 
-// predictRun writes the results of the rows of run from start on.
-func (m *Model) predictRun(ctx context.Context, out Results, run *matrix.Dense, start int) error {
-	for ; start < run.Rows() && ctx.Err() == nil; start += m.blockRows() {
-		if err := m.predictBlock(out, run, start); err != nil {
-			return err
-		}
+// PredictReduced writes the class of each row that is already in the space where the
+// Classifier works, by the model's priors and costs. It rejects none.
+func (m *Model) PredictReduced(classes []int, rows *matrix.Dense) {
+	scores := matrix.New(rows.Rows(), len(m.shares))
+	m.classifier.Score(scores, rows)
+	matrix.RowLargest(classes, scores, m.logPriors)
+	for i := 0; i < len(classes) && m.costs != nil; i++ {
+		classes[i] = m.decide(scores.Row(i), classes[i], nil, nil)
 	}
-	return ctx.Err()
 }
 
 // predictBlock writes the results of the block that starts at a row of run.

@@ -32,7 +32,7 @@ func (c *conditional) dim() int {
 
 // newConditional returns nil if there are no flags, so that the classifier's own
 // distances serve. found holds the reducer's axes, if there are any.
-func newConditional(e *stats.Estimate, found *reduce.Projection, method classify.Method) (*conditional, error) {
+func newConditional(e *stats.Estimate, found *reduce.Projection, p *pipeline) (*conditional, error) {
 	axes, columns := e.Residuals()
 	switch {
 	case axes == nil:
@@ -46,7 +46,8 @@ func newConditional(e *stats.Estimate, found *reduce.Projection, method classify
 			return &conditional{}, err
 		}
 	}
-	classifier, err := method.Train(context.Background(), &classify.Training{Classes: e.Classes.Project(axes, nil)})
+	training := &classify.Training{Classes: e.Classes.Project(axes, nil), Settings: p.classifier.Settings(), Seed: p.Seed}
+	classifier, err := p.classifier.Train(context.Background(), training)
 	return &conditional{axes.Transpose(), classifier}, err
 }
 

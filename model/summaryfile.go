@@ -6,15 +6,16 @@ import (
 	"io"
 
 	"github.com/discern/discern/dataset"
-	"github.com/discern/discern/internal/envelope"
 	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/model/internal/matrixfile"
 	"github.com/discern/discern/stats"
 )
 
-var momentsFormat = envelope.Format{Name: "discern-moments", Version: 2}
+var momentsFormat = matrixfile.Format{Name: "discern-moments", Version: 2}
 
 type momentsHeader struct {
 	HoldsRows bool            `json:"holds_rows"`
+	Withheld  []string        `json:"withheld,omitempty"`
 	Table     *dataset.Report `json:"table"`
 	Classes   []classTotals   `json:"classes"`
 }
@@ -49,7 +50,7 @@ func (s *Summary) Save(w io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
-	header := momentsHeader{HoldsRows: !s.withheld, Table: s.report}
+	header := momentsHeader{HoldsRows: !s.holdsNoRows, Withheld: s.withheld, Table: s.report}
 	matrices := map[string]*matrix.Dense{}
 	for k, class := range classes {
 		header.Classes = append(header.Classes, classTotals{Count: class.Count, Cases: class.Cases, Size: class.Size, Weight: class.Weight})
@@ -74,7 +75,10 @@ func LoadSummary(r io.Reader) (*Summary, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the moments are damaged: %w", err)
 	}
-	return &Summary{report: header.Table, schema: header.Table.Schema, moments: moments, withheld: !header.HoldsRows}, nil
+	return &Summary{
+		report: header.Table, schema: header.Table.Schema, moments: moments,
+		holdsNoRows: !header.HoldsRows, withheld: header.Withheld,
+	}, nil
 }
 
 // upgrade turns a header of version 1 into today's. That version withheld nothing,
@@ -100,5 +104,5 @@ func (h *momentsHeader) moments(matrices map[string]*matrix.Dense) (*stats.Momen
 			*field = matrices[name]
 		}
 	}
-	return stats.Restore(len(h.Table.Schema.Features()), classes)
+	return stats.FromStored(len(h.Table.Schema.Features()), classes)
 }

@@ -1,17 +1,15 @@
 package model
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/stats"
 )
 
-// fewestCases is the size of the smallest class whose moments do not give its rows away.
-const fewestCases = 3
+// fewestRows is the size of the smallest class whose moments do not give its rows away.
+const fewestRows = 3
 
 // WithRows returns a summary that Save writes whole, though training rows can then be
 // read from the file. It is for shards that stay where the data is.
@@ -30,18 +28,18 @@ func (s *Summary) WithoutRows() (*Summary, error) {
 	}
 	out := *s
 	out.withRows = false
-	if s.withheld {
+	if s.holdsNoRows {
 		return &out, nil
 	}
 	var small []string
 	for k := range s.moments.Len() {
-		if cases := s.moments.Cases(k); cases > 0 && cases < fewestCases {
+		if rows := s.moments.Count(k); rows > 0 && rows < fewestRows {
 			small = append(small, s.schema.Classes[k])
 		}
 	}
 	if small != nil {
-		return nil, fmt.Errorf("class %s has only one or two rows, which its moments would give away; "+
-			"summarize it with more rows, or give --with-rows if the file stays where the data is", phrase.List(small))
+		return nil, note.Errorf("class %s has only one or two rows, which its moments would give away; "+
+			"summarize it with more rows, or give Summary.WithRows if the file stays where the data is", phrase.List(small))
 	}
 	moments, w := s.moments.Withhold(indicators(s.schema))
 	report, order, err := s.report.Withhold(w.Gone, stats.FewCases)
@@ -49,35 +47,37 @@ func (s *Summary) WithoutRows() (*Summary, error) {
 		return nil, err
 	}
 	out.report, out.schema, out.moments = report, report.Schema, inOrder(moments, order)
-	out.rows, out.withheld, out.notes = nil, true, withheldNotes(s.schema, w)
+	out.rows, out.holdsNoRows = nil, true
+	features := s.schema.Features()
+	var changed []string
+	for _, j := range w.Changed {
+		changed = append(changed, s.schema.Inputs[features[j].Input].Name)
+	}
+	out.withheld = union(s.withheld, changed)
 	return &out, nil
 }
 
 // withheldNotes names columns, and never a value.
-func withheldNotes(schema *dataset.Schema, w stats.Withheld) (notes []string) {
-	features := schema.Features()
-	note := func(columns []int, format string) {
-		var names []string
-		for _, j := range columns {
-			names = append(names, schema.Inputs[features[j].Input].Name)
-		}
-		if names != nil {
-			notes = append(notes, fmt.Sprintf(format, phrase.List(slices.Compact(names))))
-		}
+func (s *Summary) withheldNotes() []dataset.Note {
+	if len(s.withheld) == 0 {
+		return nil
 	}
-	note(w.Categories, "In %s, counted a category as unknown in each class where it has under five rows.")
-	note(w.Values, "In %s, hid the few rows of a class that differ from its usual value.")
-	note(w.Combinations, "In %s, hid a row that a combination of values singles out.")
-	if notes != nil {
-		notes = append(notes, "That keeps rows from being read back; --with-rows keeps everything, for a file that stays where the data is.")
-	}
-	return notes
+	return []dataset.Note{note.New(note.Withheld, "In %s, the moments withhold what under five rows of a class have, "+
+		"so that no row can be read back; such a category counts as unknown there. "+
+		"Summary.WithRows keeps everything, for a file that stays where the data is.", note.Columns(s.withheld))}
 }
 
 // HoldsRows reports whether training rows can be read from the model, as they can
 // from knn's, or from the mean of a class of one row. Guard it as you would the data.
-func (m *Model) HoldsRows() bool {
-	return m.holdsRows || len(m.sizes) > 0 && slices.Min(m.sizes) == 1
+func (m *Model) HoldsRows() bool { return m.holdsRows }
+
+func (t *training) hasClassOfOneRow() bool {
+	for k := range t.classes {
+		if t.known == nil && t.moments.Count(k) == 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // keepsRows reports whether a classifier's state has a row or a column for each of

@@ -16,9 +16,9 @@ import (
 	"testing"
 
 	"github.com/discern/discern/dataset"
-	"github.com/discern/discern/internal/envelope"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
+	"github.com/discern/discern/model/internal/matrixfile"
 	"github.com/discern/discern/stats"
 )
 
@@ -45,7 +45,7 @@ func recovered(t *testing.T, file string, s sheet) (found int) {
 		Table struct{ Schema dataset.Schema }
 	}
 	var raw jsontext.Value
-	matrices, _, err := envelope.Format{Name: "discern-moments", Version: 2}.Read(strings.NewReader(file), &raw)
+	matrices, _, err := matrixfile.Format{Name: "discern-moments", Version: 2}.Read(strings.NewReader(file), &raw)
 	must(0, cmp.Or(err, json.Unmarshal(raw, &header)))
 	features := header.Table.Schema.Features()
 	x := slices.IndexFunc(features, func(f dataset.Feature) bool { return f.Name == "x" })
@@ -143,7 +143,7 @@ func TestWithholdingMakesNoFalseSeparation(t *testing.T) {
 		return row
 	}).with("code", func(i int, _ []string) any { return (min(1, i/2) + i) % 2 })
 	m := must(must(model.LoadSummary(strings.NewReader(s.momentsFile(t, false)))).Fit(t.Context(), model.Spec{Shrink: stats.Fixed(0)}))
-	if notes := strings.Join(m.Notes(), " "); strings.Contains(notes, "separate perfectly") {
+	if notes := fmt.Sprint(m.Notes()); strings.Contains(notes, "separate perfectly") {
 		t.Error(notes)
 	}
 }
@@ -213,7 +213,7 @@ func TestModelsSayWhetherTheyHoldRows(t *testing.T) {
 
 	// A wide model's basis must not be the rows themselves, made orthogonal one by one.
 	m := wide.fit(t, own)
-	matrices, _, err := envelope.Format{Name: "discern-model", Version: 2}.Read(bytes.NewReader(saved(m)), new(jsontext.Value))
+	matrices, _, err := matrixfile.Format{Name: "discern-model", Version: 2}.Read(bytes.NewReader(saved(m)), new(jsontext.Value))
 	basis := must(matrices, err)["projection"].Transpose()
 	for i, row := range wide.rows {
 		row = slices.Clone(row)
@@ -224,4 +224,35 @@ func TestModelsSayWhetherTheyHoldRows(t *testing.T) {
 			t.Errorf("row %d is a vector of the basis", i)
 		}
 	}
+}
+
+// However much is withheld of the text columns, the numbers keep their moments, and noise
+// stays noise. A mean that moved would also give the hidden row away.
+func TestWithholdingLeavesTheNumbersTrue(t *testing.T) {
+	for _, rows := range []int{12, 60, 400} {
+		random := rand.New(rand.NewPCG(1, 2))
+		s := sites(5, rows)
+		for j := range 12 {
+			s = s.with(fmt.Sprint("text", j), func(int, []string) any { return fmt.Sprint("v", int(math.Pow(random.Float64(), 6)*5)) })
+		}
+		whole := must(model.Summarize(t.Context(), textSource(s.csv(), dataset.Options{Shard: true})))
+		loaded := must(model.LoadSummary(strings.NewReader(s.momentsFile(t, false))))
+		for k := range 2 {
+			numbers := func(s *model.Summary) stats.Stored {
+				x := slices.IndexFunc(s.Schema().Features(), func(f dataset.Feature) bool { return f.Name == "x" })
+				return must(s.Moments().Select([]int{k}, []int{x, x + 1}).Store())[0]
+			}
+			wantSame(t, rows, numbers(loaded).Mean, numbers(whole).Mean, 1e-12)
+			wantSame(t, rows, numbers(loaded).Scatter, numbers(whole).Scatter, 1e-9)
+		}
+		wantNote(t, must(loaded.Fit(t.Context(), model.Spec{})), "withhold", `"text1"`)
+	}
+}
+
+// Four rows in one class and five in the other is no difference between them.
+func TestWithholdingInventsNoDifference(t *testing.T) {
+	s := sites(5, 200).with("kind", func(i int, _ []string) any { return map[bool]string{true: "rare", false: "usual"}[i < 9] })
+	m := must(must(model.LoadSummary(strings.NewReader(s.momentsFile(t, false)))).Fit(t.Context(), model.Spec{Classifier: "diagonal-linear"}))
+	means := m.Means().Select(nil, []int{slices.Index(m.Inputs(), "kind=rare")})
+	wantSame(t, "shares", means, matrix.FromRows([][]float64{{0.05}, {0.04}}), 1e-12)
 }

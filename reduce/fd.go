@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/eigen"
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
@@ -14,9 +15,9 @@ import (
 // S_B = Σ pₖ(mₖ - c)(mₖ - c)ᵀ. There are at most K-1, and fewer if the means
 // fill fewer dimensions; asking for more is an ErrDimension.
 func (p *Problem) FD(dim int) (*Projection, error) {
-	const instead = "; LD (--reducer ld) also uses differences in spread, and can give more"
+	const instead = "; LD (Spec.Reducer ld) also uses differences in spread, and can give more"
 	if most := p.classes.Len() - 1; dim > most {
-		return nil, fmt.Errorf("%w: asked for %d, but FD has at most %s for %d classes"+instead,
+		return nil, note.Errorf("%w: asked for %d, but FD has at most %s for %d classes"+instead,
 			ErrDimension, dim, phrase.Count(most, "axis"), most+1)
 	}
 	s, err := p.fisher()
@@ -25,9 +26,9 @@ func (p *Problem) FD(dim int) (*Projection, error) {
 	}
 	switch rank := len(s.values); {
 	case rank == 0:
-		return nil, fmt.Errorf("%w: FD has no axis, since the class means are equal"+instead, ErrDimension)
+		return nil, note.Errorf("%w: FD has no axis, since the class means are equal"+instead, ErrDimension)
 	case dim > rank && rank < p.inside().Dim():
-		return nil, fmt.Errorf("%w: asked for %d, but FD has only %s, since the class means fill only %s"+instead,
+		return nil, note.Errorf("%w: asked for %d, but FD has only %s, since the class means fill only %s"+instead,
 			ErrDimension, dim, phrase.Count(rank, "axis"), phrase.Count(rank, "dimension"))
 	}
 	if dim, err = p.resolve("FD", dim, len(s.values)); err != nil {

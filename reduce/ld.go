@@ -35,7 +35,7 @@ func (p *Problem) solveLD(ctx context.Context, dim int) (*solution, error) {
 	if p.classes.Len() == 2 {
 		return p.solveTwoClassLD(dim)
 	}
-	s, err := p.loogDuin.get(func() (*solution, error) {
+	s, err := p.loogDuin.Get(func() (*solution, error) {
 		w, err := p.whitened()
 		if err != nil {
 			return nil, err

@@ -1,8 +1,7 @@
 package reduce
 
 import (
-	"fmt"
-
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
@@ -26,7 +25,7 @@ func (p *Problem) PCA(dim int) (*Projection, error) {
 	}
 	axes := unitVariance(p.classes, s.axes(dim))
 	if !axes.Finite() {
-		return nil, fmt.Errorf("the pooled covariance is %w along a principal axis; leave --shrink at auto, or raise it", stats.ErrSingular)
+		return nil, note.Errorf("the pooled covariance is %w along a principal axis; leave Spec.Shrink at auto, or raise it", stats.ErrSingular)
 	}
 	return p.signed(s.values[:dim], axes), nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/discern/discern/internal/memo"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
@@ -23,6 +24,18 @@ type Projection struct {
 	Values []float64 // what each axis adds to the reducer's criterion
 }
 
+// Check reports what is wrong with a reducer's result for so many columns, when it was
+// asked for dim axes.
+func (p *Projection) Check(columns, dim int) error {
+	switch {
+	case p == nil || p.Axes == nil || p.Axes.Rows() == 0:
+		return errors.New("it gave no axes")
+	case p.Axes.Cols() != columns || len(p.Values) != p.Axes.Rows() || dim > 0 && p.Axes.Rows() != dim || !p.Axes.Finite():
+		return errors.New("its axes are not finite, or have the wrong shape")
+	}
+	return nil
+}
+
 // Apply projects each row.
 func (p *Projection) Apply(rows *matrix.Dense) *matrix.Dense {
 	centred := matrix.New(rows.Rows(), rows.Cols())
@@ -36,13 +49,17 @@ func (p *Projection) Apply(rows *matrix.Dense) *matrix.Dense {
 //
 // In its methods, a dim of 0 asks for K-1 axes, or as many as there are.
 type Problem struct {
-	classes *stats.Classes
+	// Settings and Seed are those of the registered method that is given the problem.
+	// A copy of a Problem with others shares its decompositions.
+	Settings Settings
+	Seed     uint64
+	classes  *stats.Classes
 
 	fisher    func() (*solution, error)
 	principal func() (*components, error)
 	diagonal  func() (*stats.Diagonal, error)
 	whitened  func() (*whitened, error)
-	loogDuin  memo[*solution]
+	loogDuin  *memo.Value[*solution]
 }
 
 // A solution is axes, best first, with their values.
@@ -55,26 +72,9 @@ func (s *solution) first(dim int) *solution {
 	return &solution{s.values[:dim], s.axes.View(0, 0, dim, s.axes.Cols())}
 }
 
-// A memo keeps the result of work that can be cancelled, once it succeeds.
-type memo[T any] struct {
-	sync.Mutex
-	value T
-	done  bool
-}
-
-func (m *memo[T]) get(compute func() (T, error)) (_ T, err error) {
-	m.Lock()
-	defer m.Unlock()
-	if !m.done {
-		m.value, err = compute()
-		m.done = err == nil
-	}
-	return m.value, err
-}
-
 // NewProblem returns the problem of reducing c.
 func NewProblem(c *stats.Classes) *Problem {
-	p := &Problem{classes: c}
+	p := &Problem{classes: c, loogDuin: new(memo.Value[*solution])}
 	p.fisher = sync.OnceValues(func() (*solution, error) { return solveFisher(p.inside()) })
 	p.diagonal = sync.OnceValues(func() (*stats.Diagonal, error) { return diagonalize(p.inside()) })
 	p.whitened = sync.OnceValues(func() (*whitened, error) { return whiten(p.inside()) })
@@ -110,6 +110,12 @@ func (p *Problem) resolve(name string, dim, most int) (int, error) {
 		return min(p.classes.Len()-1, most), nil
 	}
 	return dim, nil
+}
+
+// Projection finishes a reducer's own axes, one to a row and best first, with the value
+// of each. It gives them unit variance within classes, and the usual signs.
+func (p *Problem) Projection(axes *matrix.Dense, values []float64) *Projection {
+	return p.signed(values, unitVariance(p.classes, axes))
 }
 
 // lifted finishes a solution that was found in p.inside().

@@ -194,8 +194,14 @@ func TestUnitsAndClassOrderChangeNothing(t *testing.T) {
 	eachReducer(t, func(t *testing.T, m Method) {
 		for count := 2; count <= 3; count++ {
 			c, units := synthetic.Classes(synthetic.Seeded(count), count, 4), matrix.Diagonal([]float64{1e-8, 3, 1e9, 1})
-			order := []int{1, 0, 2}[:count]
-			e := statstest.Estimate(c.Moments(1e6).Select(order, nil), stats.Rule{})
+			var shares []float64
+			var means [][]float64
+			var covariances []*matrix.Dense
+			for _, k := range []int{1, 0, 2}[:count] {
+				shares, means, covariances = append(shares, c.Shares()[k]), append(means, c.Mean(k)), append(covariances, c.Covariance(k))
+			}
+			swapped := statstest.Must(stats.NewClasses(shares, means, covariances))
+			e := statstest.Must(statstest.Must(stats.KnownEstimator(swapped, stats.Options{})).Estimate(stats.Rule{}))
 			got := statstest.Must(m.Reduce(t.Context(), NewProblem(e.Classes.Project(units, nil)), 0))
 			want := statstest.Must(m.Reduce(t.Context(), NewProblem(c), 0))
 			statstest.Near(t, "axes", matrix.Mul(matrix.Mul(got.Axes, units), matrix.Diagonal(e.Scale)), want.Axes, 1e-5)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
@@ -19,6 +20,8 @@ var ErrSingular = errors.New("singular")
 type Classes struct {
 	names  []string
 	shares []float64
+	sizes  []float64
+	flags  func() []bool // nil once the columns have been mixed
 	means  *matrix.Dense
 	spread spread
 	raw    spread // before shrinking and pooling
@@ -97,6 +100,35 @@ func (c *Classes) Dim() int { return c.means.Cols() }
 // Shares returns the classes' shares, which sum to 1.
 func (c *Classes) Shares() []float64 { return c.shares }
 
+// Sizes returns each class's number of rows, as [Estimator.Sizes] does. It is nil for
+// classes that were not estimated.
+func (c *Classes) Sizes() []float64 { return c.sizes }
+
+// Flags marks each dimension that is a flag; see [Rule]. No axis of a reducer is one.
+func (c *Classes) Flags() []bool {
+	if c.flags == nil {
+		return make([]bool, c.Dim())
+	}
+	return c.flags()
+}
+
+// A Shape is the size of a problem, from which a method tells its cost and its dimensions.
+type Shape struct {
+	Classes, Dim int
+	Rows         float64 // 0 for known classes
+	Wide         bool    // whether the columns outnumber the rows; Dim is then that of their span
+}
+
+// Shape returns the size of the classes' Span.
+func (c *Classes) Shape() Shape {
+	inside, _ := c.Span()
+	s := Shape{Classes: c.Len(), Dim: inside.Dim(), Wide: c.Wide()}
+	for _, size := range c.sizes {
+		s.Rows += size
+	}
+	return s
+}
+
 // Means returns the class means, one to a row.
 func (c *Classes) Means() *matrix.Dense { return c.means }
 
@@ -143,14 +175,14 @@ func derived[T any](c *Classes, k int, of func(*lazyMatrix) *T) (*T, error) {
 	case k == c.Len() && m.singular(c.withinFloor):
 		return nil, errSingularWithin
 	case k < c.Len() && m.singular(c.classFloor):
-		return nil, fmt.Errorf("the covariance of class %s is %w; leave --pool and --shrink at auto, or raise them",
+		return nil, note.Errorf("the covariance of class %s is %w; leave Spec.Pool and Spec.Shrink at auto, or raise them",
 			phrase.Quote(c.Name(k)), ErrSingular)
 	default:
 		return of(m), nil
 	}
 }
 
-var errSingularWithin = fmt.Errorf("the pooled covariance is %w; leave --shrink at auto, or raise it", ErrSingular)
+var errSingularWithin = note.Errorf("the pooled covariance is %w; leave Spec.Shrink at auto, or raise it", ErrSingular)
 
 func (c *Classes) lazy(k int) *lazyMatrix {
 	if d, ok := c.spread.(dense); ok {
@@ -200,7 +232,8 @@ func (c *Classes) Project(axes *matrix.Dense, centre []float64) *Classes {
 // moved returns the same classes in other coordinates.
 func (c *Classes) moved(means *matrix.Dense, s dense) *Classes {
 	out := *c
-	out.means, out.spread, out.raw, out.span = means, s, s, nil
+	out.means, out.spread, out.raw = means, s, s
+	out.span, out.flags = nil, nil
 	return &out
 }
 

@@ -1,10 +1,10 @@
 package stats
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/special"
 	"github.com/discern/discern/matrix"
@@ -32,14 +32,13 @@ func (s *sweep) take(j int, covariances []float64) {
 
 // keep returns the stage with only the columns at the given positions.
 func (s *stage) keep(index []int) *stage {
-	raw := s.raw.(dense)
 	return &stage{
 		columns:   pick(s.columns, index),
 		centre:    pick(s.centre, index),
 		scale:     pick(s.scale, index),
 		variances: pick(s.variances, index),
 		means:     s.means.Select(nil, index),
-		raw:       newDense(len(raw)-1, func(k int) *matrix.Dense { return raw.covariance(k).Select(index, index) }),
+		raw:       s.raw.(dense).keep(index),
 		floor:     s.floor,
 		ridge:     s.ridge,
 		notes:     slices.Clip(s.notes),
@@ -108,8 +107,8 @@ func (e *Estimator) dropExplained() *stage {
 	out := s.keep(keep)
 	out.floor, out.ridge = floor, max(floor, ridge)
 	if len(dropped) > 0 {
-		note := fmt.Sprintf("Dropped %s that earlier columns explain: %s.", phrase.Count(len(dropped), "column"), e.columnList(dropped))
-		out.notes = append(out.notes, note)
+		out.notes = append(out.notes, note.New(note.LeftOut, "Dropped %s that earlier columns explain: %s.",
+			phrase.Count(len(dropped), "column"), e.columnList(dropped)))
 	}
 	return out
 }

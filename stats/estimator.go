@@ -6,6 +6,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
@@ -29,7 +30,7 @@ type Estimator struct {
 	options Options
 	shares  []float64
 	sizes   []float64
-	total   float64 // N
+	total   float64 // N; infinite for known classes
 
 	scaled      *stage        // after steps 1 and 2 of the rule
 	implied     map[int]bool  // the reference categories among its columns
@@ -48,7 +49,7 @@ type stage struct {
 	span          func() *span // nil unless the data is wide
 	floor         float64      // the variance that counts as none
 	ridge         float64      // the γ that makes a singular S_W definite
-	notes         []string
+	notes         []note.Note
 
 	located  sync.Once
 	location *location
@@ -94,8 +95,29 @@ func NewEstimator(m *Moments, options Options) (*Estimator, error) {
 		return nil, err
 	}
 	e.implied = findImplied(e.scaled.columns, options.Categories)
-	e.referenced, e.independent = sync.OnceValue(e.dropImplied), sync.OnceValue(e.dropExplained)
+	e.referenced = sync.OnceValue(e.dropImplied)
+	e.independent = sync.OnceValue(e.dropExplained)
 	e.flags = sync.OnceValue(func() []bool { return findFlags(m, options.Categories) })
+	return e, nil
+}
+
+// KnownEstimator returns an estimator for classes that are known exactly. It shrinks
+// and pools them only by fixed amounts. Their Sizes are nil.
+func KnownEstimator(c *Classes, options Options) (*Estimator, error) {
+	e := &Estimator{options: options, shares: c.shares, total: math.Inf(1)}
+	columns, raw := sequence[int](c.Dim()), c.spread.(dense)
+	if options.Columns != nil {
+		columns = options.Columns
+		raw = raw.keep(columns)
+	}
+	s, keep, err := e.standardise(columns, c.means.Select(nil, columns), raw.variances(c.Len()))
+	if err != nil {
+		return nil, err
+	}
+	s.raw = newDense(c.Len(), func(k int) *matrix.Dense { return rescaled(raw.covariance(k).Select(keep, keep), s.scale, 1) })
+	e.scaled = s
+	e.independent = func() *stage { return s }
+	e.flags = func() []bool { return nil }
 	return e, nil
 }
 
@@ -247,19 +269,22 @@ func (e *Estimator) standardise(columns []int, means *matrix.Dense, within []flo
 		return nil, nil, ErrConstant
 	}
 	if len(constant) > 0 {
-		s.notes = []string{fmt.Sprintf("Dropped %s: %s.", phrase.Count(len(constant), "constant column"), e.columnList(constant))}
+		count := phrase.Count(len(constant), "constant column")
+		s.notes = []note.Note{note.New(note.LeftOut, "Dropped %s: %s.", count, e.columnList(constant))}
 	}
 	s.columns, s.centre, s.means = pick(columns, keep), pick(centre, keep), means.Select(nil, keep)
 	matrix.Standardize(s.means, s.means, nil, s.centre, s.scale)
 	return s, keep, nil
 }
 
-func (e *Estimator) columnList(columns []int) string { return list(e.options.ColumnNames, columns) }
+func (e *Estimator) columnList(columns []int) note.Columns {
+	return namesOf(e.options.ColumnNames, columns)
+}
 
-func list(names []string, index []int) string {
+func namesOf(names []string, index []int) []string {
 	chosen := make([]string, len(index))
 	for i, j := range index {
 		chosen[i] = nameOf(names, j)
 	}
-	return phrase.List(chosen)
+	return chosen
 }

@@ -15,12 +15,24 @@ func findFlags(m *Moments, categories [][]int) []bool {
 	flags := make([]bool, m.columns)
 	modes, cases := m.modes()
 	for j := range flags {
-		flags[j] = commonest(modes, j).cases >= flagShare*cases*(1-1e-12)
+		usual := commonest(modes, j)
+		flags[j] = usual.cases >= flagShare*cases*(1-1e-12) && !measuresAClass(modes, j, usual.value)
 	}
 	for _, j := range slices.Concat(categories...) {
 		flags[j] = true
 	}
 	return flags
+}
+
+// measuresAClass reports whether most cases of some class have neither a column's usual
+// value nor any one other. Its spread there is what marks that class, as with a dose
+// that only the few treated patients get.
+func measuresAClass(classes []modes, column int, usual float64) bool {
+	return slices.ContainsFunc(classes, func(class modes) bool {
+		pair := class.of(column)
+		twoValued := pair[0].cases+pair[1].cases == class.cases
+		return class.cases >= FewCases && !twoValued && max(class.holding(column, usual), pair[0].cases) < class.cases/2
+	})
 }
 
 // A location is the location model of some classes. A class that lacks a rare flag

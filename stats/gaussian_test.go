@@ -142,9 +142,9 @@ func TestNewClassesNamesWhatIsWrong(t *testing.T) {
 	}
 }
 
-func TestMomentsOfKnownClasses(t *testing.T) {
+func TestEstimateOfKnownClasses(t *testing.T) {
 	c := synthetic.Classes(synthetic.Seeded(1), 3, 4)
-	e := statstest.Estimate(c.Moments(1e6), stats.Rule{})
+	e := statstest.Must(statstest.Must(stats.KnownEstimator(c, stats.Options{})).Estimate(stats.Rule{}))
 	sameEstimate(t, e, &stats.Estimate{Classes: c.Project(matrix.Diagonal(e.Scale), c.Centre())}, 1e-13)
 }
 

@@ -57,6 +57,14 @@ func (m *Moments) Rows() int64 {
 	return rows
 }
 
+// TotalCases returns the sum of the counts of all rows.
+func (m *Moments) TotalCases() (cases float64) {
+	for k := range m.classes {
+		cases += m.Cases(k)
+	}
+	return cases
+}
+
 // TotalWeight returns the weight of the rows in all classes.
 func (m *Moments) TotalWeight() (weight float64) {
 	for _, t := range m.classes {

@@ -117,7 +117,7 @@ func TestMomentsMatchTheDefinitions(t *testing.T) {
 		m := d.moments()
 		m.Compact()
 		checkMoments(t, m, d)
-		checkMoments(t, statstest.Must(stats.Restore(m.Columns(), statstest.Must(m.Store()))), d)
+		checkMoments(t, statstest.Must(stats.FromStored(m.Columns(), statstest.Must(m.Store()))), d)
 	})
 }
 
@@ -282,7 +282,7 @@ func TestRestoreRefusesDamage(t *testing.T) {
 	} {
 		tall, wide := statstest.Must(newTable(1, 6, 9, 9).moments().Store())[0], statstest.Must(newTable(1, 6, 2, 2).moments().Store())[0]
 		damage(&tall, &wide)
-		if _, err := stats.Restore(6, []stats.Stored{tall, wide}); err == nil {
+		if _, err := stats.FromStored(6, []stats.Stored{tall, wide}); err == nil {
 			t.Errorf("%s was accepted", name)
 		}
 	}

@@ -1,6 +1,9 @@
 package stats
 
 import (
+	"math"
+	"math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/discern/discern/matrix"
@@ -70,33 +73,50 @@ func (r recoding) complete(c Category) {
 	r.shift(shares, 1, all)
 }
 
-// decorrelate regresses the combination of·x out of all columns but the spared ones.
-// Rows in which it has the given level keep their values. The class must hold either
-// all of its rows or none.
-func (r recoding) decorrelate(of []float64, level float64, spared []int) {
-	var covariances, variances []float64
+// addNoise adds to each row a multiple of along, with mean 0 and variance 1, that is
+// independent of its values. In a class that holds its rows the multiples are drawn, from
+// a seed that depends on those rows, so that a reader cannot draw them again.
+func (r recoding) addNoise(along []float64) {
 	if r.folded.count > 0 {
-		r.folded.scatter.MirrorLower()
-		covariances, variances = r.folded.scatter.MulVec(of), r.folded.scatter.Diag()
-	} else {
-		centred := matrix.New(len(r.masses), r.columns)
-		r.centredRows(centred, make([]float64, r.columns))
-		covariances, variances = matrix.Mul(rowMatrix(centred.MulVec(of)), centred).Row(0), columnSquares(1, centred).Row(0)
-	}
-	variance := matrix.Dot(covariances, of)
-	if !(variance > 0) {
+		for i, step := range along {
+			if step != 0 {
+				matrix.Axpy(r.weight*step, along[:i+1], r.folded.scatter.Row(i)[:i+1])
+			}
+		}
 		return
 	}
-	slopes := covariances
-	rowMatrix(slopes).Scale(1 / variance)
-	for _, j := range spared {
-		slopes[j] = 0
+	seed := uint64(slices.IndexFunc(along, func(step float64) bool { return step != 0 }))
+	for i := 0; i < len(r.held); i += 1 + len(r.held)/1000 {
+		seed = bits.RotateLeft64(seed, 7)*31 + math.Float64bits(r.held[i])
 	}
-	r.shift(slopes, level, of)
-	for j, slope := range slopes {
-		// A column that varied only with the combination must not be left its rounding.
-		if slope != 0 && slope*slope*variance >= (1-1e-9)*variances[j] {
-			r.fix(j, r.modes.of(j)[0].value)
-		}
+	random := rand.New(rand.NewPCG(seed, 0))
+	noise := &tally{totals: r.totals, masses: r.masses}
+	for range r.masses {
+		noise.held = append(noise.held, random.NormFloat64())
 	}
+	drawn := noise.sums(1)
+	deviation := math.Sqrt(drawn.scatter.At(0, 0) / r.weight)
+	for i := 0; i < len(noise.held) && deviation > 0; i++ {
+		matrix.Axpy((noise.held[i]-drawn.mean[0])/deviation, along, r.heldRows(r.columns).Row(i))
+	}
+}
+
+// decorrelate replaces the combination of·x, in its own columns, by noise of the same
+// variance. It then tells nothing of any row's other values, and those stay as they are.
+// The class must hold either all of its rows or none.
+func (r recoding) decorrelate(of []float64, own []int) {
+	sums := r.selectColumns(r.columns, own).sums(len(own))
+	sums.scatter.MirrorLower()
+	covariances := sums.scatter.MulVec(pick(of, own))
+	squares := matrix.Dot(covariances, pick(of, own))
+	if !(squares > 0) {
+		return
+	}
+	slopes := make([]float64, r.columns)
+	for i, j := range own {
+		slopes[j] = covariances[i] / squares
+	}
+	r.shift(slopes, matrix.Dot(sums.mean, pick(of, own)), of)
+	rowMatrix(slopes).Scale(math.Sqrt(squares / r.weight))
+	r.addNoise(slopes)
 }

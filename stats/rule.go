@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
@@ -37,7 +38,8 @@ type Traits struct {
 //  4. Shrink: Sₖ ← (1-γ)Sₖ + γI, if N-K < 2n or S_W is singular.
 //  5. Pool. All classes share the covariance of the flags, which are the
 //     indicators and the columns with one value in 90% of the cases, and the
-//     regression on them. Then Sₖ ← (1-αₖ)Sₖ + αₖS_W if, in the other n columns,
+//     regression on them. A measurement that varies in most of some class is no flag.
+//     Then Sₖ ← (1-αₖ)Sₖ + αₖS_W if, in the other n columns,
 //     a class is singular or has nₖ < 2n.
 //
 // Fixed amounts replace steps 4 and 5; together they are Friedman's
@@ -54,9 +56,9 @@ type Estimate struct {
 	Classes       *Classes
 	Columns       []int
 	Centre, Scale []float64
-	Shrink        float64   // the γ used
-	Pool          []float64 // each class's α; nil if none was pooled
-	Notes         []string  // what the rule did, and to which columns and classes
+	Shrink        float64     // the γ used
+	Pool          []float64   // each class's α; nil if none was pooled
+	Notes         []note.Note // what the rule did, and to which columns and classes
 
 	location func() *location
 }
@@ -77,7 +79,7 @@ func (e *Estimator) Estimate(rule Rule) (*Estimate, error) {
 		return nil, err
 	}
 	s := e.stageFor(rule)
-	r := &ruling{Estimator: e, rule: rule, stage: s, n: len(s.columns)}
+	r := &application{Estimator: e, rule: rule, stage: s, n: len(s.columns)}
 	r.out = &Estimate{Columns: s.columns, Centre: s.centre, Scale: s.scale, Notes: slices.Clip(s.notes)}
 	r.out.location = func() *location { return e.locate(s) }
 	if s.span == nil {
@@ -86,6 +88,9 @@ func (e *Estimator) Estimate(rule Rule) (*Estimate, error) {
 		r.raw = s.span().raw
 	}
 	r.dim = r.raw.pooled().get().Rows()
+	if e.sizes == nil { // Known classes need neither step, unless it is asked for.
+		r.rule.Shrink, r.rule.Pool = Fixed(rule.Shrink.value), Fixed(rule.Pool.value)
+	}
 	r.shrink()
 	if !rule.Pooled {
 		if err := r.pool(); err != nil {
@@ -98,8 +103,11 @@ func (e *Estimator) Estimate(rule Rule) (*Estimate, error) {
 
 // Check reports what is wrong with the rule, whatever the data.
 func (r Rule) Check() error {
-	if !r.Shrink.valid() || !r.Pool.valid() {
-		return fmt.Errorf("shrink is %v and pool is %v; each must be auto or from 0 to 1", r.Shrink, r.Pool)
+	if !r.Shrink.valid() {
+		return note.Errorf("Spec.Shrink is %v; it must be auto or from 0 to 1", r.Shrink)
+	}
+	if !r.Pool.valid() {
+		return note.Errorf("Spec.Pool is %v; it must be auto or from 0 to 1", r.Pool)
 	}
 	return nil
 }
@@ -119,8 +127,8 @@ func (e *Estimator) stageFor(rule Rule) *stage {
 	return e.independent()
 }
 
-// A ruling is one application of steps 4 and 5.
-type ruling struct {
+// An application is one use of steps 4 and 5.
+type application struct {
 	*Estimator
 	rule        Rule
 	stage       *stage
@@ -129,22 +137,25 @@ type ruling struct {
 	out         *Estimate
 }
 
-func (r *ruling) note(format string, args ...any) {
-	r.out.Notes = append(r.out.Notes, fmt.Sprintf(format, args...))
+func (r *application) note(kind note.Kind, option, format string, args ...any) {
+	n := note.New(kind, format, args...)
+	n.Option = option
+	r.out.Notes = append(r.out.Notes, n)
 }
 
-func (r *ruling) singular(m *lazyMatrix) bool { return r.dim < r.n || m.singular(r.stage.floor) }
+func (r *application) singular(m *lazyMatrix) bool { return r.dim < r.n || m.singular(r.stage.floor) }
 
 // shrink is step 4.
-func (r *ruling) shrink() {
+func (r *application) shrink() {
 	var separators []int
 	for j, variance := range r.stage.variances {
 		if variance <= negligible {
 			separators = append(separators, r.stage.columns[j])
 		}
 	}
+	const separate = "Some classes separate perfectly: no class varies in %s. Check that it does not give the label away."
 	if len(separators) > 0 {
-		r.note("Some classes separate perfectly: no class varies in %s. Check that it does not give the label away.", r.columnList(separators))
+		r.note(note.Separation, "Options.Ignore", separate, r.columnList(separators))
 	}
 	switch {
 	case r.rule.Shrink == Fixed(0) && r.rule.Columnwise && len(r.implied) > 0:
@@ -153,19 +164,20 @@ func (r *ruling) shrink() {
 		r.out.Shrink = r.rule.Shrink.value
 	case r.fewRows():
 		r.out.Shrink = intensity(r.raw.pooled().get(), r.n-r.dim, 0, r.total-float64(len(r.shares))+1)
-		r.note("Shrank the covariances by %.3g, since %.6g rows are few for %s.", r.out.Shrink, r.total, phrase.Count(r.n, "column"))
+		r.note(note.Regularised, "Spec.Shrink", "Shrank the covariances by %.3g, since %.6g rows are few for %s.",
+			r.out.Shrink, r.total, phrase.Count(r.n, "column"))
 	case r.singular(r.raw.pooled()):
 		r.out.Shrink = r.stage.ridge
 		// Step 3 has left no small pivot over all rows, so this one is between classes.
 		if len(separators) == 0 && !r.rule.Columnwise && r.raw.pooled().hasPivot(r.stage.floor) {
-			r.note("Some classes separate perfectly: no class varies in a combination of the columns. Check that it does not give the label away.")
+			r.note(note.Separation, "Options.Ignore", separate, "a combination of the columns")
 		}
 	}
 	r.shrunk = r.raw.regularised(r.out.Shrink, nil, nil)
 }
 
 // pool is step 5.
-func (r *ruling) pool() error {
+func (r *application) pool() error {
 	classes := len(r.shares)
 	if need := 8 * float64(classes) * square(float64(r.dim)); need > maxBytes {
 		return tooLarge(fmt.Sprintf("the covariances of %d classes in %d dimensions", classes, r.dim), need,
@@ -207,23 +219,26 @@ func (r *ruling) pool() error {
 		}
 	})
 	r.out.Pool = alphas
-	cause := fmt.Sprintf("too few rows or too little spread in %s (%s)", phrase.Count(len(causes), "class"), list(r.options.ClassNames, causes))
-	if low, high := slices.Min(alphas), slices.Max(alphas); low == 1 {
-		r.note("Pooled the class covariances fully, because of %s; so quadratic becomes linear, and LD becomes FD.", cause)
-	} else {
-		r.note("Pooled the class covariances by %.2g to %.2g, because of %s.", low, high, cause)
+	done, effect := fmt.Sprintf("by %.2g to %.2g", slices.Min(alphas), slices.Max(alphas)), ""
+	if slices.Min(alphas) == 1 {
+		done, effect = "fully", "; so quadratic becomes linear, and LD becomes FD"
 	}
+	r.note(note.Regularised, "Spec.Pool",
+		"Pooled the class covariances %s, because of too few rows or too little spread in %s (%s)%s.",
+		done, phrase.Count(len(causes), "class"), note.Classes(namesOf(r.options.ClassNames, causes)), effect)
 	return nil
 }
 
 // noteFlags names the flags that are not indicators.
-func (r *ruling) noteFlags() {
+func (r *application) noteFlags() {
 	flags := slices.Clone(r.flags())
 	for _, j := range slices.Concat(r.options.Categories...) {
 		flags[j] = false
 	}
-	if named := slices.DeleteFunc(slices.Clone(r.stage.columns), func(j int) bool { return !flags[j] }); len(named) > 0 {
-		r.note("The classes share one spread in %s with nearly always the same value: %s.", phrase.Count(len(named), "column"), r.columnList(named))
+	named := slices.DeleteFunc(slices.Clone(r.stage.columns), func(j int) bool { return !flags[j] })
+	if len(named) > 0 {
+		r.note(note.Regularised, "Spec.Pool", "The classes share one spread in %s with nearly always the same value: %s.",
+			phrase.Count(len(named), "column"), r.columnList(named))
 	}
 }
 
@@ -239,13 +254,17 @@ func intensity(m *matrix.Dense, extra int, outside, rows float64) float64 {
 	return min(max(size/(rows*distance), 1/rows), 1)
 }
 
-func (r *ruling) classes() *Classes {
+func (r *application) classes() *Classes {
 	s, final := r.stage, r.shrunk
 	if r.out.Pool != nil {
 		final = r.raw.regularised(r.out.Shrink, r.out.Pool, nil)
 	}
-	c := &Classes{names: r.options.ClassNames, shares: r.shares, means: s.means, spread: final, raw: s.raw}
-	if r.out.Shrink == 0 {
+	c := &Classes{
+		names: r.options.ClassNames, shares: r.shares, sizes: r.sizes, means: s.means, spread: final, raw: s.raw,
+	}
+	allFlags := r.flags
+	c.flags = func() []bool { return pick(allFlags(), s.columns) }
+	if r.out.Shrink == 0 && r.sizes != nil {
 		if r.rule.Shrink.fixed {
 			c.withinFloor = s.floor
 		}
@@ -257,7 +276,7 @@ func (r *ruling) classes() *Classes {
 		onColumns := *s.raw.(*factored)
 		onColumns.gamma, onColumns.alphas = r.out.Shrink, r.out.Pool
 		if !r.rule.Pooled && r.rule.Pool != Fixed(0) {
-			onColumns.flags = pick(r.flags(), s.columns)
+			onColumns.flags = c.Flags()
 		}
 		c.spread = &onColumns
 		c.span = sync.OnceValues(func() (*Classes, *span) { return c.moved(s.span().means, final), s.span() })

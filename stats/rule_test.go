@@ -3,6 +3,7 @@ package stats_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -231,7 +232,7 @@ func TestRuleMatchesItsLiteralForm(t *testing.T) {
 					want.apply(rule)
 					want.check(t, statstest.Must(estimator.Estimate(rule)))
 				}
-				notes := strings.Join(statstest.Must(estimator.Estimate(stats.Rule{})).Notes, " ")
+				notes := strings.Trim(fmt.Sprint(statstest.Must(estimator.Estimate(stats.Rule{})).Notes), "[]")
 				if !strings.Contains(notes, test.note) || test.note == "" && notes != "" {
 					t.Errorf("the notes are %q, want %q", notes, test.note)
 				}

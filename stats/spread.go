@@ -39,6 +39,11 @@ func (d dense) project(axes *matrix.Dense) dense {
 	return newDense(len(d)-1, func(k int) *matrix.Dense { return matrix.Congruence(axes, d[k].get()) })
 }
 
+// keep returns the spread of some of the columns.
+func (d dense) keep(index []int) dense {
+	return newDense(len(d)-1, func(k int) *matrix.Dense { return d[k].get().Select(index, index) })
+}
+
 // regularised returns the spread with each Sₖ replaced by (1-αₖ)·Sₖ + αₖ·S_W,
 // and then every S by (1-γ)·S + γ·I. What does not change is shared. Alphas may
 // be nil for no pooling, and identity is what stands for I, if I does not.

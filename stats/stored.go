@@ -28,7 +28,7 @@ type Stored struct {
 	// for the next. It is nil if no value recurs.
 	Modes *matrix.Dense
 
-	// Rows (Count×n) and Weights (1×Count) may replace the mean and scatter in Restore.
+	// Rows (Count×n) and Weights (1×Count) may replace the mean and scatter in [FromStored].
 	Rows, Weights *matrix.Dense
 }
 
@@ -94,8 +94,8 @@ func (m *modes) matrix() *matrix.Dense {
 	return columns.Transpose()
 }
 
-// Restore checks stored classes and returns their Moments.
-func Restore(columns int, classes []Stored) (*Moments, error) {
+// FromStored undoes [Moments.Store], and checks the classes.
+func FromStored(columns int, classes []Stored) (*Moments, error) {
 	m := &Moments{columns: columns}
 	for k, s := range classes {
 		t := new(tally)
@@ -189,20 +189,6 @@ func inferModes(s *sums) modes {
 			ones := max(1, math.Round(mean*m.cases))
 			m.set(j, len(s.mean), [2]mode{{0, m.cases - ones}, {1, ones}})
 		}
-	}
-	return m
-}
-
-// Moments returns the moments of a sample of the given size that has exactly
-// these shares, means and covariances.
-func (c *Classes) Moments(rows float64) *Moments {
-	m := &Moments{columns: c.Dim()}
-	for k, share := range c.shares {
-		weight, t := share*rows, new(tally)
-		t.merge(&sums{totals{max(1, int64(weight)), weight, weight}, c.Mean(k), c.Covariance(k)})
-		t.folded.scatter.Scale(weight)
-		t.modes.cases = weight
-		m.classes = append(m.classes, t)
 	}
 	return m
 }

@@ -8,12 +8,10 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
-// Withheld lists, in order, the columns that [Moments.Withhold] changed in some class.
+// Withheld lists, in order, the columns that [Moments.Withhold] touched.
 type Withheld struct {
-	Categories   []int // indicators set in under five of a class's cases
-	Gone         []int // the indicators that no class has left
-	Values       []int // columns in which under five of a class's cases differ from the rest
-	Combinations []int // columns that together single out a row
+	Changed []int // in some class
+	Gone    []int // the indicators that no class has left
 }
 
 // Withhold returns the moments without what would let a row be read back. A column
@@ -24,8 +22,8 @@ type Withheld struct {
 //   - the few cases, under five, that differ from a column's usual value are given it;
 //   - whatever still marks so few rows loses its covariances with the other columns.
 //
-// It takes the indicators of each text column. A class of one or two cases is
-// beyond help.
+// Other columns keep their means. It takes the indicators of each text column. A
+// class of one or two cases is beyond help.
 func (m *Moments) Withhold(indicators [][]int) (*Moments, Withheld) {
 	w := &withholding{indicators: indicators, group: slices.Repeat([]int{-1}, m.columns)}
 	w.modes, w.cases = m.modes()
@@ -54,7 +52,7 @@ func (m *Moments) Withhold(indicators [][]int) (*Moments, Withheld) {
 		}
 		out.classes = append(out.classes, r.tally)
 	}
-	for _, columns := range []*[]int{&w.Categories, &w.Gone, &w.Values, &w.Combinations} {
+	for _, columns := range []*[]int{&w.Changed, &w.Gone} {
 		slices.Sort(*columns)
 		*columns = slices.Compact(*columns)
 	}
@@ -77,29 +75,65 @@ func (w *withholding) withholdCategories(r recoding) (kept []int) {
 	for g, all := range w.indicators {
 		var common, rare []int
 		for _, j := range all {
-			if holding := r.modes.holding(j, 1); holding >= FewCases {
+			switch holding := r.modes.holding(j, 1); {
+			case holding >= FewCases:
 				common = append(common, j)
-			} else if holding > 0 {
+			case holding > 0:
 				rare = append(rare, j)
 			}
 		}
-		if common != nil && rare != nil { // The rows of unknown category will still stand out.
-			marks := make([]float64, r.columns)
-			for _, j := range rare {
-				marks[j] = 1
-			}
-			r.decorrelate(marks, 0, all)
+		if rare != nil {
+			mergeRare(r, common, rare, w.categories[g])
 		}
-		for _, j := range rare {
-			r.fix(j, 0)
-		}
-		// A class with no category left is completed by the fit, from all the shards.
-		if common != nil && w.categories[g].hasUnknown(r.mean(r.columns)) {
-			r.complete(w.categories[g])
-		}
-		kept, w.Categories = append(kept, common...), append(w.Categories, rare...)
+		kept = append(kept, common...)
+		w.Changed = append(w.Changed, rare...)
 	}
 	return kept
+}
+
+// mergeRare gives the rows of a class's rare categories the class's own shares of its
+// common ones, after which no combination of indicators marks them. Noise then restores the
+// indicators' means and spread, lest classes seem to differ in them: as if those rows had,
+// at random, one of the categories that only other classes keep, or else an unknown one.
+func mergeRare(r recoding, common, rare []int, kept Category) {
+	old := r.mean(r.columns)
+	for _, j := range rare {
+		r.fix(j, 0)
+	}
+	if common != nil {
+		r.complete(newCategory(common, old))
+	}
+	var own, overall float64 // shares of the categories that only other classes keep
+	for i, j := range kept.Indicators {
+		if !slices.Contains(common, j) {
+			own += old[j]
+			overall += kept.Shares[i]
+		}
+	}
+	mean, usual := make([]float64, r.columns), make([]float64, r.columns)
+	var outcomes [][]float64 // what a row's indicators may be, besides all zeros
+	var shares []float64
+	commonShare := 1 - Category{Indicators: common}.unknown(old)
+	for i, j := range kept.Indicators {
+		if slices.Contains(common, j) {
+			mean[j], usual[j] = old[j], old[j]/commonShare
+		} else if own > 0 {
+			mean[j] = own * kept.Shares[i] / overall
+			outcomes = append(outcomes, make([]float64, r.columns))
+			outcomes[len(shares)][j] = 1
+			shares = append(shares, mean[j])
+		}
+	}
+	step := slices.Clone(mean)
+	matrix.Axpy(-1, usual, step)
+	r.shift(step, 1, make([]float64, r.columns))
+	outcomes = append(outcomes, usual, make([]float64, r.columns))
+	shares = append(shares, commonShare, max(0, 1-commonShare-own))
+	for i, outcome := range outcomes {
+		matrix.Axpy(-1, mean, outcome)
+		rowMatrix(outcome).Scale(math.Sqrt(shares[i]))
+		r.addNoise(outcome)
+	}
 }
 
 // withholdValues deals with the numeric columns in which a few of a class's cases
@@ -113,15 +147,14 @@ func (w *withholding) withholdValues(r recoding) (twoValued []int) {
 		case odd >= FewCases && odd == pair[1].cases:
 			twoValued = append(twoValued, j)
 		case odd < FewCases && usual.cases >= max(FewCases, 4*odd), odd == 1 && isDiscrete(w.modes, w.cases, j):
-			w.Values = append(w.Values, j)
+			w.Changed = append(w.Changed, j)
 			if commonest(w.modes, j).value == usual.value {
 				r.fix(j, usual.value)
-				continue
+			} else { // Were each class given its own usual value, the column would separate them.
+				unit := make([]float64, r.columns)
+				unit[j] = 1
+				r.decorrelate(unit, []int{j})
 			}
-			// Were each class given its own usual value, the column would separate them.
-			marks := make([]float64, r.columns)
-			marks[j] = 1
-			r.decorrelate(marks, usual.value, []int{j})
 		}
 	}
 	return twoValued
@@ -172,11 +205,11 @@ func (w *withholding) withholdCombinations(r recoding, discrete []int) {
 		return
 	}
 	isSpared := func(j int) bool { return !involved[owner(j)] }
-	columns, mean := slices.DeleteFunc(sequence[int](r.columns), isSpared), r.mean(r.columns)
+	columns := slices.DeleteFunc(sequence[int](r.columns), isSpared)
 	for _, direction := range w.narrowDirections(r, slices.DeleteFunc(discrete, isSpared)) {
-		r.decorrelate(direction, matrix.Dot(direction, mean), columns)
+		r.decorrelate(direction, columns)
 	}
-	w.Combinations = append(w.Combinations, columns...)
+	w.Changed = append(w.Changed, columns...)
 }
 
 // step returns the gap between a discrete column's two values.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/discern/discern/classify"
+	"github.com/discern/discern/internal/conformance"
 	"github.com/discern/discern/matrix"
 )
 
@@ -111,7 +112,7 @@ func (t *trial) concurrent() error {
 	for worker := range workers {
 		group.Go(func() {
 			for i := worker; i < len(got); i += workers {
-				errs[i] = guarded(func() error {
+				errs[i] = conformance.Guarded(func() error {
 					got[i] = t.score(t.classifier, part(i))
 					return nil
 				})

@@ -11,26 +11,17 @@ package classifytest
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/discern/discern/classify"
+	"github.com/discern/discern/internal/conformance"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 	"github.com/discern/discern/stats/synthetic"
 )
 
-// A Failure is one check that a method did not pass.
-type Failure struct {
-	Check string // its name, as TestMethod lists them
-	Err   error  // what went wrong, and on which problem
-}
-
-// Error names the check and the cause.
-func (f *Failure) Error() string { return f.Check + ": " + f.Err.Error() }
-
-// Unwrap returns the cause.
-func (f *Failure) Unwrap() error { return f.Err }
+// A Failure is one check that a method did not pass: its name in Check, and the cause in Err.
+type Failure = conformance.Failure
 
 // TestMethod trains the method, which need not be registered, on a few small
 // problems. It returns nil, or one *Failure for each of these checks that
@@ -47,59 +38,21 @@ func (f *Failure) Unwrap() error { return f.Err }
 //   - save and load: if the method has Decode, it rebuilds the same scores from
 //     Encode's state, and refuses an empty state or one of other dimensions.
 func TestMethod(ctx context.Context, m classify.Method) error {
-	var failures []error
-	for i, c := range checks {
-		if err := c.run(ctx, m); err != nil {
-			failures = append(failures, &Failure{c.name, err})
-			if i == 0 {
-				break
-			}
-		}
-	}
-	return errors.Join(failures...)
+	return conformance.Run(checks, [][2]int{{2, 1}, {3, 2}, {4, 9}}, func(classes, dim int) (*trial, error) {
+		t := &trial{method: m, classes: classes, dim: dim}
+		return t, t.train(ctx)
+	})
 }
 
-type check struct {
-	name string
-	test func(*trial) error
-}
-
-var checks = []check{
-	{"training", func(*trial) error { return nil }},
-	{"shapes", (*trial).shapes},
-	{"finite scores", (*trial).finite},
-	{"accuracy", (*trial).accuracy},
-	{"batch equals single row", (*trial).singleRows},
-	{"inputs unchanged", (*trial).inputsUnchanged},
-	{"concurrent use", (*trial).concurrent},
-	{"save and load", (*trial).saveAndLoad},
-}
-
-// run trains afresh, so that one check's damage cannot reach the next.
-func (c check) run(ctx context.Context, m classify.Method) error {
-	for _, shape := range [][2]int{{2, 1}, {3, 2}, {4, 9}} {
-		t := &trial{method: m, classes: shape[0], dim: shape[1]}
-		err := guarded(func() error {
-			if err := t.train(ctx); err != nil {
-				return err
-			}
-			return c.test(t)
-		})
-		if err != nil {
-			return fmt.Errorf("with K = %d and d = %d: %w", t.classes, t.dim, err)
-		}
-	}
-	return nil
-}
-
-// guarded turns a panic into an error.
-func guarded(f func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
-	return f()
+var checks = []conformance.Check[*trial]{
+	{Name: "training", Test: func(*trial) error { return nil }},
+	{Name: "shapes", Test: (*trial).shapes},
+	{Name: "finite scores", Test: (*trial).finite},
+	{Name: "accuracy", Test: (*trial).accuracy},
+	{Name: "batch equals single row", Test: (*trial).singleRows},
+	{Name: "inputs unchanged", Test: (*trial).inputsUnchanged},
+	{Name: "concurrent use", Test: (*trial).concurrent},
+	{Name: "save and load", Test: (*trial).saveAndLoad},
 }
 
 // A trial is a method trained on one problem.
@@ -138,9 +91,13 @@ func (t *trial) train(ctx context.Context) error {
 	}
 	matrix.Standardize(rows.Values, rows.Values, nil, e.Centre, e.Scale)
 	matrix.Standardize(t.rows, t.rows, nil, e.Centre, e.Scale)
-	t.training = &classify.Training{Classes: e.Classes, Rows: func() (*classify.Rows, error) { return rows, nil }}
+	t.training = &classify.Training{
+		Classes: e.Classes, Settings: t.method.Settings(),
+		Rows: func() (*classify.Rows, error) { return rows, nil },
+	}
 	t.before = t.trainingData()
-	if t.classifier, err = t.method.Train(ctx, t.training); err == nil && t.classifier == nil {
+	t.classifier, err = t.method.Train(ctx, t.training)
+	if err == nil && t.classifier == nil {
 		err = errors.New("got neither a classifier nor an error")
 	}
 	return err

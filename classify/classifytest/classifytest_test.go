@@ -113,8 +113,8 @@ func TestEachCheckCanFail(t *testing.T) {
 		}
 	}
 	for _, c := range checks {
-		if !covered[c.name] {
-			t.Errorf("no broken classifier for %s", c.name)
+		if !covered[c.Name] {
+			t.Errorf("no broken classifier for %s", c.Name)
 		}
 	}
 }

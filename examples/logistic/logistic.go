@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -9,10 +11,7 @@ import (
 	"github.com/discern/discern/matrix"
 )
 
-const (
-	penalty  = 1.0 // on half the squared length of the slopes
-	maxSteps = 500
-)
+const maxSteps = 500
 
 // logistic scores a row x as x·slopes + intercepts.
 type logistic struct {
@@ -37,6 +36,10 @@ func decode(state classify.State, classes, dim int) (classify.Classifier, error)
 // train minimises the penalised log loss. It steps by Böhning's fixed bound on
 // the Hessian, so one Cholesky factor serves throughout, and adds momentum.
 func train(ctx context.Context, t *classify.Training) (classify.Classifier, error) {
+	penalty, err := t.Settings.Float("penalty")
+	if err != nil || penalty <= 0 {
+		return nil, cmp.Or(err, errors.New("the penalty must be positive"))
+	}
 	rows, err := t.Rows()
 	if err != nil {
 		return nil, err
@@ -64,7 +67,8 @@ func train(ctx context.Context, t *classify.Training) (classify.Classifier, erro
 		move := factor.Solve(gradient)
 		ahead.AddScaled(-1, move)
 		previous, momentum := weights, (step-1)/(step+2)
-		if weights = ahead.Clone(); move.Norm() < 1e-7 {
+		weights = ahead.Clone()
+		if move.Norm() < 1e-7 {
 			break
 		}
 		ahead.Scale(1 + momentum)

@@ -44,6 +44,7 @@ func TestGetsEveryCommand(t *testing.T) {
 		{"list", "logistic"},
 		{"paper --classifiers logistic --sizes 3,4 --samples 200 --replicates 2 --format json", "ld_logistic"},
 		{"compare ../data/iris.csv --classifiers logistic --reducers ld --dims 2 --folds 3 --save MODEL", "logistic"},
+		{"compare ../data/iris.csv --classifiers logistic --reducers none --folds 3", "logistic:penalty=10"},
 		{"predict MODEL ../data/iris.csv", "predicted\nsetosa\n"},
 		{"evaluate MODEL ../data/iris.csv", "of 150"},
 	} {

@@ -18,17 +18,20 @@ type Registry[M any] struct {
 	synonyms map[string]string
 	mu       sync.RWMutex
 	methods  map[string]M
+	params   map[string][]Param
+	order    []string // of registering
 }
 
 // New returns an empty registry whose messages call its methods kind. synonyms maps
 // the names that other tools use, in lower case, to the ones to suggest for them.
 func New[M any](kind string, synonyms map[string]string) *Registry[M] {
-	return &Registry[M]{kind: kind, synonyms: synonyms, methods: map[string]M{}}
+	return &Registry[M]{kind: kind, synonyms: synonyms, methods: map[string]M{}, params: map[string][]Param{}}
 }
 
-// Register adds a method. It panics if the name is taken, or could not stand
-// in a list on a command line.
-func (r *Registry[M]) Register(name string, method M) {
+// Register adds a method. It panics if the name is taken, or if it or a setting
+// could not stand in a list on a command line.
+func (r *Registry[M]) Register(name string, method M, params ...Param) {
+	checkParams(name, params)
 	if name == "" || strings.ContainsAny(name, ", \t\n") {
 		panic(fmt.Sprintf("%s name %q is empty or holds a comma or a space", r.kind, name))
 	}
@@ -38,16 +41,41 @@ func (r *Registry[M]) Register(name string, method M) {
 		panic(fmt.Sprintf("%s %q is registered twice", r.kind, name))
 	}
 	r.methods[name] = method
+	r.params[name] = params
+	r.order = append(r.order, name)
 }
 
-// Lookup returns the method of that name.
-func (r *Registry[M]) Lookup(name string) (M, error) {
+// Lookup returns the method that text names, and the settings that follow its name,
+// as in "knn:k=7".
+func (r *Registry[M]) Lookup(text string) (method M, s Settings, err error) {
 	r.mu.RLock()
-	method, ok := r.methods[name]
-	r.mu.RUnlock()
-	if ok {
-		return method, nil
+	name, settings, hasSettings := text, "", false
+	if _, whole := r.methods[text]; !whole {
+		name, settings, hasSettings = strings.Cut(text, ":")
 	}
+	method, ok := r.methods[name]
+	s = Defaults(name, r.params[name])
+	r.mu.RUnlock()
+	if !ok {
+		return method, s, r.unknown(name)
+	}
+	if hasSettings {
+		err = s.parse(settings)
+	}
+	return method, s, err
+}
+
+// All returns the methods in the order of registering.
+func (r *Registry[M]) All() (all []M) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	for _, name := range r.order {
+		all = append(all, r.methods[name])
+	}
+	return all
+}
+
+func (r *Registry[M]) unknown(name string) error {
 	known := r.Names()
 	hint := suggest.Hint(name, known)
 	if ours, ok := r.synonyms[strings.ToLower(name)]; ok {
@@ -55,7 +83,7 @@ func (r *Registry[M]) Lookup(name string) (M, error) {
 	} else if hint == "" {
 		hint = "; a custom one needs a program that imports its package"
 	}
-	return method, fmt.Errorf("unknown %s %s (registered: %s)%s", r.kind, phrase.Quote(name), strings.Join(known, ", "), hint)
+	return fmt.Errorf("unknown %s %s (registered: %s)%s", r.kind, phrase.Quote(name), strings.Join(known, ", "), hint)
 }
 
 // Names returns the registered names, sorted.

@@ -9,7 +9,7 @@ func TestLookup(t *testing.T) {
 	r := New[int]("shape", map[string]string{"circlet": "square"})
 	r.Register("square", 4)
 	r.Register("circle", 0)
-	if got, err := r.Lookup("square"); got != 4 || err != nil {
+	if got, _, err := r.Lookup("square"); got != 4 || err != nil {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for name, want := range map[string]string{
@@ -17,7 +17,7 @@ func TestLookup(t *testing.T) {
 		"Circlet": `unknown shape "Circlet" (registered: circle, square); here that is called "square"`,
 		"blob":    `unknown shape "blob" (registered: circle, square); a custom one needs a program that imports its package`,
 	} {
-		if _, err := r.Lookup(name); fmt.Sprint(err) != want {
+		if _, _, err := r.Lookup(name); fmt.Sprint(err) != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -76,15 +76,6 @@ func (c *CSV) Field(text string) string {
 	return text
 }
 
-// Notes says that fields were changed, if any were.
-func (c *CSV) Notes() []string {
-	if !c.Changed {
-		return nil
-	}
-	return []string{"Put an apostrophe before text that a spreadsheet would run as a formula, or escaped its control characters; " +
-		"--verbatim writes text as it is, for joins."}
-}
-
 // Unguard removes the apostrophe that a CSV puts before a formula.
 func Unguard(text string) string {
 	if rest, ok := strings.CutPrefix(text, "'"); ok && isFormula(rest) {

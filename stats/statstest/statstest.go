@@ -88,7 +88,7 @@ func Scatters(m *stats.Moments) *stats.Moments {
 		}
 		stored = append(stored, s)
 	}
-	return Must(stats.Restore(m.Columns(), stored))
+	return Must(stats.FromStored(m.Columns(), stored))
 }
 
 // MeanAndScatter returns the weighted mean and Σ w(x - mean)(x - mean)ᵀ, by

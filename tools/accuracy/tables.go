@@ -117,7 +117,7 @@ func read(ctx context.Context, data *dataset.Source, schema *dataset.Schema) (s 
 			columns = append(columns, j)
 		}
 	}
-	_, err = data.Scan(ctx, func(b *dataset.Batch) error {
+	err = data.Scan(ctx, func(b *dataset.Batch) error {
 		for i, row := range b.Values.Select(nil, columns).ToRows() {
 			s.add(row, int(b.Class[i]))
 		}

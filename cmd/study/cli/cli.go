@@ -17,6 +17,8 @@ import (
 	"syscall"
 
 	"github.com/discern/discern/cmd/study/internal/atomicfile"
+	"github.com/discern/discern/cmd/study/internal/report"
+	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/internal/safetext"
 	"github.com/discern/discern/internal/suggest"
@@ -112,7 +114,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if err == nil || isClosedPipe(err) {
 		return statusDone
 	}
-	fmt.Fprintf(stderr, "study: %s\n", safetext.Terminal(strings.ReplaceAll(err.Error(), "\n", "; ")))
+	message := report.Flags(strings.ReplaceAll(err.Error(), "\n", "; "))
+	fmt.Fprintf(stderr, "study: %s\n", safetext.Terminal(message))
 	if _, usage := errors.AsType[usageError](err); usage {
 		fmt.Fprintf(stderr, "Run %q for usage.\n", strings.TrimSpace("study help "+c.name))
 		return statusUsage
@@ -121,8 +124,10 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 func newJob(stdin io.Reader, stdout, stderr io.Writer) *job {
-	j := &job{flags: flag.NewFlagSet("study", flag.ContinueOnError), stdin: bufio.NewReader(stdin), stdout: stdout, stderr: stderr}
-	j.bar, j.streams = newProgressBar(stderr), map[string]*bufio.Reader{}
+	j := &job{
+		flags: flag.NewFlagSet("study", flag.ContinueOnError), stdin: bufio.NewReader(stdin), stdout: stdout, stderr: stderr,
+		bar: newProgressBar(stderr), streams: map[string]*bufio.Reader{},
+	}
 	if file, ok := stdin.(*os.File); ok {
 		if info, err := file.Stat(); err == nil {
 			j.inputs = append(j.inputs, info)
@@ -201,6 +206,9 @@ func (j *job) run(ctx context.Context, c command, args []string) error {
 	}
 	return run(ctx, args)
 }
+
+// tell prints the library's notes.
+func (j *job) tell(notes []dataset.Note) { j.note(report.Sentences(notes)...) }
 
 // note prints sentences to standard error.
 func (j *job) note(notes ...string) {

@@ -49,7 +49,10 @@ var compareCommand = command{
 			if err != nil {
 				return err
 			}
-			j.note(result.Notes...)
+			j.tell(result.Notes)
+			for i, failure := range result.Failures {
+				result.Failures[i].Reason = report.Flags(failure.Reason)
+			}
 			if out.format == "csv" { // which has no place for them
 				j.note(report.Failures(result.Failures)...)
 			}
@@ -76,7 +79,7 @@ var compareCommand = command{
 func candidateFlags(j *job, o *experiment.CompareOptions) {
 	list(j, &o.Reducers, "reducers", asText, "try these `NAMES` (none,fd,ld,chernoff,pca)")
 	list(j, &o.Dims, "dims", asRange, "try these dimensions, as a `LIST` such as 1,2,5-8")
-	list(j, &o.Classifiers, "classifiers", asText, "try these `NAMES` (linear,quadratic)")
+	list(j, &o.Classifiers, "classifiers", asText, "try these `NAMES`, each over the settings that it is not given (linear,quadratic)")
 	list(j, &o.Shrinks, "shrink", asAmounts(experiment.ShrinkGrid()), "try this `LIST` of amounts from 0 to 1, auto or grid (auto)")
 	list(j, &o.Pools, "pool", asAmounts(experiment.PoolGrid()), "try this `LIST` of amounts from 0 to 1, auto or grid (auto)")
 	estimateFlags(j, &o.Unbiased, &o.Select)
@@ -85,7 +88,7 @@ func candidateFlags(j *job, o *experiment.CompareOptions) {
 func planFlags(j *job, p *experiment.Plan) {
 	one(j, &p.Folds, "folds", asFolds, "use this many folds, or leave one out: `N|loo` (10)")
 	one(j, &p.Repeats, "repeats", asPositive, "shuffle and cross-validate `N` times (1)")
-	one(j, &p.Split, "split", among(experiment.Shuffled, experiment.Blocks), "deal rows to folds as `shuffled|blocks` (shuffled)")
+	one(j, &p.Split, "split", among(experiment.Shuffled, experiment.Blocks), "assign rows to folds as `shuffled|blocks` (shuffled)")
 	one(j, &p.Metric, "metric", among(experiment.ErrorRate, experiment.Balanced, experiment.LogLoss), "rank by `NAME`: error, balanced or logloss (error)")
 	one(j, &p.Seed, "seed", asWhole, "shuffle from seed `N` (0)")
 }
@@ -98,7 +101,7 @@ func asFolds(text string) (int, error) {
 }
 
 // openTest opens the test files, if there are any, as the training table is read.
-func openTest(j *job, paths []string, labels string, reading dataset.Options) (*dataset.Source, error) {
+func openTest(j *job, paths []string, labels string, reading dataset.Options) (dataset.Rows, error) {
 	if paths == nil {
 		if labels != "" {
 			return nil, usagef("--test-labels needs --test")

@@ -22,7 +22,7 @@ func (j *job) decisionFlags() adjuster {
 	one(j, &reject, "reject", asTail, "give no class to a row in the outer fraction `P` of every class, such as 0.001")
 	return func(ctx context.Context, m *model.Model) (*model.Model, error) {
 		if len(j.given("priors")) > 0 {
-			byName, err := m.ParsePriors(*priors)
+			byName, err := parsePriors(*priors, m.Classes())
 			if err == nil {
 				m, err = m.WithPriors(byName)
 			}
@@ -31,10 +31,11 @@ func (j *job) decisionFlags() adjuster {
 			}
 		}
 		if costs != "" {
-			byName, err := model.ReadCosts(ctx, costs)
-			if err == nil {
-				m, err = m.WithCosts(byName)
+			byName, err := readCosts(ctx, costs, j.stdin)
+			if err != nil {
+				return nil, fmt.Errorf("costs: %w", err)
 			}
+			m, err = m.WithCosts(byName)
 			if err != nil {
 				return nil, err
 			}

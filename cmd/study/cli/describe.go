@@ -22,7 +22,7 @@ var describeCommand = command{
 			if err != nil {
 				return err
 			}
-			j.note(result.Notes...)
+			j.tell(result.Notes)
 			return out.show(result, report.Describe(result))
 		}
 	},

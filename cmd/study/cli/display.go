@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/discern/discern/cmd/study/internal/report"
+	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/safetext"
 )
 
@@ -48,7 +49,7 @@ func (d *display) show(result any, document *report.Document) error {
 		print = func(w io.Writer) error { return writeJSON(w, result) }
 	}
 	printed := d.write(*d.output, print)
-	d.note(csv.Notes()...)
+	d.tell(report.EscapeNotes(csv))
 	return cmp.Or(d.writeFigures(document), printed)
 }
 
@@ -60,8 +61,14 @@ var undefinedAsNull = json.MarshalToFunc(func(out *jsontext.Encoder, x float64) 
 	return errors.ErrUnsupported // which leaves the number to the usual encoding
 })
 
+// noteAsSentence writes a note as the command prints it.
+var noteAsSentence = json.MarshalFunc(func(n dataset.Note) ([]byte, error) {
+	return jsonv1.Marshal(report.Flags(n.Text))
+})
+
 func writeJSON(w io.Writer, result any) error {
-	text, err := json.Marshal(result, jsonv1.DefaultOptionsV1(), json.WithMarshalers(undefinedAsNull), jsontext.WithIndent("  "))
+	marshalers := json.WithMarshalers(json.JoinMarshalers(undefinedAsNull, noteAsSentence))
+	text, err := json.Marshal(result, jsonv1.DefaultOptionsV1(), marshalers, jsontext.WithIndent("  "))
 	if err == nil {
 		_, err = io.WriteString(w, safetext.JSON(string(text))+"\n")
 	}

@@ -23,7 +23,7 @@ var evaluateCommand = command{
 			if err != nil {
 				return err
 			}
-			j.note(result.Notes...)
+			j.tell(result.Notes)
 			return out.show(result, report.Evaluate(result))
 		}
 	},

@@ -21,9 +21,13 @@ var fitCommand = command{
 	},
 	setup: func(j *job) runner {
 		spec := specFlags(j, "none")
-		j.flags.StringVar(&spec.Classifier, "classifier", "", "classify with `NAME`; see study list (linear)")
+		j.flags.StringVar(&spec.Classifier, "classifier", "", "classify with `NAME`, or NAME:KEY=VALUE; see study list (linear)")
+		one(j, &spec.Seed, "seed", asWhole, "a method that draws random numbers starts from seed `N` (0)")
 		output, decide, reading := j.outputFlag("o", "write the `MODEL` to this file"), j.decisionFlags(), j.tableFlags()
 		return func(ctx context.Context, paths []string) error {
+			if spec.Reducer == reduce.None {
+				spec.Reducer = "" // so that --dim is refused, not ignored
+			}
 			if err := spec.Check(); err != nil {
 				return usageError{err}
 			}
@@ -61,7 +65,7 @@ func estimateFlags(j *job, unbiased *bool, selected *int) {
 // loadFitted loads a model in the place of data, and refuses flags that would
 // need the data.
 func (j *job) loadFitted(path string) (*model.Model, error) {
-	if set := j.given("reducer", "dim", "classifier", "shrink", "pool", "unbiased", "select"); len(set) > 0 {
+	if set := j.given("reducer", "dim", "classifier", "shrink", "pool", "unbiased", "select", "seed"); len(set) > 0 {
 		return nil, usagef("--%s needs data, but %s is a fitted model", set[0].Name, path)
 	}
 	return load(j, path, model.Load)
@@ -83,12 +87,12 @@ func (j *job) fit(ctx context.Context, paths []string, reading *dataset.Options,
 		return nil, err
 	}
 	read := summary.Notes()
-	j.note(read...)
+	j.tell(read)
 	m, err := summary.Fit(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	j.note(m.Notes()[len(read):]...)
+	j.tell(m.Notes()[len(read):])
 	return m, nil
 }
 

@@ -13,8 +13,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset"
-	"github.com/discern/discern/internal/envelope"
-	"github.com/discern/discern/internal/table"
+	"github.com/discern/discern/internal/input"
 	"github.com/discern/discern/model"
 )
 
@@ -88,7 +87,7 @@ var (
 // what has been peeked at.
 func (j *job) reader(path string) (in *bufio.Reader, close func() error, err error) {
 	keep := func() error { return nil }
-	if table.IsStdin(path) {
+	if input.IsStdin(path) {
 		return j.stdin, keep, nil
 	} else if in := j.streams[path]; in != nil {
 		return in, keep, nil
@@ -119,7 +118,7 @@ func (j *job) kindOf(path string) kind {
 	defer close()
 	start, _ := in.Peek(in.Size())
 	var head []byte
-	if text, err := envelope.Text(bytes.NewReader(start)); err == nil {
+	if text, err := input.Text(bytes.NewReader(start)); err == nil {
 		head, _ = io.ReadAll(io.LimitReader(text, 256)) // The start of a gzip file ends in an error.
 	}
 	switch format := ownFormat.FindSubmatch(head); {

@@ -10,30 +10,21 @@ import (
 
 var listCommand = command{
 	name:     "list",
-	summary:  "list the registered reducers and classifiers",
+	summary:  "list the registered reducers and classifiers, with their settings",
 	examples: []string{"list"},
 	setup: func(j *job) runner {
 		out := j.displayFlags()
 		return func(context.Context, []string) error {
-			reducers := [][2]string{{reduce.None, "no reduction"}}
+			all := report.Methods{Reducers: []report.Method{{Name: reduce.None, Summary: "no reduction"}}}
 			for _, name := range reduce.Names() {
-				method, _ := reduce.Lookup(name)
-				reducers = append(reducers, [2]string{name, method.Summary})
+				m, _ := reduce.Lookup(name)
+				all.Reducers = append(all.Reducers, report.Method{Name: name, Summary: m.Summary, Settings: m.Params})
 			}
-			var classifiers [][2]string
 			for _, name := range classify.Names() {
-				method, _ := classify.Lookup(name)
-				classifiers = append(classifiers, [2]string{name, method.Summary})
+				m, _ := classify.Lookup(name)
+				all.Classifiers = append(all.Classifiers, report.Method{Name: name, Summary: m.Summary, Settings: m.Params})
 			}
-			result := map[string]any{"reducers": asObjects(reducers), "classifiers": asObjects(classifiers)}
-			return out.show(result, report.List(reducers, classifiers))
+			return out.show(all, report.List(all))
 		}
 	},
-}
-
-func asObjects(methods [][2]string) (objects []map[string]string) {
-	for _, method := range methods {
-		objects = append(objects, map[string]string{"name": method[0], "summary": method[1]})
-	}
-	return objects
 }

@@ -4,7 +4,8 @@ import (
 	"context"
 	"io"
 
-	"github.com/discern/discern/model"
+	"github.com/discern/discern/cmd/study/internal/predictions"
+	"github.com/discern/discern/dataset"
 )
 
 var predictCommand = command{
@@ -16,32 +17,34 @@ var predictCommand = command{
 		"predict wine.model examples/data/wine.csv --proba --keep cultivar --reject 0.001 -o predictions.csv",
 	},
 	setup: func(j *job) runner {
-		var extras model.Extras
-		j.flags.BoolVar(&extras.Posteriors, "proba", false, "add each class's posterior, as p_<class>")
-		j.flags.BoolVar(&extras.Likelihood, "likelihood", false, "add the label likelihood of a two-class model: -1 at the first class's mean, 1 at the second's")
-		output, verbatim, open := j.outputFlag("o", toFile), j.verbatimFlag(), j.applyFlags(j.decisionFlags(), true)
-		return func(ctx context.Context, args []string) error {
-			m, data, err := open(ctx, args)
-			if err != nil {
-				return err
-			}
-			extras.Verbatim = *verbatim
-			return j.stream(*output, func(w io.Writer) ([]string, error) { return m.WritePredictions(ctx, w, data, extras) })
-		}
+		var w predictions.Writer
+		j.flags.BoolVar(&w.Posteriors, "proba", false, "add each class's posterior, as p_<class>")
+		j.flags.BoolVar(&w.Likelihood, "likelihood", false,
+			"add the label likelihood of a two-class model: -1 at the first class's mean, 1 at the second's")
+		return j.stream(&w, j.decisionFlags(), (*predictions.Writer).Classes)
 	},
 }
 
-// stream writes rows, and then prints the notes on them.
-func (j *job) stream(path string, fill func(io.Writer) (notes []string, err error)) error {
-	var notes []string
-	err := j.write(path, func(w io.Writer) (err error) {
-		if notes, err = fill(w); err != nil {
-			notes = nil
+// A rowsFunc writes one kind of row for each of a table's.
+type rowsFunc func(*predictions.Writer, context.Context, io.Writer) ([]dataset.Note, error)
+
+// stream sets up a command that writes such rows, and then prints the notes on them.
+func (j *job) stream(w *predictions.Writer, adjust adjuster, rows rowsFunc) runner {
+	output, verbatim, open := j.outputFlag("o", toFile), j.verbatimFlag(), j.applyFlags(adjust, true)
+	return func(ctx context.Context, args []string) (err error) {
+		w.Verbatim = *verbatim
+		w.Model, w.Data, err = open(ctx, args)
+		if err != nil {
+			return err
+		}
+		var notes []dataset.Note
+		err = j.write(*output, func(out io.Writer) (err error) {
+			notes, err = rows(w, ctx, out)
+			return err
+		})
+		if err == nil {
+			j.tell(notes)
 		}
 		return err
-	})
-	if err == nil {
-		j.note(notes...)
 	}
-	return err
 }

@@ -139,9 +139,8 @@ func TestEveryMethodFitsEveryPublicTable(t *testing.T) {
 	}
 	for name, options := range tables {
 		fitter := must(must(model.Summarize(t.Context(), must(dataset.Open(name, options)))).Fitter())
-		_, errs := fitter.FitAll(t.Context(), specs)
-		for i, err := range errs {
-			if err != nil {
+		for i, spec := range specs {
+			if _, err := fitter.Fit(t.Context(), spec); err != nil {
 				t.Errorf("%s, %+v: %v", name, specs[i], err)
 			}
 		}

@@ -9,10 +9,13 @@ import (
 
 var summarizeCommand = command{
 	name: "summarize", args: "DATA -o MOMENTS", minArgs: 1, maxArgs: -1,
-	summary: "turn a shard of a table into a small moments file, or merge such files",
-	details: "Fit and describe take a moments file as DATA. No row can be read back from it: it holds no id or free text, " +
+	summary: "turn a shard of a table into a small moments file, or merge such files and tables",
+	details: "Fit and describe take a moments file as DATA. It gives no row away: it holds no id or free text, " +
 		"and counts a category with under five rows in a class as unknown there.",
-	examples: []string{"summarize examples/data/wine.csv -o a.moments", "summarize a.moments a.moments -o twice.moments"},
+	examples: []string{
+		"summarize examples/data/wine.csv -o a.moments",
+		"summarize a.moments examples/data/wine.csv -o twice.moments",
+	},
 	setup: func(j *job) runner {
 		output := j.outputFlag("o", "write the `MOMENTS` to this file")
 		var schema string
@@ -25,17 +28,15 @@ var summarizeCommand = command{
 			if err := j.needsFile(*output, "-o MOMENTS"); err != nil {
 				return err
 			}
-			k, err := j.kindOfAll(paths, tableKind, momentsKind)
-			if err != nil {
-				return err
-			}
-			if reading.Shard = true; schema != "" {
+			reading.Shard = true
+			if schema != "" {
+				var err error
 				if reading.Schema, err = j.loadSchema(schema); err != nil {
 					return err
 				}
 			}
-			summary, err := j.summarize(ctx, k, paths, reading)
-			if err == nil && k == momentsKind && !*partial && len(summary.Schema().Classes) > 1 {
+			summary, merged, err := j.summarizeAll(ctx, paths, reading)
+			if err == nil && merged && !*partial && len(summary.Schema().Classes) > 1 {
 				_, err = summary.Settle()
 			}
 			if err == nil && *withRows {
@@ -46,10 +47,44 @@ var summarizeCommand = command{
 			if err != nil {
 				return err
 			}
-			j.note(summary.Notes()...)
+			j.tell(summary.Notes())
 			return j.write(*output, summary.Save)
 		}
 	},
+}
+
+// summarizeAll returns the summary of tables, of moments files, or of both. It also
+// reports whether there were any moments files.
+func (j *job) summarizeAll(ctx context.Context, paths []string, o *dataset.Options) (*model.Summary, bool, error) {
+	var moments, tables []string
+	k := tableKind
+	for i, path := range paths {
+		if i == 0 || !isPipe(path) || k == momentsKind { // A pipe's writer may be waiting for the one before to be read.
+			k = j.kindOf(path)
+		}
+		if k == momentsKind {
+			moments = append(moments, path)
+		} else {
+			tables = append(tables, path)
+		}
+	}
+	if moments == nil || tables == nil {
+		k, err := j.kindOfAll(paths, tableKind, momentsKind)
+		if err != nil {
+			return nil, false, err
+		}
+		summary, err := j.summarize(ctx, k, paths, o)
+		return summary, k == momentsKind, err
+	}
+	summary, err := j.mergeMoments(moments)
+	if err != nil {
+		return nil, true, err
+	}
+	data, err := j.openTable(tables, o)
+	if err != nil {
+		return nil, true, err
+	}
+	return summary, true, summary.Add(ctx, data)
 }
 
 func (j *job) loadSchema(path string) (*dataset.Schema, error) {

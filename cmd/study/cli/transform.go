@@ -1,11 +1,6 @@
 package cli
 
-import (
-	"context"
-	"io"
-
-	"github.com/discern/discern/model"
-)
+import "github.com/discern/discern/cmd/study/internal/predictions"
 
 var transformCommand = command{
 	name: "transform", args: "MODEL DATA", minArgs: 2, maxArgs: -1,
@@ -13,14 +8,6 @@ var transformCommand = command{
 	details:  "The label follows, if the data has one. A model with no reducer gives FD's axes.",
 	examples: []string{"transform wine.model examples/data/wine.csv -o axes.csv"},
 	setup: func(j *job) runner {
-		output, verbatim, open := j.outputFlag("o", toFile), j.verbatimFlag(), j.applyFlags(nil, true)
-		return func(ctx context.Context, args []string) error {
-			m, data, err := open(ctx, args)
-			if err != nil {
-				return err
-			}
-			extras := model.Extras{Verbatim: *verbatim}
-			return j.stream(*output, func(w io.Writer) ([]string, error) { return m.WriteAxes(ctx, w, data, extras) })
-		}
+		return j.stream(new(predictions.Writer), nil, (*predictions.Writer).Axes)
 	},
 }

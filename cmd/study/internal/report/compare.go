@@ -23,7 +23,8 @@ const (
 // Compare describes a comparison. fitCommand fits its recommendation. Without
 // pictures, the figures leave out the data in each reducer's axes.
 func Compare(c *experiment.Comparison, fitCommand string, pictures []experiment.Picture) *Document {
-	d := &Document{title: "Comparison of methods", notes: c.Notes, records: func() [][]string { return compareRecords(c) }}
+	d := &Document{title: "Comparison of methods", notes: Sentences(c.Notes)}
+	d.records = func() [][]string { return compareRecords(c) }
 	d.recommend(c)
 	howToFit := func() {
 		if fitCommand != "" {

@@ -102,7 +102,7 @@ func (d *Document) drawPictures(c *experiment.Comparison, pictures []experiment.
 	}
 	for _, p := range pictures {
 		if p.Omitted != "" {
-			d.say(aside, "%s is not drawn: %s.", reducerName(p.Reducer), p.Omitted)
+			d.say(aside, "%s is not drawn: %s.", reducerName(p.Reducer), Flags(p.Omitted))
 		}
 	}
 }

@@ -23,7 +23,8 @@ const (
 
 // Describe describes the classes and axes of a table or a model.
 func Describe(r *experiment.Description) *Document {
-	d := &Document{title: "Discriminant analysis", notes: r.Notes, records: func() [][]string { return describeRecords(r) }}
+	d := &Document{title: "Discriminant analysis", notes: Sentences(r.Notes)}
+	d.records = func() [][]string { return describeRecords(r) }
 	d.summarise(r)
 	columns := leadingColumns(r)
 	d.section("Classes")

@@ -18,7 +18,8 @@ const (
 
 // Evaluate describes how a model did on labelled rows.
 func Evaluate(e *experiment.Evaluation) *Document {
-	d := &Document{title: "Evaluation of a model", notes: e.Notes, records: func() [][]string { return evaluateRecords(e) }}
+	d := &Document{title: "Evaluation of a model", notes: Sentences(e.Notes)}
+	d.records = func() [][]string { return evaluateRecords(e) }
 	d.say(lead, "The error is %s (95%%: %s to %s): %s of %s wrong.",
 		percent(e.Error), percent(e.ErrorLow), percent(e.ErrorHigh), count(e.Errors), counted(e.Rows, "row"))
 	if !math.IsNaN(float64(e.BalancedError)) {

@@ -9,7 +9,10 @@ import (
 )
 
 func ExampleList() {
-	d := report.List([][2]string{{"fd", "Fisher's discriminant"}}, [][2]string{{"linear", "one covariance, shared"}})
+	d := report.List(report.Methods{
+		Reducers:    []report.Method{{Name: "fd", Summary: "Fisher's discriminant"}},
+		Classifiers: []report.Method{{Name: "linear", Summary: "one covariance, shared"}},
+	})
 	d.WriteText(os.Stdout)
 	fmt.Println()
 	d.WriteCSV(os.Stdout, new(safetext.CSV))

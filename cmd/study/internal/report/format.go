@@ -130,3 +130,11 @@ func reducerName(name string) string {
 	}
 	return label(name)
 }
+
+// each returns f of every item.
+func each[T, U any](items []T, f func(T) U) (results []U) {
+	for _, item := range items {
+		results = append(results, f(item))
+	}
+	return results
+}

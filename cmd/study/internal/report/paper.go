@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -8,9 +9,8 @@ import (
 	"github.com/discern/discern/experiment"
 )
 
-// distanceMeasure stands beside the classifiers' names among the keys of a
-// PaperResult's Spearman coefficients.
-const distanceMeasure = "chernoff"
+// The measures of a PaperResult that are not a classifier's error.
+const distanceMeasure, scaledMeasure = "chernoff", "scaled chernoff"
 
 // Paper describes Rueda and Herrera's experiment.
 func Paper(r *experiment.PaperResult) *Document {
@@ -27,7 +27,7 @@ func Paper(r *experiment.PaperResult) *Document {
 
 	d.section("Errors and distances")
 	caption := "Errors"
-	if _, ok := r.Rows[0].Figures[experiment.DistanceKey(r.Reducers[0])]; ok {
+	if _, ok := r.Rows[0].Figures[r.Keys(distanceMeasure)[0]]; ok {
 		caption = "Errors (Table 1), and the Chernoff distance k that each reducer keeps (Table 2)"
 	}
 	d.show(caption, paperTable(r))
@@ -65,22 +65,6 @@ func measureName(measure string) string {
 	return label(measure) + " error"
 }
 
-// A figureGroup is one quantity for each reducer.
-type figureGroup struct {
-	name    string
-	measure string // of the gap, if it has one
-	key     func(reducer string) string
-}
-
-func figureGroups(r *experiment.PaperResult) []figureGroup {
-	var groups []figureGroup
-	for _, classifier := range r.Classifiers {
-		groups = append(groups, figureGroup{measureName(classifier), classifier,
-			func(reducer string) string { return experiment.ErrorKey(reducer, classifier) }})
-	}
-	return append(groups, figureGroup{"distance k", distanceMeasure, experiment.DistanceKey}, figureGroup{"2k/(p₁p₂)", "", experiment.ScaledKey})
-}
-
 // lookup returns a figure, or NaN if there is none.
 func lookup[F ~float64](figures map[string]F, key string) float64 {
 	if value, ok := figures[key]; ok {
@@ -90,23 +74,23 @@ func lookup[F ~float64](figures map[string]F, key string) float64 {
 }
 
 func paperTable(r *experiment.PaperResult) *table {
-	t, groups := new(table).numbers("", "n"), figureGroups(r)
-	for _, group := range groups {
-		for _, reducer := range r.Reducers {
-			t.numbers(group.name, reducerName(reducer))
-		}
-		t.numbers(group.name, "gap")
+	t := new(table).numbers("", "n")
+	all := append(measures(r), scaledMeasure)
+	groups := map[string]string{distanceMeasure: "distance k", scaledMeasure: "2k/(p₁p₂)"}
+	for _, measure := range all {
+		group := cmp.Or(groups[measure], measureName(measure))
+		t.numbers(group, each(r.Reducers, reducerName)...).numbers(group, "gap")
 	}
 	t.numbers("", "δ", "h_max")
 	add := func(name string, values experiment.PaperRow, withGaps bool) *row {
 		cells := []string{name}
-		for _, group := range groups {
-			for _, reducer := range r.Reducers {
-				cells = append(cells, brief(lookup(values.Figures, group.key(reducer))))
+		for _, measure := range all {
+			for _, key := range r.Keys(measure) {
+				cells = append(cells, brief(lookup(values.Figures, key)))
 			}
 			gap := ""
-			if withGaps && len(r.Reducers) > 1 && group.measure != "" && cells[len(cells)-1] != "" {
-				gap = brief(r.Difference(values, group.measure))
+			if withGaps && len(r.Reducers) > 1 && measure != scaledMeasure && cells[len(cells)-1] != "" {
+				gap = brief(r.Difference(values, measure))
 			}
 			cells = append(cells, gap)
 		}
@@ -159,11 +143,9 @@ func spearmanTable(r *experiment.PaperResult) *table {
 
 func paperRecords(r *experiment.PaperResult) [][]string {
 	var keys []string
-	for _, group := range figureGroups(r) {
-		for _, reducer := range r.Reducers {
-			if _, ok := r.Rows[0].Figures[group.key(reducer)]; ok {
-				keys = append(keys, group.key(reducer))
-			}
+	for _, measure := range append(measures(r), scaledMeasure) {
+		if _, ok := r.Rows[0].Figures[r.Keys(measure)[0]]; ok {
+			keys = append(keys, r.Keys(measure)...)
 		}
 	}
 	records := [][]string{slices.Concat([]string{"n"}, keys, []string{"delta", "h_max"})}

@@ -42,9 +42,9 @@ func (d *Document) drawErrorsBySize(r *experiment.PaperResult) {
 		x, y := &plot.Axis{Label: "dimension n", Whole: true}, &plot.Axis{Label: "error", Zero: true}
 		for _, classifier := range r.Classifiers {
 			p := &plot.Panel{Title: label(classifier) + " classifier", X: x, Y: y}
-			for _, reducer := range r.Reducers {
+			for i, reducer := range r.Reducers {
 				style := reducerStyle(reducer, r.Reducers)
-				mean, low, high := errorsBySize(r, experiment.ErrorKey(reducer, classifier))
+				mean, low, high := errorsBySize(r, r.Keys(classifier)[i])
 				p.Band(style, low, high)
 				p.Line(style, mean)
 				p.Markers(style, mean...)

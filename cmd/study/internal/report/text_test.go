@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/discern/discern/cmd/study/internal/glyph"
+	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/experiment"
 	"github.com/discern/discern/internal/safetext"
 	"github.com/discern/discern/model"
@@ -76,7 +77,7 @@ func TestTheoryShowsAFailure(t *testing.T) {
 
 // ranking returns a comparison whose n-th candidate has n axes and n% error.
 func ranking(count int) *experiment.Comparison {
-	c := &experiment.Comparison{Rows: 1500, Classes: []string{"a", "b"}, Notes: []string{"A note."},
+	c := &experiment.Comparison{Rows: 1500, Classes: []string{"a", "b"}, Notes: []dataset.Note{{Text: "A note."}},
 		Plan:   experiment.Plan{Folds: 10, Repeats: 1, Metric: experiment.ErrorRate},
 		Honest: experiment.Interval{Mean: 0.015, Low: 0.01, High: 0.03}}
 	for n := 1; n <= count; n++ {

@@ -1,0 +1,161 @@
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"math"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/discern/discern/dataset/internal/table"
+	"github.com/discern/discern/internal/note"
+)
+
+// FromRecords returns a table of text and numbers, with a record for each row and a
+// value in it for each name in the header. The table is read as a file would be, by
+// the same options and rules, so "3.5" is a number and "NA" is missing.
+//
+// A value is a string, a number, a bool, a [time.Time] or nil, which is missing; V may
+// be any. FromRecords ranges over the records once, and keeps a copy. An iterator that
+// fails can yield its error as a value, and FromRecords returns that.
+func FromRecords[V any](header []string, records iter.Seq[[]V], o Options) (*Source, error) {
+	if len(header) == 0 || len(header) > table.MaxColumns {
+		return nil, fmt.Errorf("the header has %d names; it needs from 1 to %d", len(header), table.MaxColumns)
+	}
+	if o.Labels != "" {
+		return nil, note.Errorf("Options.Labels is for files; make the labels a column of the records")
+	}
+	held := &heldRecords{width: len(header), index: map[string]int{}}
+	var row int64
+	for record := range records {
+		row++
+		for j, value := range record {
+			if err := held.add(value); err != nil {
+				return nil, fmt.Errorf("record %d, value %d: %w", row, j+1, err)
+			}
+		}
+		if len(record) != len(header) {
+			return nil, &Error{Row: row, Problem: fmt.Sprintf("it has %d values, and the header has %d", len(record), len(header))}
+		}
+	}
+	if err := checkUTF8("name", header); err != nil {
+		return nil, err
+	}
+	layout := table.Layout{File: "the records", Names: slices.Clone(header), Header: true, Fields: len(header), Files: 1}
+	return newSource(&generated{layout: layout, write: held.write}, o)
+}
+
+// heldRecords is a compact copy of some records.
+type heldRecords struct {
+	width int
+	cells []float64 // a finite number, or a NaN whose payload is the index of a text
+	texts []string
+	index map[string]int // of texts
+}
+
+func (h *heldRecords) add(value any) error {
+	number, text, err := fieldOf(value)
+	if math.IsNaN(number) {
+		i, seen := h.index[text]
+		if !seen {
+			i = len(h.texts)
+			h.index[text] = i
+			h.texts = append(h.texts, text)
+		}
+		number = math.Float64frombits(0x7ff8<<48 | uint64(i))
+	}
+	h.cells = append(h.cells, number)
+	return err
+}
+
+func (h *heldRecords) write(_ context.Context, w *rowWriter) error {
+	for record := range slices.Chunk(h.cells, h.width) {
+		if err := w.nextRow(); err != nil {
+			return err
+		}
+		empty := true
+		for _, cell := range record {
+			if !math.IsNaN(cell) {
+				w.number(cell)
+				empty = false
+				continue
+			}
+			text := h.texts[uint32(math.Float64bits(cell))]
+			w.text(text)
+			empty = empty && text == ""
+		}
+		if empty {
+			w.block.MarkEmpty()
+		}
+	}
+	return nil
+}
+
+// fieldOf returns a program's value as a finite number, or else as NaN and the text that
+// a file would have for it.
+func fieldOf(value any) (number float64, text string, err error) {
+	switch value := value.(type) {
+	case string:
+		return math.NaN(), value, nil
+	case []byte:
+		return math.NaN(), string(value), nil
+	case time.Time:
+		return math.NaN(), value.Format(time.RFC3339Nano), nil
+	case error:
+		return 0, "", value
+	}
+	switch v := reflect.ValueOf(value); {
+	case !v.IsValid(), v.Kind() == reflect.Pointer && v.IsNil(), v.CanFloat() && math.IsNaN(v.Float()):
+		return math.NaN(), "", nil
+	case v.Kind() == reflect.Pointer:
+		return fieldOf(v.Elem().Interface())
+	case v.CanFloat() && !math.IsInf(v.Float(), 0):
+		return v.Float(), "", nil
+	case v.CanInt() && isWhole(float64(v.Int())):
+		return float64(v.Int()), "", nil
+	case v.CanUint() && isWhole(float64(v.Uint())):
+		return float64(v.Uint()), "", nil
+	case v.CanFloat(), v.CanInt(), v.CanUint(), v.Kind() == reflect.Bool, v.Kind() == reflect.String:
+		return math.NaN(), fmt.Sprint(value), nil
+	}
+	return 0, "", fmt.Errorf("a %T is neither text nor a number", value)
+}
+
+// ReadRecords returns the header and rows of a small file as text, with a point as
+// the decimal mark. It is for a table that is not one of features, such as of costs.
+func ReadRecords(ctx context.Context, path string, o Options) (header []string, rows [][]string, err error) {
+	o.Header = HeaderYes
+	reading, err := o.reading()
+	if err != nil {
+		return nil, nil, err
+	}
+	in, err := o.input(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := table.Open(ctx, in, reading)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	for b, err := range file.Blocks(slices.Repeat([]table.Mode{table.Text}, len(file.Names)), 0) {
+		if err != nil {
+			return nil, nil, err
+		}
+		for i := range b.Rows {
+			row := make([]string, len(file.Names))
+			for j := range row {
+				row[j] = cmp.Or(spell(b.Word(i, j)), b.Word(i, j).Text)
+			}
+			rows = append(rows, row)
+		}
+	}
+	return file.Names, rows, nil
+}
+
+// NeedsQuotes reports whether a label, such as NA, would be read back from a file as a
+// missing value unless it stands in quotes.
+func NeedsQuotes(label string) bool { return table.MeansMissing(label) }

@@ -1,0 +1,151 @@
+package crossval
+
+import (
+	"math"
+	"slices"
+)
+
+// Scores are one candidate's answers for some rows that it was not fitted to. They
+// last until the sink that received them returns.
+type Scores struct {
+	Repeat    int
+	Places    []Place
+	Class     []int32 // the true one; the number of classes for a label that is none of them
+	Weight    []float64
+	Predicted []int // negative for a row with no answer
+
+	// LogPosteriors has a value for each class, row after row, if they were asked for.
+	LogPosteriors []float64
+}
+
+// Surprise returns the log loss of a row whose true class has that log posterior.
+// The posterior is floored at 1e-15, so that one row cannot outweigh all others.
+func Surprise(logPosterior float64) float64 { return min(15*math.Ln10, -logPosterior) }
+
+// A Mean is a weighted mean in the making.
+type Mean struct{ Sum, Weight float64 }
+
+// Add takes in a value.
+func (m *Mean) Add(value, weight float64) {
+	m.Sum += value * weight
+	m.Weight += weight
+}
+
+// AddError takes in 1 for a wrong answer, and 0 for a right one.
+func (m *Mean) AddError(truth, predicted int, weight float64) {
+	m.Weight += weight
+	if truth != predicted {
+		m.Sum += weight
+	}
+}
+
+func (m *Mean) merge(o Mean) {
+	m.Sum += o.Sum
+	m.Weight += o.Weight
+}
+
+// Value returns the mean, or NaN if there is no weight.
+func (m Mean) Value() float64 { return m.Sum / m.Weight }
+
+// An Estimate is a mean with its standard error.
+type Estimate struct{ Mean, StandardError float64 }
+
+// pool returns the mean over all parts, and its standard error as the spread among
+// them gives it. For equal parts that is their deviation over the root of their number.
+func pool(parts []Mean) Estimate {
+	var all Mean
+	count := 0.0
+	for _, part := range parts {
+		all.merge(part)
+		if part.Weight > 0 {
+			count++
+		}
+	}
+	squares := 0.0
+	for _, part := range parts {
+		squares += math.Pow((part.Sum-all.Value()*part.Weight)/all.Weight, 2)
+	}
+	return Estimate{all.Value(), math.Sqrt(squares * count / max(1, count-1))}
+}
+
+// buckets is how many sums a Losses keeps, so that its memory does not grow with the
+// rows. Past that, several rows or folds share one. It is prime, so that no period in
+// the data lines up with it.
+const buckets = 1021
+
+// maxConfusion is the most classes for which a Losses keeps a confusion matrix.
+const maxConfusion = 100
+
+// Losses is the sink that adds up one candidate's errors, and its losses by a metric.
+type Losses struct {
+	// Confusion is the weight of each true class by each predicted one, over all
+	// repeats, with a last row for unknown labels. It is nil if classes are too many.
+	Confusion [][]float64
+
+	metric       Metric
+	classWeights []float64
+	repeat       int
+	byFold       [2][buckets]Mean // the errors and the losses, in this repeat
+	earlier      [2]Estimate      // their sums over the repeats before
+	byUnit       [buckets]Mean    // the losses, in all repeats
+}
+
+// NewLosses returns a sink for a table whose classes have these weights.
+func NewLosses(metric Metric, classWeights []float64) *Losses {
+	l := &Losses{metric: metric, classWeights: classWeights}
+	if classes := len(classWeights); classes <= maxConfusion {
+		l.Confusion = slices.Collect(slices.Chunk(make([]float64, (classes+1)*classes), classes))
+	}
+	return l
+}
+
+// Add takes in some scores. The log loss needs their LogPosteriors.
+func (l *Losses) Add(s *Scores) {
+	if s.Repeat != l.repeat {
+		l.earlier = l.sums()
+		l.byFold = [2][buckets]Mean{}
+		l.repeat = s.Repeat
+	}
+	for i, predicted := range s.Predicted {
+		if predicted < 0 {
+			continue
+		}
+		truth, weight := int(s.Class[i]), s.Weight[i]
+		var wrong, loss Mean
+		wrong.AddError(truth, predicted, weight)
+		switch l.metric {
+		case Balanced:
+			loss.AddError(truth, predicted, weight/l.classWeights[truth])
+		case LogLoss:
+			loss.Add(Surprise(s.LogPosteriors[i*len(l.classWeights)+truth]), weight)
+		default:
+			loss = wrong
+		}
+		fold := uint32(s.Places[i].Fold) % buckets
+		l.byFold[0][fold].merge(wrong)
+		l.byFold[1][fold].merge(loss)
+		l.byUnit[uint32(s.Places[i].Unit)%buckets].merge(loss)
+		if l.Confusion != nil {
+			l.Confusion[truth][predicted] += weight
+		}
+	}
+}
+
+// sums adds this repeat's estimates to those of the earlier ones.
+func (l *Losses) sums() [2]Estimate {
+	sums := l.earlier
+	for i := range sums {
+		e := pool(l.byFold[i][:])
+		sums[i].Mean += e.Mean
+		sums[i].StandardError += e.StandardError
+	}
+	return sums
+}
+
+// Result returns the error rate and the loss, each a mean over the repeats. They are
+// NaN if no row was scored.
+func (l *Losses) Result() (errorRate, loss Estimate) {
+	sums, repeats := l.sums(), float64(l.repeat+1)
+	mean := func(e Estimate) Estimate { return Estimate{e.Mean / repeats, e.StandardError / repeats} }
+	return mean(sums[0]), mean(sums[1])
+}

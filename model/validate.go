@@ -1,0 +1,254 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/crossval"
+	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/reduce"
+	"github.com/discern/discern/stats"
+)
+
+// Scores are one candidate's answers for some rows that it was not fitted to. For each
+// row they have its fold in Places, its true Class, its Weight, the class that was
+// Predicted and, if asked for, the LogPosteriors of all the table's classes.
+type Scores = crossval.Scores
+
+// A Candidate is a spec to score on held-out rows.
+type Candidate struct {
+	Spec Spec
+	// Sink receives all of the candidate's scores, in an order that does not depend on
+	// the number of cores. Different candidates' sinks may run at once.
+	Sink       func(*Scores)
+	Posteriors bool // whether the scores need LogPosteriors
+
+	Dim int   // the most axes or, with no reducer, columns that it had in a fold
+	Err error // why it could not be scored, if it could not
+
+	tooFewAxes error // why some fold had fewer than the spec asks for
+}
+
+// Validate fits each candidate inside each fold, as Fit would, and scores it on the
+// rows held out. A candidate that fails does so alone, in its Err. It is not safe for
+// concurrent use.
+func (f *Folds) Validate(ctx context.Context, plan Plan, candidates []*Candidate) error {
+	if err := plan.Check(); err != nil {
+		return err
+	}
+	plan = plan.Resolved()
+	v, folds := newValidation(f.whole.schema, candidates), f.Count(plan)
+	progress := func(done int) {
+		if plan.Progress != nil {
+			plan.Progress(int64(done), int64(plan.Repeats*folds))
+		}
+	}
+	for repeat := range plan.Repeats {
+		v.repeat, v.rows = repeat, f.placed(plan, repeat)
+		err := f.eachFold(ctx, plan, repeat, func(fold int, training *stats.Moments) error {
+			progress(repeat*folds + fold)
+			return v.add(ctx, fold, training, v.rows.outside(fold))
+		})
+		if err != nil {
+			return err
+		}
+		if err := v.flush(ctx); err != nil {
+			return err
+		}
+	}
+	progress(plan.Repeats * folds)
+	v.finish()
+	return nil
+}
+
+// Test fits each candidate to the whole table, and scores it on other labelled rows.
+// It returns the notes on reading those.
+func (f *Folds) Test(ctx context.Context, rows dataset.Rows, candidates []*Candidate) (notes []dataset.Note, err error) {
+	v := newValidation(f.whole.schema, candidates)
+	v.rows = func(ctx context.Context, visit func(*dataset.Batch, []crossval.Place) error) (err error) {
+		notes, err = dataset.ScanLabelled(ctx, rows, f.whole.schema, func(b *dataset.Batch) error {
+			return visit(b, make([]crossval.Place, len(b.Class)))
+		})
+		return err
+	}
+	if err := v.add(ctx, 0, f.whole.moments, f.whole.rows); err != nil {
+		return nil, err
+	}
+	err = v.flush(ctx)
+	v.finish()
+	return notes, err
+}
+
+// A validation queues as many fits as the memory budget allows, and then scores them
+// all in one pass.
+type validation struct {
+	schema     *dataset.Schema
+	candidates []*Candidate
+	groups     [][]*Candidate // of those that share decompositions
+
+	repeat int
+	rows   placedScan // the rows to score
+
+	queue []*groupFit
+	bytes float64 // that the queue's models will take
+}
+
+// A groupFit is one group of candidates in one fold.
+type groupFit struct {
+	fold     int
+	training *training
+	group    []*Candidate
+	fits     []*foldFit
+}
+
+// A foldFit is a candidate's model for a fold.
+type foldFit struct {
+	*Candidate
+	model      *Model
+	classes    []int // the place of each of the model's classes among the table's
+	err        error
+	tooFewAxes error
+}
+
+func newValidation(schema *dataset.Schema, candidates []*Candidate) *validation {
+	v := &validation{schema: schema, candidates: candidates}
+	groups := map[Spec]int{}
+	for _, c := range candidates {
+		c.Dim, c.Err = 0, c.Spec.Check()
+		key := c.Spec.Resolved()
+		if key.Reducer != reduce.None {
+			key.Reducer, key.Dim, key.Classifier = "", 0, ""
+		}
+		key.Classifier, _, _ = strings.Cut(key.Classifier, ":")
+		if _, known := groups[key]; !known {
+			groups[key] = len(v.groups)
+			v.groups = append(v.groups, nil)
+		}
+		v.groups[groups[key]] = append(v.groups[groups[key]], c)
+	}
+	return v
+}
+
+// add queues every group for a fold.
+func (v *validation) add(ctx context.Context, fold int, moments *stats.Moments, rows scan) error {
+	training := newFitter(&Summary{schema: v.schema, moments: moments, rows: rows}).training
+	n, classes := float64(moments.Columns()), float64(len(training.classes))
+	order := min(n, float64(moments.Rows())) // of a covariance; wide data has them in the span of the rows
+	for _, group := range v.groups {
+		if v.bytes > modelsBudget {
+			if err := v.flush(ctx); err != nil {
+				return err
+			}
+		}
+		v.queue = append(v.queue, &groupFit{fold: fold, training: training, group: group})
+		v.bytes += 8*classes*order*order + float64(len(group))*(2048+64*n)
+	}
+	v.bytes += 2 * moments.Bytes() // The fold's own, which no flush could have freed until now.
+	return nil
+}
+
+// flush fits what is queued, and scores it.
+func (v *validation) flush(ctx context.Context) error {
+	queue := v.queue
+	v.queue, v.bytes = nil, 0
+	parallel.For(len(queue), func(i int) { queue[i].fit(ctx) })
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	var folds []*heldOut
+	for _, g := range queue {
+		for _, fit := range g.fits {
+			fit.record()
+			if fit.Err != nil {
+				continue
+			}
+			if len(folds) == 0 || folds[len(folds)-1].fold != g.fold {
+				folds = append(folds, &heldOut{fold: g.fold})
+			}
+			last := folds[len(folds)-1]
+			last.fits = append(last.fits, fit)
+		}
+	}
+	if len(folds) == 0 {
+		return nil
+	}
+	return v.score(ctx, folds)
+}
+
+func (g *groupFit) fit(ctx context.Context) {
+	for _, c := range g.group {
+		if c.Err == nil {
+			g.fits = append(g.fits, &foldFit{Candidate: c, classes: g.training.classes})
+		}
+	}
+	fitter := g.training.fitter()
+	parallel.For(len(g.fits), func(i int) { g.fits[i].fit(ctx, fitter) })
+}
+
+func (f *foldFit) fit(ctx context.Context, fitter *Fitter) {
+	if len(f.classes) == 1 {
+		f.model, f.tooFewAxes = fitter.baseline(), errors.New("no fold has two classes to train on")
+		return
+	}
+	f.model, f.err = fitter.Fit(ctx, f.Spec)
+	if errors.Is(f.err, stats.ErrConstant) {
+		f.model, f.tooFewAxes, f.err = fitter.baseline(), f.err, nil
+	}
+	// A fold that lacks a small class has an axis fewer. It uses those that it has.
+	const mostLost = 8
+	fewer := f.Spec
+	for errors.Is(f.err, reduce.ErrDimension) && fewer.Dim > max(1, f.Spec.Dim-mostLost) {
+		fewer.Dim--
+		if m, err := fitter.Fit(ctx, fewer); err == nil {
+			f.model, f.tooFewAxes, f.err = m, f.err, nil
+		}
+	}
+}
+
+// record tells the candidate how the fit went.
+func (f *foldFit) record() {
+	f.Err = cmp.Or(f.Err, f.err)
+	switch {
+	case f.Err != nil:
+	case f.tooFewAxes != nil:
+		f.Candidate.tooFewAxes = f.tooFewAxes
+	case f.model.spec.Reducer == reduce.None:
+		f.Dim = max(f.Dim, len(f.model.columns))
+	default:
+		f.Dim = max(f.Dim, f.model.Dim())
+	}
+}
+
+// finish fails the candidates that never had all their axes.
+func (v *validation) finish() {
+	for _, c := range v.candidates {
+		if c.Dim == 0 {
+			c.Err = cmp.Or(c.Err, c.tooFewAxes, errors.New("no row could be held out"))
+		}
+	}
+}
+
+// baseline returns the model that goes by the classes' shares alone, for a fold whose
+// training rows are of one class or all alike.
+func (t *training) baseline() *Model {
+	m := &Model{width: len(t.features), columns: []int{0}, classifier: indifferent{}}
+	m.centre, m.scale = []float64{0}, []float64{1}
+	for k := range t.moments.Len() {
+		m.shares = append(m.shares, t.moments.Weight(k)/t.moments.TotalWeight())
+	}
+	m.setPriors(m.shares)
+	return m.WithMeanFill()
+}
+
+// indifferent gives every class the same score.
+type indifferent struct{}
+
+func (indifferent) Score(scores, _ *matrix.Dense) {
+	for i := range scores.Rows() {
+		clear(scores.Row(i))
+	}
+}
