@@ -42,6 +42,10 @@ func multiply(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta 
 	if inner != depth || c.rows != rows || c.cols != cols {
 		panic(fmt.Sprintf("matrix: the product of %d×%d and %d×%d cannot be %d×%d", rows, depth, inner, cols, c.rows, c.cols))
 	}
+	if interleaved(c, a) || interleaved(c, b) { // so that a tiny product pays for no call
+		needDisjoint("a product", c, a)
+		needDisjoint("a product", c, b)
+	}
 	var p kernel.Product
 	p.Rows, p.Cols, p.Depth, p.Alpha, p.Beta, p.Shape = rows, cols, depth, alpha, beta, shape
 	a.describe(&p.A, opA)

@@ -111,7 +111,8 @@ func FactorPivoted(s *Dense, tolerance float64) (l *Dense, order []int) {
 		for j := range row {
 			row[j] = rest.data[max(j, pivot)*rest.stride+min(j, pivot)]
 		}
-		Product(u.View(k, 0, 1, n), -1, u.View(applied, pivot, k-applied, 1), Transposed, u.View(applied, 0, k-applied, n), Plain, 1)
+		pending := u.View(applied, 0, k-applied, n) // the rows not yet taken from rest
+		Product(u.View(k, 0, 1, n), -1, pending.View(0, pivot, k-applied, 1), Transposed, pending, Plain, 1)
 		kernel.Scale(1/root, row)
 		for _, j := range order {
 			row[j] = 0

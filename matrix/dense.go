@@ -108,10 +108,11 @@ func (m *Dense) Clone() *Dense {
 	return c
 }
 
-// CopyFrom copies src, which has the same shape, into m.
+// CopyFrom copies src, which has the same shape and may be m, into m.
 func (m *Dense) CopyFrom(src *Dense) {
 	needShape("CopyFrom", src, m.rows, m.cols)
-	Standardize(m, src, nil, nil, nil)
+	needSameOrDisjoint("CopyFrom", m, src)
+	standardize(m, src, nil, nil, nil)
 }
 
 // Transpose returns a transposed copy of m.

@@ -1,7 +1,6 @@
 package matrix
 
 import (
-	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -92,13 +91,8 @@ func TestMistakesPanicWithTheShapes(t *testing.T) {
 		"2×3 and 3×2 cannot be 3×3":          func() { RankUpdate(New(3, 3), 1, m, Plain, 0) },
 		"Factor needs a 2×2 matrix, not 2×3": func() { _, _ = Factor(m) },
 	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("the panic is %q, want %q in it", got, want)
-				}
-			}()
-			mistake()
-		}()
+		if got := panicOf(mistake); !strings.Contains(got, want) {
+			t.Errorf("the panic is %q, want %q in it", got, want)
+		}
 	}
 }

@@ -10,8 +10,10 @@
 // # Aliasing
 //
 // A function that writes to a matrix takes it as its receiver or says so. That
-// matrix must not overlap the other arguments, unless the function allows it.
-// Any number of goroutines may read a matrix at once.
+// matrix must share no element with the other arguments, unless the function allows
+// it. An overlap that would spoil the result panics, except in [Axpy], which is too
+// short to pay for the check. Disjoint views of one matrix are fine. Any number of
+// goroutines may read a matrix at once.
 //
 // # Errors
 //

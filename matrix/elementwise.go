@@ -12,7 +12,7 @@ func Dot(x, y []float64) float64 {
 	return kernel.Dot(x, y)
 }
 
-// Axpy adds alpha·x to y, which has the same length.
+// Axpy adds alpha·x to y, which has the same length. y may be x, but must not otherwise overlap it.
 func Axpy(alpha float64, x, y []float64) {
 	needLength("Axpy", y, len(x))
 	kernel.Axpy(alpha, x, y)
@@ -45,9 +45,10 @@ func (m *Dense) Scale(factor float64) {
 	}
 }
 
-// AddScaled adds factor·b to m.
+// AddScaled adds factor·b to m. b may be m.
 func (m *Dense) AddScaled(factor float64, b *Dense) {
 	needShape("AddScaled", b, m.rows, m.cols)
+	needSameOrDisjoint("AddScaled", m, b)
 	for i := range m.rows {
 		kernel.Axpy(factor, b.Row(i), m.Row(i))
 	}
@@ -63,6 +64,7 @@ func (m *Dense) AddDiagonal(value float64) {
 // ScaleRows multiplies row i by factors[i].
 func (m *Dense) ScaleRows(factors []float64) {
 	needLength("ScaleRows", factors, m.rows)
+	needDisjoint("ScaleRows", m, asRow(factors))
 	for i, factor := range factors {
 		kernel.Scale(factor, m.Row(i))
 	}
@@ -71,7 +73,8 @@ func (m *Dense) ScaleRows(factors []float64) {
 // ScaleCols multiplies column j by factors[j].
 func (m *Dense) ScaleCols(factors []float64) {
 	needLength("ScaleCols", factors, m.cols)
-	Standardize(m, m, nil, nil, factors)
+	needDisjoint("ScaleCols", m, asRow(factors))
+	standardize(m, m, nil, nil, factors)
 }
 
 // Trace returns the sum of the diagonal.
@@ -131,20 +134,26 @@ func (m *Dense) Finite() bool {
 func Standardize(dst, src *Dense, index []int32, shift, scale []float64) (finite bool) {
 	if index == nil {
 		needShape("Standardize", dst, src.rows, src.cols)
+		needSameOrDisjoint("Standardize", dst, src)
 	} else {
 		needShape("Standardize", dst, len(index), src.cols)
+		needDisjoint("Standardize", dst, src)
 	}
 	for _, i := range index {
 		if uint(i) >= uint(src.rows) {
 			panic(rowError{int(i), src.rows})
 		}
 	}
-	if shift != nil {
-		needLength("Standardize", shift, src.cols)
+	for _, vector := range [...][]float64{shift, scale} {
+		if vector != nil {
+			needLength("Standardize", vector, src.cols)
+			needDisjoint("Standardize", dst, asRow(vector))
+		}
 	}
-	if scale != nil {
-		needLength("Standardize", scale, src.cols)
-	}
+	return standardize(dst, src, index, shift, scale)
+}
+
+func standardize(dst, src *Dense, index []int32, shift, scale []float64) (finite bool) {
 	var g kernel.Gather
 	g.Rows, g.Cols, g.Index, g.Shift, g.Scale = dst.rows, dst.cols, index, shift, scale
 	dst.describe(&g.Dst, Plain)
@@ -155,6 +164,7 @@ func Standardize(dst, src *Dense, index []int32, shift, scale []float64) (finite
 // RowSquares sets dst[i] to the sum of the squares in row i of a.
 func RowSquares(dst []float64, a *Dense) {
 	needLength("RowSquares", dst, a.rows)
+	needDisjoint("RowSquares", asRow(dst), a)
 	kernel.RowSquares(dst, a.grid(), a.cols)
 }
 

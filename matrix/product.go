@@ -46,6 +46,7 @@ func (m *Dense) MulVec(x []float64) []float64 {
 }
 
 // Product sets c to alpha·opA(a)·opB(b) + beta·c. With beta 0, c is not read.
+// It panics if c shares an element with a or b.
 func Product(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta float64) {
 	multiply(c, alpha, a, opA, b, opB, beta, kernel.Full)
 }

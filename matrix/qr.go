@@ -70,7 +70,7 @@ func Householder(x []float64) float64 {
 	head, tail := x[0], kernel.Dot(x[1:], x[1:])
 	squares := head*head + tail
 	if !safe(squares) {
-		if norm := FromSlice(1, len(x), x).Norm(); norm > 0 && norm <= math.MaxFloat64 {
+		if norm := asRow(x).Norm(); norm > 0 && norm <= math.MaxFloat64 {
 			for i := range x {
 				x[i] /= norm
 			}
@@ -93,6 +93,7 @@ func Householder(x []float64) float64 {
 func Reflect(c, mirrors *Dense) {
 	panel := min(kernel.Pad(1+c.cols/8), 2*grain) // joining its mirrors costs in proportion
 	needShape("Reflect", mirrors, mirrors.rows, c.cols)
+	needDisjoint("Reflect", c, mirrors)
 	for first := (mirrors.rows - 1) / panel * panel; first >= 0; first -= panel {
 		width := c.cols - first
 		reflectBlock(c.View(0, first, c.rows, width), mirrors.View(first, first, min(panel, mirrors.rows-first), width), Plain)

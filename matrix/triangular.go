@@ -6,9 +6,10 @@ import (
 )
 
 // SolveLower replaces b by op(l)⁻¹·b. It reads only the lower triangle of l, whose
-// diagonal must hold no zero.
+// diagonal must hold no zero. It panics if b shares an element with l.
 func SolveLower(l, b *Dense, op Op) {
 	needShape("SolveLower", l, b.rows, b.rows)
+	needDisjoint("SolveLower", b, l)
 	const panel = 4 * grain
 	if b.cols <= 2*panel {
 		substitute(l, b, op)
