@@ -72,8 +72,9 @@ func merge(values []float64, vectors *matrix.Dense, h int, link float64) {
 	k := len(kept)
 	equation := solveSecular(pick(values, kept), pick(z, kept), k)
 
-	work, scratch := borrow(2*k, width)
+	var scratch kernel.Loan
 	defer scratch.Release()
+	work, _ := borrow(&scratch, 2*k, width)
 	old, mix := work.View(0, 0, k, width), work.View(k, 0, k, k)
 	order, onLeft, onRight := groupBySide(kept, sides)
 	for i, pole := range order {

@@ -41,7 +41,7 @@ type Decomposition struct {
 func Sym(a *matrix.Dense) (*Decomposition, error) {
 	n := a.Rows()
 	var t tridiagonal
-	defer t.release()
+	defer t.scratch.Release()
 	if err := t.reduce(a, n); err != nil {
 		return nil, err
 	}
@@ -58,17 +58,18 @@ func Sym(a *matrix.Dense) (*Decomposition, error) {
 func Coordinates(a, points *matrix.Dense) (values []float64, coordinates *matrix.Dense, err error) {
 	n, count := a.Rows(), points.Rows()
 	var t tridiagonal
-	defer t.release()
+	defer t.scratch.Release()
 	if err := t.reduce(a, count); err != nil {
 		return nil, nil, err
 	}
-	reflected, scratch := borrow(count, n)
+	var scratch kernel.Loan
 	defer scratch.Release()
+	reflected, grid := borrow(&scratch, count, n)
 	reflected.CopyFrom(points)
 	for i := range t.mirrors.Rows() {
-		kernel.ReflectRows(gridOf(scratch, n), count, t.mirrors.Row(i)[:n])
+		kernel.ReflectRows(grid, count, t.mirrors.Row(i)[:n])
 	}
-	kernel.Transpose(t.basisGrid, gridOf(scratch, n), count, n)
+	kernel.Transpose(t.basisGrid, grid, count, n)
 	if err := implicitQL(t.diagonal, t.off, t.basisGrid, t.basis.Cols()); err != nil {
 		return nil, nil, err
 	}
@@ -83,8 +84,9 @@ func Coordinates(a, points *matrix.Dense) (values []float64, coordinates *matrix
 // vectors are scaled so that Vectors·b·Vectorsᵀ = I.
 func Generalized(a, b *matrix.Dense) (*Decomposition, error) {
 	n := a.Rows()
-	work, scratch := borrow(2*n, n)
+	var scratch kernel.Loan
 	defer scratch.Release()
+	work, _ := borrow(&scratch, 2*n, n)
 	left, right := work.View(0, 0, n, n), work.View(n, 0, n, n)
 	if err := cmp.Or(symmetrize(left, a, a.Norm(), 1), symmetrize(right, b, b.Norm(), 1)); err != nil {
 		return nil, err
@@ -189,15 +191,9 @@ func split(count, n int, tasks func(first, end int)) {
 	}
 }
 
-// borrow returns a matrix of unspecified values whose rows start on cache lines, to
-// use until scratch is released.
-func borrow(rows, cols int) (m matrix.Dense, scratch *kernel.Scratch) {
-	stride := kernel.Stride(cols)
-	scratch = kernel.Borrow(rows * stride)
-	return *matrix.FromSlice(rows, stride, scratch.Data).View(0, 0, rows, cols), scratch
-}
-
-// gridOf describes to the kernels a borrowed matrix of that many columns.
-func gridOf(scratch *kernel.Scratch, cols int) kernel.Grid {
-	return kernel.Grid{Data: scratch.Data, RowStep: kernel.Stride(cols), ColStep: 1}
+// borrow returns a matrix of unspecified values, to use until scratch is released, and
+// the same matrix as the kernels take it.
+func borrow(scratch *kernel.Loan, rows, cols int) (matrix.Dense, kernel.Grid) {
+	_, _, stride, data := scratch.Matrix(rows, cols)
+	return matrix.FromStrided(rows, cols, stride, data), kernel.Grid{Data: data, RowStep: stride, ColStep: 1}
 }

@@ -11,8 +11,9 @@ import (
 // Map returns Vectorsᵀ·diag(f(Values))·Vectors: the matrix with the same
 // eigenvectors, and f of each eigenvalue. It is exactly symmetric.
 func (d *Decomposition) Map(f func(float64) float64) *matrix.Dense {
-	scaled, scratch := borrow(d.Vectors.Rows(), d.Vectors.Cols())
+	var scratch kernel.Loan
 	defer scratch.Release()
+	scaled, _ := borrow(&scratch, d.Vectors.Rows(), d.Vectors.Cols())
 	scaled.CopyFrom(d.Vectors)
 	for i, value := range d.Values {
 		kernel.Scale(f(value), scaled.Row(i))

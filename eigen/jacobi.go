@@ -22,8 +22,9 @@ import (
 func Jacobi(a *matrix.Dense) (*Decomposition, error) {
 	const smallest = 0x1p-960 // a pivot whose rounding errors do not underflow
 	n := a.Rows()
-	work, scratch := borrow(2*n, kernel.Pad(n))
+	var scratch kernel.Loan
 	defer scratch.Release()
+	work, _ := borrow(&scratch, 2*n, kernel.Pad(n))
 	work.Zero()
 	scaled, vectors := work.View(n, 0, n, n), work.View(0, 0, n, n)
 	scale, err := load(scaled, a, 960) // high, to leave room for small eigenvalues

@@ -29,10 +29,11 @@ const rootsPerTask = 128
 func solveSecular(poles, weights []float64, count int) *secular {
 	s := &secular{poles, weights, make([]root, count)}
 	parallel.Ranges(count, rootsPerTask, func(lo, hi int) {
-		scratch := kernel.Borrow(len(poles))
+		var scratch kernel.Loan
 		defer scratch.Release()
+		work := scratch.Values(len(poles))
 		for i := lo; i < hi; i++ {
-			s.roots[i] = s.rootAbove(len(poles)-count+i, scratch.Data)
+			s.roots[i] = s.rootAbove(len(poles)-count+i, work)
 		}
 	})
 	return s

@@ -16,27 +16,24 @@ type tridiagonal struct {
 	basis     matrix.Dense
 	basisGrid kernel.Grid
 
-	scratch *kernel.Scratch
+	scratch kernel.Loan
 }
 
 // reduce makes t from a, with a basis of the given width.
 func (t *tridiagonal) reduce(a *matrix.Dense, width int) (err error) {
 	n := a.Rows()
 	padded, cols := kernel.Pad(n), kernel.Pad(max(n, width))
-	var work matrix.Dense
-	work, t.scratch = borrow(padded+n+5, cols)
-	clear(t.scratch.Data)
+	work, grid := borrow(&t.scratch, padded+n+5, cols) // the matrix, the basis and five vectors
+	clear(grid.Data)
 	if t.scale, err = load(work.View(0, 0, n, n), a, 0); err != nil {
 		return err
 	}
-	grid, vector := gridOf(t.scratch, cols), func(i int) []float64 { return work.Row(padded + n + i)[:padded] }
+	vector := func(i int) []float64 { return work.Row(padded + n + i)[:padded] }
 	t.mirrors, t.diagonal, t.off = *work.View(0, 0, max(n-2, 0), padded), vector(0)[:n], vector(1)[:n]
 	t.basis, t.basisGrid = *work.View(padded, 0, n, kernel.Pad(width)), grid.From(padded, 0)
 	t.reflect(grid, vector(2), vector(3), vector(4))
 	return nil
 }
-
-func (t *tridiagonal) release() { t.scratch.Release() }
 
 // reflect reduces a by Householder reflections (Golub and Van Loan, "Matrix
 // Computations", 8.3.1). The matrix is padded with zeros to whole cache lines, and its

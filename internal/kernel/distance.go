@@ -21,9 +21,9 @@ func Distances(d *Distance) {
 
 func distancesGo(d *Distance) {
 	n, count := len(d.Mean), d.Count+d.Count%2 // NEON would round an odd column differently
-	scratch := Borrow((n + Line) * count)
+	var scratch Loan
 	defer scratch.Release()
-	centred := Grid{scratch.Data, count, 1}
+	centred := Grid{scratch.Values((n + Line) * count), count, 1}
 	for i, mean := range d.Mean {
 		row := centred.row(i, count)
 		for p, v := range d.Points.row(i, count) {

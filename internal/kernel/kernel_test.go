@@ -417,9 +417,10 @@ func TestChoosingAForm(t *testing.T) {
 
 func TestScratchIsAligned(t *testing.T) {
 	for _, n := range []int{1, 8, 9, 100, 70, 5000, 1<<(len(pools)-1) + 1} {
-		s := Borrow(n)
-		if address := uintptr(unsafe.Pointer(&s.Data[0])); len(s.Data) != n || address%(8*Line) != 0 {
-			t.Errorf("Borrow(%d) gave %d values at %#x", n, len(s.Data), address)
+		var s Loan
+		data := s.Values(n)
+		if address := uintptr(unsafe.Pointer(&data[0])); len(data) != n || address%(8*Line) != 0 {
+			t.Errorf("Values(%d) gave %d values at %#x", n, len(data), address)
 		}
 		s.Release()
 	}

@@ -38,18 +38,19 @@ func Multiply(p *Product) {
 // tile, which the tiles then read straight through. B may be stored by rows or by
 // columns. It ignores Ahead.
 func MultiplyPacked(p *Product) {
-	width, packed := active.tileCols, *p
-	scratch := Borrow(p.Depth * (p.Cols + width))
+	var scratch Loan
 	defer scratch.Release()
+	width, packed := active.tileCols, *p
+	packed.B = Grid{scratch.Values(p.Depth * (p.Cols + width)), width, 1}
 	for j := 0; j < p.Cols; j += width {
-		panel, b, cols := Grid{scratch.Data[j*p.Depth:], width, 1}, p.B.From(0, j), min(width, p.Cols-j)
+		panel := Grid{packed.B.Data[j*p.Depth:], width, 1}
+		b, cols := p.B.From(0, j), min(width, p.Cols-j)
 		if b.ColStep == 1 {
 			Standardize(&Gather{Rows: p.Depth, Cols: cols, Dst: panel, Src: b})
 		} else {
 			Transpose(panel, Grid{b.Data, b.ColStep, b.RowStep}, cols, p.Depth)
 		}
 	}
-	packed.B = Grid{scratch.Data, width, 1}
 	packed.multiply(true)
 }
 
