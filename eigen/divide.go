@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -15,8 +16,8 @@ const leafOrder = 32
 // divideAndConquer solves a tridiagonal matrix of norm about 1 by Cuppen's method
 // (1981): it is two smaller ones plus a matrix of rank one. The diagonal becomes the
 // eigenvalues, in no order. The rows of vectors, zero on entry and padded to whole
-// cache lines, become the eigenvectors; grid is the same matrix. off ends with an
-// element to spare.
+// cache lines, become the eigenvectors; grid is the same matrix. off holds the
+// off-diagonal, and one unused element.
 func divideAndConquer(diagonal, off []float64, vectors *matrix.Dense, grid kernel.Grid) error {
 	n := len(diagonal)
 	if n <= leafOrder {
@@ -24,23 +25,21 @@ func divideAndConquer(diagonal, off []float64, vectors *matrix.Dense, grid kerne
 		return implicitQL(diagonal, off, grid, vectors.Cols())
 	}
 	h := kernel.Pad(n/2 - kernel.Line/2)
-	link := off[h-1]
-	diagonal[h-1] -= math.Abs(link)
-	diagonal[h] -= math.Abs(link)
+	coupling := off[h-1]
+	diagonal[h-1] -= math.Abs(coupling)
+	diagonal[h] -= math.Abs(coupling)
 
 	var errs [2]error
 	bounds := [3]int{0, h, n}
 	blocks := [2]matrix.Dense{*vectors.View(0, 0, h, h), *vectors.View(h, h, n-h, vectors.Cols()-h)}
-	split(2, h, func(first, end int) {
-		for i := first; i < end; i++ {
-			lo, hi := bounds[i], bounds[i+1]
-			errs[i] = divideAndConquer(diagonal[lo:hi], off[lo:hi], &blocks[i], grid.From(lo, lo))
-		}
+	parallel.IfWorth(2, cost(h), func(i int) {
+		lo, hi := bounds[i], bounds[i+1]
+		errs[i] = divideAndConquer(diagonal[lo:hi], off[lo:hi], &blocks[i], grid.From(lo, lo))
 	})
 	if err := cmp.Or(errs[:]...); err != nil {
 		return err
 	}
-	merge(diagonal, vectors, h, link)
+	merge(diagonal, vectors, h, coupling)
 	return nil
 }
 
@@ -52,20 +51,20 @@ const (
 	right
 )
 
-// merge turns the eigenpairs of two halves, which link joins at row h, into those
-// of the whole.
-func merge(values []float64, vectors *matrix.Dense, h int, link float64) {
+// merge turns the eigenpairs of two halves, which an off-diagonal element couples at
+// row h, into those of the whole.
+func merge(values []float64, vectors *matrix.Dense, h int, coupling float64) {
 	n, width := vectors.Rows(), vectors.Cols()
 	z, sides := make([]float64, n), make([]side, n)
-	root := math.Sqrt(math.Abs(link))
+	root := math.Sqrt(math.Abs(coupling))
 	for i := range n {
 		if i < h {
 			z[i], sides[i] = root*vectors.At(i, h-1), left
 		} else {
-			z[i], sides[i] = math.Copysign(root, link)*vectors.At(i, h), right
+			z[i], sides[i] = math.Copysign(root, coupling)*vectors.At(i, h), right
 		}
 	}
-	kept, dropped := deflate(values, z, func(r rotation) {
+	kept, deflated := deflate(values, z, func(r rotation) {
 		kernel.Rotate(vectors.Row(r.i), vectors.Row(r.j), r.c, r.s)
 		sides[r.j] |= sides[r.i]
 	})
@@ -80,9 +79,9 @@ func merge(values []float64, vectors *matrix.Dense, h int, link float64) {
 	for i, pole := range order {
 		copy(old.Row(i), vectors.Row(kept[pole]))
 	}
-	// The new pairs take the first k places, so a dropped one there moves out.
+	// The new pairs take the first k places, so a deflated one there moves out.
 	free := slices.DeleteFunc(kept, func(row int) bool { return row < k })
-	for i, row := range slices.DeleteFunc(dropped, func(row int) bool { return row >= k }) {
+	for i, row := range slices.DeleteFunc(deflated, func(row int) bool { return row >= k }) {
 		values[free[i]] = values[row]
 		copy(vectors.Row(free[i]), vectors.Row(row))
 	}
@@ -91,7 +90,8 @@ func merge(values []float64, vectors *matrix.Dense, h int, link float64) {
 	}
 	equation.vectors(mix, order)
 	combine := func(first, count, column, cols int) {
-		matrix.Product(vectors.View(0, column, k, cols), 1, mix.View(0, first, k, count), matrix.Plain, old.View(first, column, count, cols), matrix.Plain, 0)
+		a, b := mix.View(0, first, k, count), old.View(first, column, count, cols)
+		matrix.Product(vectors.View(0, column, k, cols), 1, a, matrix.Plain, b, matrix.Plain, 0)
 	}
 	combine(0, onLeft, 0, h)
 	combine(k-onRight, onRight, h, width-h)

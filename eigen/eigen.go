@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/discern/discern/internal/kernel"
-	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -22,10 +21,7 @@ var (
 
 var errHoldsNaN = fmt.Errorf("%w: it holds NaN or an infinity", ErrNotFinite)
 
-const (
-	ulp           = 0x1p-52 // the distance from 1 to the next float64
-	parallelOrder = 96      // from here the work on a matrix repays waking another core
-)
+const ulp = 0x1p-52 // the distance from 1 to the next float64
 
 // maxIterations bounds the sweeps of Jacobi, and the steps of QL for one eigenvalue.
 var maxIterations = 60
@@ -48,7 +44,7 @@ func Sym(a *matrix.Dense) (*Decomposition, error) {
 	if err := divideAndConquer(t.diagonal, t.off, &t.basis, t.basisGrid); err != nil {
 		return nil, err
 	}
-	matrix.Reflect(&t.basis, &t.mirrors)
+	matrix.Reflect(&t.basis, &t.reflectors)
 	return sorted(t.diagonal, t.basis.View(0, 0, n, n), t.scale)
 }
 
@@ -66,8 +62,8 @@ func Coordinates(a, points *matrix.Dense) (values []float64, coordinates *matrix
 	defer scratch.Release()
 	reflected, grid := borrow(&scratch, count, n)
 	reflected.CopyFrom(points)
-	for i := range t.mirrors.Rows() {
-		kernel.ReflectRows(grid, count, t.mirrors.Row(i)[:n])
+	for i := range t.reflectors.Rows() {
+		kernel.ReflectRows(grid, count, t.reflectors.Row(i)[:n])
 	}
 	kernel.Transpose(t.basisGrid, grid, count, n)
 	if err := implicitQL(t.diagonal, t.off, t.basisGrid, t.basis.Cols()); err != nil {
@@ -103,9 +99,9 @@ func Generalized(a, b *matrix.Dense) (*Decomposition, error) {
 	return &Decomposition{d.Values, matrix.Mul(d.Vectors, whitener)}, nil
 }
 
-// load copies a into dst, scaled by a power of two to a norm near 2^exponent so
+// loadScaled copies a into dst, scaled by a power of two to a norm near 2^exponent so
 // that later steps stay clear of overflow and underflow. It returns the scale.
-func load(dst, a *matrix.Dense, exponent int) (scale float64, err error) {
+func loadScaled(dst, a *matrix.Dense, exponent int) (scale float64, err error) {
 	norm := a.Norm()
 	scale = scaleTo(norm, exponent)
 	return scale, symmetrize(dst, a, norm, scale)
@@ -134,7 +130,8 @@ func symmetrize(dst, a *matrix.Dense, norm, scale float64) error {
 		for j, below := range a.Row(i)[:i+1] {
 			above := a.At(j, i)
 			if math.Abs(above-below) > tolerance {
-				return fmt.Errorf("%w: it has %g at (%d, %d) and %g at (%d, %d)", ErrNotSymmetric, above, j, i, below, i, j)
+				return fmt.Errorf("%w: it has %g at (%d, %d) and %g at (%d, %d)",
+					ErrNotSymmetric, above, j, i, below, i, j)
 			}
 			row[j] = scale * (below + (above-below)/2)
 		}
@@ -146,22 +143,23 @@ func symmetrize(dst, a *matrix.Dense, norm, scale float64) error {
 // sorted returns a copy of the eigenpairs of a scaled matrix, in descending order
 // and with the scale undone.
 func sorted(values []float64, vectors *matrix.Dense, scale float64) (*Decomposition, error) {
-	var room [leafOrder]int
-	order := ascending(room[:0], values)
+	var buffer [leafOrder]int
+	order := ascending(buffer[:0], values)
 	slices.Reverse(order)
 	d := &Decomposition{pick(values, order), vectors.Select(order, nil)}
 	for i := range d.Values {
-		if d.Values[i] /= scale; math.IsInf(d.Values[i], 0) {
+		d.Values[i] /= scale
+		if math.IsInf(d.Values[i], 0) {
 			return nil, fmt.Errorf("%w: an eigenvalue overflows", ErrNotFinite)
 		}
 	}
 	return d, nil
 }
 
-// ascending returns the indices that sort values, in room if they fit. Ties come last
-// first, so that in descending order they keep their places.
-func ascending(room []int, values []float64) []int {
-	order := slices.Grow(room, len(values))[:len(values)]
+// ascending returns the indices that sort values, in buffer if they fit. Of equal values
+// the later comes first, so that the reverse is a stable descending order.
+func ascending(buffer []int, values []float64) []int {
+	order := slices.Grow(buffer, len(values))[:len(values)]
 	for i := range order {
 		order[i] = i
 	}
@@ -182,14 +180,8 @@ func pick(values []float64, indices []int) []float64 {
 	return picked
 }
 
-// split runs count tasks for a matrix of order n, on all cores if it is large enough.
-func split(count, n int, tasks func(first, end int)) {
-	if n < parallelOrder {
-		tasks(0, count)
-	} else {
-		parallel.Ranges(count, 1, tasks)
-	}
-}
+// cost estimates the multiplications in a decomposition of order n, for parallel.IfWorth.
+func cost(n int) float64 { return 2.3 * float64(n) * float64(n) * float64(n) }
 
 // borrow returns a matrix of unspecified values, to use until scratch is released, and
 // the same matrix as the kernels take it.

@@ -152,7 +152,7 @@ func TestJacobiKeepsTheDeterminantOfAGradedMatrix(t *testing.T) {
 
 func TestSameBitsOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for name, n := range map[string]int{"Sym": 2*rootsPerTask + 30, "Jacobi": parallelOrder + 5} {
+	for name, n := range map[string]int{"Sym": 2*rootsPerTask + 30, "Jacobi": 101} {
 		a := covariance(1, n)
 		runtime.GOMAXPROCS(1)
 		one := must[*Decomposition](t)(solvers[name](a))

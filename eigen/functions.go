@@ -30,31 +30,16 @@ func Sqrt(a *matrix.Dense) (*matrix.Dense, error) { return Pow(a, 0.5) }
 func InvSqrt(a *matrix.Dense) (*matrix.Dense, error) { return Pow(a, -0.5) }
 
 // Log returns the logarithm of a positive definite matrix.
-func Log(a *matrix.Dense) (*matrix.Dense, error) { return apply(a, math.Log, positive) }
+func Log(a *matrix.Dense) (*matrix.Dense, error) { return apply(a, math.Log) }
 
 // Pow returns a symmetric matrix to the power p. For a negative p it must be
 // positive definite, and for a fraction at least semidefinite.
 func Pow(a *matrix.Dense, p float64) (*matrix.Dense, error) {
-	needs := notNegative
-	if p < 0 {
-		needs = positive
-	} else if p == math.Trunc(p) {
-		needs = anyValue
-	}
-	return apply(a, func(value float64) float64 { return math.Pow(value, p) }, needs)
+	return apply(a, func(value float64) float64 { return math.Pow(value, p) })
 }
 
-// A domain is the eigenvalues for which a function is defined.
-type domain int
-
-const (
-	anyValue domain = iota
-	notNegative
-	positive
-)
-
-func apply(a *matrix.Dense, f func(float64) float64, needs domain) (*matrix.Dense, error) {
-	d, err := within(needs, a)
+func apply(a *matrix.Dense, f func(float64) float64) (*matrix.Dense, error) {
+	d, err := decomposeFor(f, a)
 	if err != nil {
 		return nil, err
 	}
@@ -65,12 +50,13 @@ func apply(a *matrix.Dense, f func(float64) float64, needs domain) (*matrix.Dens
 	return m, nil
 }
 
-// within decomposes a and checks that its eigenvalues lie in a domain. Where Sym
-// would leave the smallest with fewer than ten digits, Jacobi takes over.
-func within(needs domain, a *matrix.Dense) (*Decomposition, error) {
+// decomposeFor decomposes a and checks that f is defined at its eigenvalues. They must
+// be positive if f(0) is infinite, and not negative if f(−1) is NaN. Where Sym would
+// then leave the smallest with fewer than ten digits, Jacobi takes over.
+func decomposeFor(f func(float64) float64, a *matrix.Dense) (*Decomposition, error) {
+	n, needsPositive := a.Rows(), math.IsInf(f(0), 0)
 	d, err := Sym(a)
-	n := a.Rows()
-	if err != nil || n == 0 || needs == anyValue {
+	if err != nil || n == 0 || !needsPositive && !math.IsNaN(f(-1)) {
 		return d, err
 	}
 	largest, smallest := d.Values[0], d.Values[n-1]
@@ -79,8 +65,9 @@ func within(needs domain, a *matrix.Dense) (*Decomposition, error) {
 		return d, nil
 	case clearlyDefinite(a):
 		return Jacobi(a)
-	case needs == positive || smallest < -noise(n)*largest:
-		return nil, fmt.Errorf("%w: its eigenvalues run from %.3g to %.3g", matrix.ErrNotPositiveDefinite, smallest, largest)
+	case needsPositive || smallest < -noise(n)*largest:
+		return nil, fmt.Errorf("%w: its eigenvalues run from %.3g to %.3g",
+			matrix.ErrNotPositiveDefinite, smallest, largest)
 	}
 	for i, value := range d.Values {
 		d.Values[i] = max(value, 0)

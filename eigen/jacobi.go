@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -27,7 +28,7 @@ func Jacobi(a *matrix.Dense) (*Decomposition, error) {
 	work, _ := borrow(&scratch, 2*n, kernel.Pad(n))
 	work.Zero()
 	scaled, vectors := work.View(n, 0, n, n), work.View(0, 0, n, n)
-	scale, err := load(scaled, a, 960) // high, to leave room for small eigenvalues
+	scale, err := loadScaled(scaled, a, 960) // high, to leave room for small eigenvalues
 	if err != nil {
 		return nil, err
 	}
@@ -78,8 +79,8 @@ type jacobiRow struct {
 // jacobiBlock is the number of rows that are taken together, to stay in cache.
 const jacobiBlock = 8
 
-// orthogonalize rotates the rows of g until each pair is orthogonal beside its own
-// lengths: the relative stopping rule of Demmel and Veselić (1992).
+// orthogonalize rotates the rows of g until each pair is orthogonal relative to its
+// lengths: the stopping rule of Demmel and Veselić (1992).
 func orthogonalize(g *matrix.Dense) error {
 	rows := make([]jacobiRow, g.Rows())
 	for i := range rows {
@@ -101,37 +102,35 @@ func orthogonalize(g *matrix.Dense) error {
 }
 
 // sweep visits each pair of rows once, and reports whether it rotated any. The
-// result is that of the cyclic order by rows. A band of blocks meets itself and each
-// later block in turn, following the band before it as in a pipeline. The wider the
-// bands, the less often a row moves to another core's cache.
+// result is that of the cyclic order by rows. Each task takes a band of blocks, and pairs
+// it with its own blocks and each later one, once the band before it is done with that
+// block. The wider the bands, the less often a row moves to another core's cache.
 func sweep(rows []jacobiRow) bool {
 	var rotated atomic.Bool
 	blocks := (len(rows) + jacobiBlock - 1) / jacobiBlock
 	band := max(1, min(8, blocks/(3*runtime.GOMAXPROCS(0))))
-	reached := make([]atomic.Int64, (blocks+band-1)/band) // the last block that each band has met
-	split(len(reached), len(rows), func(lo, hi int) {
-		for b := lo; b < hi; b++ {
-			for j := b * band; j < blocks; j++ {
-				for b > 0 && reached[b-1].Load() < int64(j) {
-					runtime.Gosched() // the wait is shorter than going to sleep
-				}
-				for i := b * band; i < min((b+1)*band, j+1); i++ {
-					if meet(rows, i*jacobiBlock, j*jacobiBlock) && !rotated.Load() {
-						rotated.Store(true)
-					}
-				}
-				reached[b].Store(int64(j))
+	reached := make([]atomic.Int64, (blocks+band-1)/band) // the last block that each band is done with
+	parallel.IfWorth(len(reached), cost(len(rows)), func(b int) {
+		for j := b * band; j < blocks; j++ {
+			for b > 0 && reached[b-1].Load() < int64(j) {
+				runtime.Gosched() // the wait is shorter than going to sleep
 			}
+			for i := b * band; i < min((b+1)*band, j+1); i++ {
+				if rotateBlocks(rows, i*jacobiBlock, j*jacobiBlock) && !rotated.Load() {
+					rotated.Store(true)
+				}
+			}
+			reached[b].Store(int64(j))
 		}
 	})
 	return rotated.Load()
 }
 
-// meet visits the pairs p < q from the blocks that start at rows first and second.
+// rotateBlocks visits the pairs p < q from the blocks that start at rows first and second.
 // Pairs with the same p + q share no row, so the processor can overlap their work.
-func meet(rows []jacobiRow, first, second int) (rotated bool) {
+func rotateBlocks(rows []jacobiRow, first, second int) (rotated bool) {
 	var products [jacobiBlock]float64
-	var turns [jacobiBlock]rotation
+	var rotations [jacobiBlock]rotation
 	last := min(second+jacobiBlock, len(rows)) - 1
 	for sum := first + second; sum < first+jacobiBlock+last; sum++ {
 		lo, hi := max(first, sum-last), min(first+jacobiBlock, sum-second+1, (sum+1)/2)
@@ -140,15 +139,16 @@ func meet(rows []jacobiRow, first, second int) (rotated bool) {
 		}
 		count := 0
 		for p := lo; p < hi; p++ {
-			if x, y, product := &rows[p], &rows[sum-p], products[p-lo]; math.Abs(product) > x.limit*y.limit {
+			x, y, product := &rows[p], &rows[sum-p], products[p-lo]
+			if math.Abs(product) > x.limit*y.limit {
 				t, c := angle(y.squares-x.squares, product)
 				x.squares -= t * product
 				y.squares += t * product
-				turns[count] = rotation{p, sum - p, c, c * t}
+				rotations[count] = rotation{p, sum - p, c, c * t}
 				count++
 			}
 		}
-		for _, r := range turns[:count] {
+		for _, r := range rotations[:count] {
 			kernel.Rotate(rows[r.i].values, rows[r.j].values, r.c, r.s)
 		}
 		rotated = rotated || count > 0

@@ -21,23 +21,24 @@ func RankOne(d, z []float64, count int) (*Decomposition, error) {
 	if !diagonal.Finite() || !column.Finite() {
 		return nil, errHoldsNaN
 	}
-	root := min(scaleTo(max(math.Sqrt(min(diagonal.Norm(), math.MaxFloat64)), column.Norm()), 0), 0x1p511)
+	size := max(math.Sqrt(min(diagonal.Norm(), math.MaxFloat64)), column.Norm())
+	root := min(scaleTo(size, 0), 0x1p511) // of the scale, which must itself be finite
 	diagonal.Scale(root * root)
 	column.Scale(root)
 	d, z = diagonal.Row(0), column.Row(0)
 
 	var rotations []rotation
-	kept, dropped := deflate(d, z, func(r rotation) { rotations = append(rotations, r) })
+	kept, deflated := deflate(d, z, func(r rotation) { rotations = append(rotations, r) })
 	values, solved := largestPairs(pick(d, kept), pick(z, kept), min(count, len(kept)))
 	roots := len(values)
-	values = append(values, pick(d, dropped)...)
+	values = append(values, pick(d, deflated)...)
 	largest := ascending(nil, values)[len(values)-count:]
 
 	vectors := matrix.New(count, n)
 	for i, pair := range largest {
 		row := vectors.Row(i)
 		if pair >= roots {
-			row[dropped[pair-roots]] = 1
+			row[deflated[pair-roots]] = 1
 		} else {
 			for j, v := range solved.Row(pair) {
 				row[kept[j]] = v
@@ -55,11 +56,13 @@ func RankOne(d, z []float64, count int) (*Decomposition, error) {
 // known, so in that rare case it finds them all.
 func largestPairs(poles, weights []float64, count int) (values []float64, vectors *matrix.Dense) {
 	k := len(poles)
-	equation, vectors := solveSecular(poles, weights, count), matrix.New(count, k)
+	equation := solveSecular(poles, weights, count)
+	vectors = matrix.New(count, k)
 	equation.vectors(vectors, ascending(nil, poles))
 	if count < k {
 		overlap := matrix.MulT(vectors, vectors)
-		if overlap.AddDiagonal(-1); overlap.Norm() > 8*float64(k)*ulp {
+		overlap.AddDiagonal(-1)
+		if overlap.Norm() > 8*float64(k)*ulp {
 			return largestPairs(poles, weights, k)
 		}
 	}
@@ -79,7 +82,7 @@ type rotation struct {
 // precision: those where z is negligible, or can be made so by rotating two axes of
 // nearly equal d (Dongarra and Sorensen, 1987). It updates d and z, and reports each
 // rotation. The axes kept are in strictly ascending order of d.
-func deflate(d, z []float64, rotate func(rotation)) (kept, dropped []int) {
+func deflate(d, z []float64, rotate func(rotation)) (kept, deflated []int) {
 	squares := kernel.Dot(z, z)
 	size := max(squares, ulp)
 	for _, v := range d {
@@ -90,20 +93,22 @@ func deflate(d, z []float64, rotate func(rotation)) (kept, dropped []int) {
 	kept = order[:0]
 	for _, j := range order {
 		if math.Abs(z[j])*length <= tolerance {
-			dropped = append(dropped, j)
+			deflated = append(deflated, j)
 			continue
 		}
 		if len(kept) > 0 {
 			i := kept[len(kept)-1]
-			if gap, both := d[j]-d[i], z[i]*z[i]+z[j]*z[j]; math.Abs(gap*z[i]*z[j]) <= tolerance*both {
+			gap, both := d[j]-d[i], z[i]*z[i]+z[j]*z[j]
+			if math.Abs(gap*z[i]*z[j]) <= tolerance*both {
 				joint := math.Sqrt(both)
 				c, s := z[j]/joint, z[i]/joint
 				rotate(rotation{i, j, c, s})
-				d[i], d[j], z[i], z[j] = d[i]+s*s*gap, max(d[j]-s*s*gap, d[i]), 0, joint
-				kept, dropped = kept[:len(kept)-1], append(dropped, i)
+				d[i], d[j] = d[i]+s*s*gap, max(d[j]-s*s*gap, d[i])
+				z[i], z[j] = 0, joint
+				kept, deflated = kept[:len(kept)-1], append(deflated, i)
 			}
 		}
 		kept = append(kept, j)
 	}
-	return kept, dropped
+	return kept, deflated
 }

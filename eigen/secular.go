@@ -66,7 +66,8 @@ func (s *secular) rootAbove(j int, scratch []float64) root {
 		case f > 0:
 			high = x
 		case iteration == 0 && !outermost: // the pole above is the nearer
-			origin, x, low, high = poles[split], -x, -x, 0
+			origin, x = poles[split], -x
+			low, high = x, 0
 		default:
 			low = x
 		}
@@ -77,7 +78,8 @@ func (s *secular) rootAbove(j int, scratch []float64) root {
 			return root{origin, next}
 		}
 		if !(low < next && next < high) || iteration > 100 {
-			if next = (low + high) / 2; next == low || next == high {
+			next = (low + high) / 2
+			if next == low || next == high {
 				return root{origin, x}
 			}
 		}
@@ -88,7 +90,8 @@ func (s *secular) rootAbove(j int, scratch []float64) root {
 // modelRoot solves c + p/(a − x) + q/(b − x) = 0, where a < b and one of them is zero.
 // It returns the root between them, or the one above both.
 func modelRoot(c, p, a, q, b float64, above bool) float64 {
-	linear, constant, t := c*(a+b)+p+q, p*b+q*a, c*(b-a)+q-p
+	linear, constant := c*(a+b)+p+q, p*b+q*a
+	t := c*(b-a) + q - p
 	radical := math.Sqrt(t*t + 4*p*q)
 	if !above {
 		radical = -radical

@@ -9,7 +9,7 @@ import (
 type tridiagonal struct {
 	diagonal, off []float64 // the last element of off is zero
 	scale         float64   // that the matrix was multiplied by
-	mirrors       matrix.Dense
+	reflectors    matrix.Dense
 
 	// The rows that a solver rotates, as many as the order. They start as zeros, and
 	// are padded to whole cache lines.
@@ -25,11 +25,12 @@ func (t *tridiagonal) reduce(a *matrix.Dense, width int) (err error) {
 	padded, cols := kernel.Pad(n), kernel.Pad(max(n, width))
 	work, grid := borrow(&t.scratch, padded+n+5, cols) // the matrix, the basis and five vectors
 	clear(grid.Data)
-	if t.scale, err = load(work.View(0, 0, n, n), a, 0); err != nil {
+	if t.scale, err = loadScaled(work.View(0, 0, n, n), a, 0); err != nil {
 		return err
 	}
 	vector := func(i int) []float64 { return work.Row(padded + n + i)[:padded] }
-	t.mirrors, t.diagonal, t.off = *work.View(0, 0, max(n-2, 0), padded), vector(0)[:n], vector(1)[:n]
+	t.diagonal, t.off = vector(0)[:n], vector(1)[:n]
+	t.reflectors = *work.View(0, 0, max(n-2, 0), padded)
 	t.basis, t.basisGrid = *work.View(padded, 0, n, kernel.Pad(width)), grid.From(padded, 0)
 	t.reflect(grid, vector(2), vector(3), vector(4))
 	return nil
@@ -37,7 +38,7 @@ func (t *tridiagonal) reduce(a *matrix.Dense, width int) (err error) {
 
 // reflect reduces a by Householder reflections (Golub and Van Loan, "Matrix
 // Computations", 8.3.1). The matrix is padded with zeros to whole cache lines, and its
-// rows become the mirrors. The three vectors are zeros to work in.
+// rows become the reflectors. The three vectors are zeros to work in.
 //
 // A reflection changes the rest of the matrix by −v·wᵀ − w·vᵀ. That is put off until
 // the next step reads the matrix anyway, which halves the traffic to memory.
@@ -59,7 +60,8 @@ func (t *tridiagonal) reflect(a kernel.Grid, v, w, next []float64) {
 		from = (k + 1) &^ (kernel.Line - 1)
 		u, p := row[from:], next[from:]
 		clear(p)
-		step.A.Data, step.V, step.W, step.U, step.P = a.Data[from*a.RowStep+from:], v[from:], w[from:], u, p
+		step.A.Data = a.Data[from*a.RowStep+from:]
+		step.V, step.W, step.U, step.P = v[from:], w[from:], u, p
 		step.Upwards = !step.Upwards
 		kernel.UpdateAndMultiply(&step)
 		kernel.Axpy(-kernel.Dot(p, u)/2, u, p)

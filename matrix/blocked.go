@@ -13,10 +13,10 @@ import (
 // second-level cache while the rows of A stream past it. Of these sizes only
 // the depths affect the arithmetic.
 const (
-	blockDepth = 256
-	blockCols  = 120
-	blockRows  = 1024
-	grain      = 24 // blocks hold whole register tiles of every form
+	blockDepth   = 256
+	blockCols    = 120
+	blockRows    = 1024
+	tileMultiple = 24 // blocks hold whole register tiles of every form
 
 	// A triangle nearly always comes from aᵀ·a. Its A is read down the columns, which
 	// takes a cache line for each step in depth.
@@ -40,14 +40,16 @@ func multiply(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta 
 	rows, depth := opA.shape(a)
 	inner, cols := opB.shape(b)
 	if inner != depth || c.rows != rows || c.cols != cols {
-		panic(fmt.Sprintf("matrix: the product of %d×%d and %d×%d cannot be %d×%d", rows, depth, inner, cols, c.rows, c.cols))
+		panic(fmt.Sprintf("matrix: the product of %d×%d and %d×%d cannot be %d×%d",
+			rows, depth, inner, cols, c.rows, c.cols))
 	}
 	if interleaved(c, a) || interleaved(c, b) { // so that a tiny product pays for no call
 		needDisjoint("a product", c, a)
 		needDisjoint("a product", c, b)
 	}
 	var p kernel.Product
-	p.Rows, p.Cols, p.Depth, p.Alpha, p.Beta, p.Shape = rows, cols, depth, alpha, beta, shape
+	p.Rows, p.Cols, p.Depth = rows, cols, depth
+	p.Alpha, p.Beta, p.Shape = alpha, beta, shape
 	a.describe(&p.A, opA)
 	b.describe(&p.B, opB)
 	c.describe(&p.C, Plain)
@@ -83,7 +85,7 @@ func multiplyOnAllCores(p kernel.Product, maxCols int) {
 	}
 	down = min(down, ceilDiv(p.Rows, 2*packRows))
 	height := ceilDiv(p.Rows, down*kernel.Line) * kernel.Line
-	width := ceilDiv(p.Cols, across*grain) * grain
+	width := ceilDiv(p.Cols, across*tileMultiple) * tileMultiple
 	down, across = ceilDiv(p.Rows, height), ceilDiv(p.Cols, width)
 	parallel.For(down*across, func(n int) {
 		i, j := n%down*height, n/down*width
@@ -96,17 +98,20 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 // multiplyBlock computes the rows×cols block of C at (i, j).
 func multiplyBlock(p *kernel.Product, i, j, rows, cols int) {
 	block := *p
-	block.Rows, block.Cols, block.C, block.Offset = rows, cols, p.C.From(i, j), i-j
+	block.Rows, block.Cols = rows, cols
+	block.C, block.Offset = p.C.From(i, j), i-j
 	if p.Shape == kernel.LowerC && i+rows <= j || p.Shape == kernel.UpperC && j+cols <= i {
 		return
 	}
-	share := 0 // of Ahead for each step in depth; the first block takes it all
-	if block.Ahead = nil; i+j == 0 && p.Ahead != nil {
+	block.Ahead = nil
+	share := 0 // The first block prefetches all of Ahead, this much at each step in depth.
+	if i+j == 0 && p.Ahead != nil {
 		share = len(p.Ahead) / max(p.Depth, 1)
 	}
 	depth, _ := blockSize(p.Shape)
-	for k := 0; k == 0 || k < p.Depth; k += depth {
-		block.Depth, block.A, block.B = min(depth, p.Depth-k), p.A.From(i, k), p.B.From(k, j)
+	for k := 0; k == 0 || k < p.Depth; k += depth { // With no depth, C is still scaled by Beta.
+		block.Depth = min(depth, p.Depth-k)
+		block.A, block.B = p.A.From(i, k), p.B.From(k, j)
 		if share > 0 {
 			block.Ahead = p.Ahead[k*share:][:block.Depth*share]
 		}

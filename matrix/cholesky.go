@@ -43,7 +43,7 @@ func factorRows(u *Dense) (definite bool) {
 		row[0] = root
 		return root > 0 && root <= math.MaxFloat64
 	}
-	h := half(u.rows)
+	h := splitPoint(u.rows)
 	if !factorRows(u.View(0, 0, h, u.cols)) {
 		return false
 	}
@@ -111,7 +111,7 @@ func FactorPivoted(s *Dense, tolerance float64) (l *Dense, order []int) {
 		for j := range row {
 			row[j] = rest.data[max(j, pivot)*rest.stride+min(j, pivot)]
 		}
-		pending := u.View(applied, 0, k-applied, n) // the rows not yet taken from rest
+		pending := u.View(applied, 0, k-applied, n) // the rows not yet subtracted from rest
 		Product(u.View(k, 0, 1, n), -1, pending.View(0, pivot, k-applied, 1), Transposed, pending, Plain, 1)
 		kernel.Scale(1/root, row)
 		for _, j := range order {
@@ -120,7 +120,8 @@ func FactorPivoted(s *Dense, tolerance float64) (l *Dense, order []int) {
 		for j, v := range row {
 			diagonal[j] -= v * v
 		}
-		row[pivot], diagonal[pivot], order = root, 0, append(order, pivot)
+		row[pivot], diagonal[pivot] = root, 0
+		order = append(order, pivot)
 	}
 	return u.View(0, 0, len(order), n).Transpose(), order
 }

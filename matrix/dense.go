@@ -29,6 +29,16 @@ func FromSlice(rows, cols int, data []float64) *Dense {
 	return &Dense{rows, cols, cols, data, nil}
 }
 
+// FromStrided is [FromSlice] for rows that start stride values apart. It returns the
+// matrix itself, so that a loop which wraps its own memory need not allocate.
+func FromStrided(rows, cols, stride int, data []float64) Dense {
+	if rows|cols < 0 || stride < cols ||
+		rows > 0 && float64(len(data)) < float64(rows-1)*float64(stride)+float64(cols) {
+		panic(lengthError{rows, cols, len(data)})
+	}
+	return Dense{rows, cols, stride, data, nil}
+}
+
 // FromRows returns a matrix that holds a copy of rows, all of one length.
 func FromRows(rows [][]float64) *Dense {
 	if len(rows) == 0 {
@@ -83,7 +93,7 @@ func (m *Dense) Row(i int) []float64 {
 // View returns the rows×cols part of m that starts at row i and column j. It
 // shares m's storage.
 func (m *Dense) View(i, j, rows, cols int) *Dense {
-	if i|j|rows|cols|(m.rows-i-rows)|(m.cols-j-cols) < 0 {
+	if i|j|rows|cols|(m.rows-i-rows)|(m.cols-j-cols) < 0 { // if any is negative
 		panic(viewError{i, j, rows, cols, m.rows, m.cols})
 	}
 	return &Dense{rows, cols, m.stride, m.data[min(i*m.stride+j, len(m.data)):], nil}
@@ -190,13 +200,4 @@ func (m *Dense) String() string {
 		lines[i] = fmt.Sprintf("%.6g", m.Row(i))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// FromStrided is [FromSlice] for rows that start stride values apart. It returns the
-// matrix itself, so that a loop which wraps its own memory need not allocate.
-func FromStrided(rows, cols, stride int, data []float64) Dense {
-	if rows|cols < 0 || stride < cols || rows > 0 && float64(len(data)) < float64(rows-1)*float64(stride)+float64(cols) {
-		panic(lengthError{rows, cols, len(data)})
-	}
-	return Dense{rows, cols, stride, data, nil}
 }

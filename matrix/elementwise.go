@@ -12,7 +12,7 @@ func Dot(x, y []float64) float64 {
 	return kernel.Dot(x, y)
 }
 
-// Axpy adds alpha·x to y, which has the same length. y may be x, but must not otherwise overlap it.
+// Axpy adds alpha·x to y, which has the same length. y is either x or disjoint from it.
 func Axpy(alpha float64, x, y []float64) {
 	needLength("Axpy", y, len(x))
 	kernel.Axpy(alpha, x, y)
@@ -88,7 +88,7 @@ func (m *Dense) Trace() (sum float64) {
 // Norm returns the Frobenius norm, the root of the sum of all squares. It is
 // right even where the squares would overflow or underflow.
 func (m *Dense) Norm() float64 {
-	if sum := m.squares(); safe(sum) {
+	if sum := m.squares(); inRange(sum) {
 		return math.Sqrt(sum)
 	}
 	norm := 0.0
@@ -102,8 +102,8 @@ func (m *Dense) Norm() float64 {
 	return norm
 }
 
-// safe reports whether a sum of squares has lost nothing to the range of float64.
-func safe(squares float64) bool { return squares > 0x1p-900 && squares < 0x1p900 }
+// inRange reports whether a sum of squares has lost nothing to the range of float64.
+func inRange(squares float64) bool { return squares > 0x1p-900 && squares < 0x1p900 }
 
 func (m *Dense) squares() (sum float64) {
 	for run := range m.runs {
@@ -125,52 +125,4 @@ func (m *Dense) Finite() bool {
 		}
 	}
 	return true
-}
-
-// Standardize sets row i of dst to row index[i] of src, less shift and then times
-// scale, column by column. A nil shift or scale leaves out that step. A nil index
-// takes the rows as they come, and then dst may be src. It reports whether dst is
-// finite.
-func Standardize(dst, src *Dense, index []int32, shift, scale []float64) (finite bool) {
-	if index == nil {
-		needShape("Standardize", dst, src.rows, src.cols)
-		needSameOrDisjoint("Standardize", dst, src)
-	} else {
-		needShape("Standardize", dst, len(index), src.cols)
-		needDisjoint("Standardize", dst, src)
-	}
-	for _, i := range index {
-		if uint(i) >= uint(src.rows) {
-			panic(rowError{int(i), src.rows})
-		}
-	}
-	for _, vector := range [...][]float64{shift, scale} {
-		if vector != nil {
-			needLength("Standardize", vector, src.cols)
-			needDisjoint("Standardize", dst, asRow(vector))
-		}
-	}
-	return standardize(dst, src, index, shift, scale)
-}
-
-func standardize(dst, src *Dense, index []int32, shift, scale []float64) (finite bool) {
-	var g kernel.Gather
-	g.Rows, g.Cols, g.Index, g.Shift, g.Scale = dst.rows, dst.cols, index, shift, scale
-	dst.describe(&g.Dst, Plain)
-	src.describe(&g.Src, Plain)
-	return kernel.Standardize(&g)
-}
-
-// RowSquares sets dst[i] to the sum of the squares in row i of a.
-func RowSquares(dst []float64, a *Dense) {
-	needLength("RowSquares", dst, a.rows)
-	needDisjoint("RowSquares", asRow(dst), a)
-	kernel.RowSquares(dst, a.grid(), a.cols)
-}
-
-// RowLargest sets best[i] to the first column j at which a(i, j) + offsets[j] is
-// largest, or to any column if a sum is NaN. It reports whether a is finite.
-func RowLargest(best []int, a *Dense, offsets []float64) (finite bool) {
-	needShape("RowLargest", a, len(best), len(offsets))
-	return kernel.RowLargest(best, a.grid(), offsets)
 }

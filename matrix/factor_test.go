@@ -119,16 +119,16 @@ func TestQR(t *testing.T) {
 }
 
 func TestReflect(t *testing.T) {
-	const n, rows = 70, fewValues/50 + 1 // The last mirrors act on few values, and the first on more.
-	mirrors, got, want := lower(random(1, n, 60), 0).Transpose(), random(2, rows, n), random(2, rows, n)
-	for i := mirrors.Rows() - 1; i >= 0; i-- {
-		v, x, onAxis := mirrors.Row(i), mirrors.Select([]int{i}, nil), New(1, n)
+	const n, rows = 70, fewValues/50 + 1 // The last reflectors act on few values, and the first on more.
+	reflectors, got, want := lower(random(1, n, 60), 0).Transpose(), random(2, rows, n), random(2, rows, n)
+	for i := reflectors.Rows() - 1; i >= 0; i-- {
+		v, x, onAxis := reflectors.Row(i), reflectors.Select([]int{i}, nil), New(1, n)
 		onAxis.Set(0, i, Householder(v[i:]))
 		h := fill(New(n, n), func(j, k int) float64 { return -v[j] * v[k] })
 		h.AddDiagonal(1)
 		near(t, "the reflected vector", textbook(x, h), onAxis, 1e-14)
 		want = textbook(want, h)
 	}
-	Reflect(got, mirrors)
+	Reflect(got, reflectors)
 	near(t, "Reflect", got, want, 1e-13)
 }

@@ -61,35 +61,14 @@ func RankUpdate(c *Dense, alpha float64, a *Dense, op Op, beta float64) {
 	multiply(c, alpha, a, op, a, !op, beta, kernel.LowerC)
 }
 
-// Distances sets dst(i, k) to ‖(xᵢ − mₖ)·Uₖ‖², for row i of x and row k of means. The
-// square matrices Uₖ have zeros below their diagonals; a single one serves every mean.
-func Distances(dst, x, means *Dense, u []*Dense) {
-	needShape("Distances", dst, x.rows, means.rows)
-	needShape("Distances", means, means.rows, x.cols)
-	var scratch kernel.Loan
-	room := FromStrided(scratch.Matrix(x.cols+means.rows, kernel.Pad(x.rows)))
-	defer scratch.Release()
-	for j := range x.cols {
-		clear(room.Row(j)[x.rows:]) // what was left there might be subnormal, and slow
-	}
-	kernel.Transpose(room.grid(), x.grid(), x.rows, x.cols)
-	sums := room.View(x.cols, 0, means.rows, room.cols)
-	for k := range means.rows {
-		factor := u[k%len(u)]
-		needShape("Distances", factor, x.cols, x.cols)
-		kernel.Distances(&kernel.Distance{Count: x.rows, Sums: sums.Row(k), Mean: means.Row(k), Points: room.grid(), U: factor.grid()})
-	}
-	kernel.Transpose(dst.grid(), sums.grid(), means.rows, x.rows)
-}
-
 // Congruence returns a·s·aᵀ for a symmetric s. The result is exactly symmetric.
 func Congruence(a, s *Dense) *Dense {
 	var scratch kernel.Loan
-	half := FromStrided(scratch.Matrix(a.rows, a.cols))
+	left := FromStrided(scratch.Matrix(a.rows, a.cols))
 	defer scratch.Release()
 	c := New(a.rows, a.rows)
-	Product(&half, 1, a, Plain, s, Plain, 0)
-	multiply(c, 1, &half, Plain, a, Transposed, 0, kernel.LowerC)
+	Product(&left, 1, a, Plain, s, Plain, 0)
+	multiply(c, 1, &left, Plain, a, Transposed, 0, kernel.LowerC)
 	c.MirrorLower()
 	return c
 }

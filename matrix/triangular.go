@@ -10,7 +10,7 @@ import (
 func SolveLower(l, b *Dense, op Op) {
 	needShape("SolveLower", l, b.rows, b.rows)
 	needDisjoint("SolveLower", b, l)
-	const panel = 4 * grain
+	const panel = 4 * tileMultiple
 	if b.cols <= 2*panel {
 		substitute(l, b, op)
 		return
@@ -31,7 +31,7 @@ func substitute(l, b *Dense, op Op) {
 		}
 		return
 	}
-	h := half(n)
+	h := splitPoint(n)
 	firstL, firstB := l.View(0, 0, h, h), b.View(0, 0, h, b.cols)
 	secondL, secondB := l.View(h, h, n-h, n-h), b.View(h, 0, n-h, b.cols)
 	if op == Transposed {
@@ -42,8 +42,8 @@ func substitute(l, b *Dense, op Op) {
 	substitute(secondL, secondB, op)
 }
 
-// half returns where to split n ≥ 2 rows so that the parts hold whole tiles.
-func half(n int) int {
+// splitPoint returns where to split n ≥ 2 rows so that the parts hold whole tiles.
+func splitPoint(n int) int {
 	if n > kernel.Line {
 		return kernel.Pad(n / 2)
 	}
@@ -53,7 +53,7 @@ func half(n int) int {
 // invertLower returns l⁻¹. It solves for a panel of columns at a time, leaving out
 // the zeros above the panel.
 func invertLower(l *Dense) *Dense {
-	const panel = 2 * grain
+	const panel = 2 * tileMultiple
 	n := l.rows
 	inverse := Identity(n)
 	parallel.Ranges(n, panel, func(lo, hi int) {

@@ -133,14 +133,14 @@ func reflectRows(a []float64, stride, rows int, v []float64) {
 	}
 }
 
-func rotateChain(a []float64, stride, cols int, turns []Turn) {
+func rotateChain(a []float64, stride, cols int, rotations []Rotation) {
 	switch active {
 	case avx512:
-		rotateChainAVX512(a, stride, cols, turns)
+		rotateChainAVX512(a, stride, cols, rotations)
 	case avx2:
-		rotateChainAVX2(a, stride, cols, turns)
+		rotateChainAVX2(a, stride, cols, rotations)
 	default:
-		rotateChainGo(a, stride, cols, turns)
+		rotateChainGo(a, stride, cols, rotations)
 	}
 }
 
@@ -218,10 +218,10 @@ func reflectRowsAVX2(a []float64, stride, rows int, v []float64)
 func reflectRowsAVX512(a []float64, stride, rows int, v []float64)
 
 //go:noescape
-func rotateChainAVX2(a []float64, stride, cols int, turns []Turn)
+func rotateChainAVX2(a []float64, stride, cols int, rotations []Rotation)
 
 //go:noescape
-func rotateChainAVX512(a []float64, stride, cols int, turns []Turn)
+func rotateChainAVX512(a []float64, stride, cols int, rotations []Rotation)
 
 //go:noescape
 func symmetricRowsAVX2(s *Symmetric, first int)

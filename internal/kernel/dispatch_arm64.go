@@ -7,9 +7,9 @@ var neon = &form{"neon", 4, 8}
 
 func vectorForms() []*form { return []*form{neon} }
 
-// whole returns how many of n values the assembly takes in steps of four. NEON has
+// vectorPart returns how many of n values the assembly takes in steps of four. NEON has
 // no masks, so the rest is left to Go.
-func whole(n int) int {
+func vectorPart(n int) int {
 	if active == plain {
 		return 0
 	}
@@ -29,7 +29,7 @@ func tile(p *Product, i, j, rows, cols int) {
 }
 
 func dot(x, y []float64) (sum float64) {
-	n := whole(len(x))
+	n := vectorPart(len(x))
 	if n > 0 {
 		sum = dotNEON(x[:n], y)
 	}
@@ -37,7 +37,7 @@ func dot(x, y []float64) (sum float64) {
 }
 
 func axpy(alpha float64, x, y []float64) {
-	n := whole(len(x))
+	n := vectorPart(len(x))
 	if n > 0 {
 		axpyNEON(alpha, x[:n], y)
 	}
@@ -45,7 +45,7 @@ func axpy(alpha float64, x, y []float64) {
 }
 
 func rotate(x, y []float64, c, s float64) {
-	n := whole(len(x))
+	n := vectorPart(len(x))
 	if n > 0 {
 		rotateNEON(x[:n], y, c, s)
 	}

@@ -22,7 +22,9 @@ func rowSquares(sums, a []float64, stride, cols int) { rowSquaresGo(sums, a, str
 
 func reflectRows(a []float64, stride, rows int, v []float64) { reflectRowsGo(a, stride, rows, v) }
 
-func rotateChain(a []float64, stride, cols int, turns []Turn) { rotateChainGo(a, stride, cols, turns) }
+func rotateChain(a []float64, stride, cols int, rotations []Rotation) {
+	rotateChainGo(a, stride, cols, rotations)
+}
 
 func symmetricRows(s *Symmetric, first int) { symmetricRowsGo(s, first) }
 

@@ -319,13 +319,13 @@ func TestRotateChain(t *testing.T) {
 	eachForm(t, func(t *testing.T, a *arena) {
 		for count := range 6 {
 			for cols := 0; cols <= 3*Line; cols += Line {
-				g, turns := a.grid(count+1, cols), make([]Turn, count)
+				g, rotations := a.grid(count+1, cols), make([]Rotation, count)
 				want := g.clone()
 				for i := count - 1; i >= 0; i-- {
-					turns[i] = Turn{float64(i + 2), float64(2*i - 3)}
-					rotateGo(want.row(i, cols), want.row(i+1, cols), turns[i].Cos, turns[i].Sin)
+					rotations[i] = Rotation{float64(i + 2), float64(2*i - 3)}
+					rotateGo(want.row(i, cols), want.row(i+1, cols), rotations[i].Cos, rotations[i].Sin)
 				}
-				RotateChain(g, cols, turns)
+				RotateChain(g, cols, rotations)
 				same(t, "RotateChain", g.Data, want.Data)
 			}
 		}
@@ -385,7 +385,7 @@ func TestShortSlicesPanic(t *testing.T) {
 		"Points":            func() { Distances(&Distance{1, long, long[:2], spills, fits}) },
 		"U":                 func() { Distances(&Distance{1, long, long[:2], fits, spills}) },
 		"ReflectRows":       func() { ReflectRows(spills, 2, long[:2]) },
-		"RotateChain":       func() { RotateChain(spills, Line, make([]Turn, 1)) },
+		"RotateChain":       func() { RotateChain(spills, Line, make([]Rotation, 1)) },
 		"Transpose":         func() { Transpose(spills, fits, 2, 2) },
 		"UpdateAndMultiply": func() { UpdateAndMultiply(&Symmetric{fits, long, long, short, long, false}) },
 	} {

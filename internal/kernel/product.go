@@ -19,12 +19,13 @@ type Product struct {
 	Shape             Shape
 	Offset            int
 
-	// Ahead is memory that will be read next, if any. The assembly for amd64 sends for
-	// it a little at each step, so that it arrives while the arithmetic goes on.
+	// Ahead is memory that will be read next, if any. The assembly for amd64 prefetches
+	// a little of it at each step, so that it arrives while the arithmetic goes on.
 	Ahead []float64
 
-	panel         int // where the tile's panel of a packed B starts, less its first column
-	fetched, pace int // the bytes of Ahead sent for so far, and at each step
+	panel        int // where the tile's panel of a packed B starts, less its first column
+	prefetched   int // bytes of Ahead so far
+	prefetchStep int // bytes of Ahead at each step in depth
 }
 
 // Multiply computes p one register tile at a time, reading A and B in place. Each
@@ -58,9 +59,10 @@ func (p *Product) multiply(packed bool) {
 	p.A.need(p.Rows, p.Depth)
 	p.C.needRows(p.Rows, p.Cols)
 	rows, width := active.tileRows, active.tileCols
-	if p.fetched, p.pace = 0, 0; p.Ahead != nil {
+	p.prefetched, p.prefetchStep = 0, 0
+	if p.Ahead != nil {
 		steps := (p.Rows + rows - 1) / rows * ((p.Cols + width - 1) / width) * p.Depth
-		p.pace = min(len(p.Ahead), Line*steps) * 8 / max(steps, 1)
+		p.prefetchStep = min(len(p.Ahead), Line*steps) * 8 / max(steps, 1)
 	}
 	for i := 0; i < p.Rows; i += rows {
 		for i+rows > p.Rows {
@@ -71,26 +73,28 @@ func (p *Product) multiply(packed bool) {
 		case LowerC:
 			end = min(end, i+rows+p.Offset)
 		case UpperC:
-			if first = max(0, i+p.Offset) &^ (Line - 1); packed {
+			first = max(0, i+p.Offset) &^ (Line - 1)
+			if packed {
 				first -= first % width
 			}
 		}
 		for j := first; j < end; j += width {
 			if packed {
 				p.panel = j * (p.Depth - 1)
-				p.lookBelow(i+rows, rows, j/width)
+				p.prefetchStrip(i+rows, rows, j/width)
 			}
 			tile(p, i, j, rows, min(width, end-j))
-			p.fetched += p.pace * p.Depth
+			p.prefetched += p.prefetchStep * p.Depth
 		}
 	}
 }
 
-// lookBelow has the first tiles of a strip each send for one row of the next strip of
-// A, since a product that is worth packing has A out of cache too.
-func (p *Product) lookBelow(next, rows, tile int) {
-	if p.pace = 0; p.A.ColStep == 1 && tile < rows && next+tile < p.Rows {
-		p.Ahead, p.fetched, p.pace = p.A.Data, 8*(next+tile)*p.A.RowStep, 8
+// prefetchStrip has the first tiles of a strip each prefetch one row of the next strip
+// of A, since a product that is worth packing has A out of cache too.
+func (p *Product) prefetchStrip(next, rows, tile int) {
+	p.prefetchStep = 0
+	if p.A.ColStep == 1 && tile < rows && next+tile < p.Rows {
+		p.Ahead, p.prefetched, p.prefetchStep = p.A.Data, 8*(next+tile)*p.A.RowStep, 8
 	}
 }
 
@@ -118,11 +122,13 @@ func tileGo(p *Product, i, j, rows, cols int) {
 func wholeTileGo(p *Product, i, j int) {
 	var s0, s1, s2, t0, t1, t2 float64
 	a, aStep, below, b, bStep := p.A.Data, p.A.ColStep, p.A.RowStep, p.B.Data, p.B.RowStep
-	for inA, inB, depth := i*below, p.panel+j, p.Depth; depth > 0; inA, inB, depth = inA+aStep, inB+bStep, depth-1 {
+	inA, inB := i*below, p.panel+j
+	for depth := p.Depth; depth > 0; depth-- {
 		s, t, row := a[inA], a[inA+below], b[inB:inB+3:inB+3]
 		s0, t0 = s0+float64(s*row[0]), t0+float64(t*row[0])
 		s1, t1 = s1+float64(s*row[1]), t1+float64(t*row[1])
 		s2, t2 = s2+float64(s*row[2]), t2+float64(t*row[2])
+		inA, inB = inA+aStep, inB+bStep
 	}
 	p.put(i, j, s0)
 	p.put(i, j+1, s1)

@@ -52,7 +52,7 @@
 	JZ    finish; \
 step: \
 	PREFETCHT1 (R14); \
-	ADDQ  Product_pace(AX), R14; \
+	ADDQ  Product_prefetchStep(AX), R14; \
 	LOAD(BX); \
 	ROWS(ACCUMULATE, USE, ADD); \
 	ADDQ  R10, SI; \
@@ -132,7 +132,7 @@ TEXT ·tileAVX2(SB), NOSPLIT, $0-40
 	ADDQ  DATA_OF(Product_C, AX), DX
 	LEAQ  (SI)(R8*4), DI
 
-	// A product that is worth packing has C out of cache, so send for the tile now.
+	// A product that is worth packing has C out of cache, so prefetch the tile now.
 	TESTQ CX, CX
 	JZ    start
 	MOVQ  rows+24(FP), R14
@@ -151,8 +151,8 @@ start:
 	MOVQ    Product_Depth(AX), CX
 	MOVQ    Product_Ahead(AX), R14
 	TESTQ   R14, R14
-	CMOVQEQ AX, R14                  // sending for nil would walk the page tables
-	ADDQ    Product_fetched(AX), R14
+	CMOVQEQ AX, R14                  // prefetching nil would walk the page tables
+	ADDQ    Product_prefetched(AX), R14
 
 #ifdef AVX512
 	CMPQ rows+24(FP), $8

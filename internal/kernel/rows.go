@@ -30,7 +30,8 @@ func Standardize(g *Gather) (finite bool) {
 		}
 		last = uint(highest)
 	}
-	if last >= uint(len(g.Src.Data)) || g.Shift != nil && len(g.Shift) < g.Cols || g.Scale != nil && len(g.Scale) < g.Cols {
+	short := g.Shift != nil && len(g.Shift) < g.Cols || g.Scale != nil && len(g.Scale) < g.Cols
+	if short || last >= uint(len(g.Src.Data)) {
 		panic("kernel: a gather reaches past its slices")
 	}
 	g.Src.needRows(int(last)+1, g.Cols)
@@ -100,12 +101,13 @@ func RowLargest(best []int, a Grid, offsets []float64) (finite bool) {
 }
 
 func rowLargestGo(best []int, a []float64, stride int, offsets []float64) (finite bool) {
-	zero := 0.0
+	zero := 0.0 // becomes NaN if a value is not finite
 	for i := range best {
 		// Both loops compile without branches, which could not be predicted.
 		row, top, first := a[i*stride:][:len(offsets)], math.Inf(-1), 0
 		for j, v := range row {
-			top, zero = max(top, v+offsets[j]), zero+0*v
+			top = max(top, v+offsets[j])
+			zero += 0 * v
 		}
 		for j, r := range slices.Backward(row) {
 			if r+offsets[j] >= top {
@@ -117,7 +119,7 @@ func rowLargestGo(best []int, a []float64, stride int, offsets []float64) (finit
 	return zero == 0
 }
 
-// ReflectRows takes (x·v)·v from each of the first rows x of a. They are as long as v.
+// ReflectRows subtracts (x·v)·v from each of the first rows x of a. They are as long as v.
 func ReflectRows(a Grid, rows int, v []float64) {
 	if len(v) == 0 {
 		return
@@ -135,24 +137,24 @@ func reflectRowsGo(a []float64, stride, rows int, v []float64) {
 	}
 }
 
-// A Turn is the cosine and the sine of a plane rotation.
-type Turn struct{ Cos, Sin float64 }
+// A Rotation is the cosine and the sine of a plane rotation.
+type Rotation struct{ Cos, Sin float64 }
 
-// RotateChain applies [Rotate] with turns[i] to rows i and i+1 of a, from the last
-// turn to the first. The rows have cols values, a multiple of [Line].
-func RotateChain(a Grid, cols int, turns []Turn) {
+// RotateChain applies [Rotate] with rotations[i] to rows i and i+1 of a, from the last
+// rotation to the first. The rows have cols values, a multiple of [Line].
+func RotateChain(a Grid, cols int, rotations []Rotation) {
 	if cols%Line != 0 {
 		panic("kernel: the rows are not whole lines")
 	}
-	a.needRows(len(turns)+1, cols)
-	if cols > 0 && len(turns) > 0 {
-		rotateChain(a.Data, a.RowStep, cols, turns)
+	a.needRows(len(rotations)+1, cols)
+	if cols > 0 && len(rotations) > 0 {
+		rotateChain(a.Data, a.RowStep, cols, rotations)
 	}
 }
 
-func rotateChainGo(a []float64, stride, cols int, turns []Turn) {
-	for i, turn := range slices.Backward(turns) {
-		rotate(a[i*stride:][:cols], a[(i+1)*stride:][:cols], turn.Cos, turn.Sin)
+func rotateChainGo(a []float64, stride, cols int, rotations []Rotation) {
+	for i, r := range slices.Backward(rotations) {
+		rotate(a[i*stride:][:cols], a[(i+1)*stride:][:cols], r.Cos, r.Sin)
 	}
 }
 
@@ -163,7 +165,8 @@ func Transpose(dst, src Grid, rows, cols int) {
 	dst.needRows(cols, rows)
 	for i := 0; i < rows; i += side {
 		for j := 0; j < cols; j += side {
-			transpose(dst.Data[j*dst.RowStep+i:], dst.RowStep, src.Data[i*src.RowStep+j:], src.RowStep, min(side, rows-i), min(side, cols-j))
+			to, from := dst.Data[j*dst.RowStep+i:], src.Data[i*src.RowStep+j:]
+			transpose(to, dst.RowStep, from, src.RowStep, min(side, rows-i), min(side, cols-j))
 		}
 	}
 }

@@ -167,9 +167,9 @@ row:
 	VZEROUPPER
 	RET
 
-// TURN rotates a vector x of the row at SI and a vector y of the row below. It stores
+// ROTATEROWS rotates a vector x of the row at SI and a vector y of the row below. It stores
 // the new y, and leaves the new x in y's register.
-#define TURN(offset, y) \
+#define ROTATEROWS(offset, y) \
 	VMULPD       offset(SI), V1, V3; \
 	VMULPD       offset(SI), V2, V4; \
 	VFMADD231PD  V1, y, V4; /* c·y + s·x */ \
@@ -178,18 +178,18 @@ row:
 #define PICKUP(offset, y) VMOVUPD offset(SI), y
 #define SETDOWN(offset, y) VMOVUPD y, offset(SI)
 
-// func rotateChainAVX2(a []float64, stride, cols int, turns []Turn)
+// func rotateChainAVX2(a []float64, stride, cols int, rotations []Rotation)
 // It takes one cache line of columns up through all the rows.
 TEXT ·rotateChainAVX2(SB), NOSPLIT, $0-64
 	MOVQ  stride+24(FP), R8
 	MOVQ  cols+32(FP), CX
-	MOVQ  turns_base+40(FP), R9
-	MOVQ  turns_len+48(FP), R10
+	MOVQ  rotations_base+40(FP), R9
+	MOVQ  rotations_len+48(FP), R10
 	SHLQ  $3, R8
 	MOVQ  R10, DX
 	IMULQ R8, DX
 	ADDQ  a_base+0(FP), DX      // the last row
-	IMULQ $Turn__size, R10
+	IMULQ $Rotation__size, R10
 
 columns:
 	MOVQ DX, SI
@@ -198,10 +198,10 @@ columns:
 
 turn:
 	SUBQ         R8, SI
-	VBROADCASTSD (Turn_Cos-Turn__size)(R9)(AX*1), V1
-	VBROADCASTSD (Turn_Sin-Turn__size)(R9)(AX*1), V2
-	LINE(TURN)
-	SUBQ         $Turn__size, AX
+	VBROADCASTSD (Rotation_Cos-Rotation__size)(R9)(AX*1), V1
+	VBROADCASTSD (Rotation_Sin-Rotation__size)(R9)(AX*1), V2
+	LINE(ROTATEROWS)
+	SUBQ         $Rotation__size, AX
 	JNZ          turn
 
 	LINE(SETDOWN)

@@ -1,6 +1,6 @@
 package kernel
 
-// Dot returns the sum of x[i]·y[i]. Here and below, a slice may be longer than x.
+// Dot returns the sum of x[i]·y[i]. In this file, the other slices may be longer than x.
 func Dot(x, y []float64) float64 { return dot(x, y[:len(x):len(y)]) }
 
 func dotGo(x, y []float64) float64 {

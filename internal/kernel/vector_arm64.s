@@ -48,8 +48,8 @@ four:
 	BNE    four
 	RET
 
-// TURN sets newX, newY = c·x − s·y, s·x + c·y, with c in V0 and s in V1.
-#define TURN(x, y, newX, newY) \
+// ROTATE sets newX, newY = c·x − s·y, s·x + c·y, with c in V0 and s in V1.
+#define ROTATE(x, y, newX, newY) \
 	ZERO(newX); \
 	ZERO(newY); \
 	VFMLS V1.D2, y.D2, newX.D2; \
@@ -70,8 +70,8 @@ TEXT ·rotateNEON(SB), NOSPLIT, $0-64
 four:
 	VLD1   (R0), [V2.D2, V3.D2]
 	VLD1   (R1), [V4.D2, V5.D2]
-	TURN(V2, V4, V6, V16)
-	TURN(V3, V5, V7, V17)
+	ROTATE(V2, V4, V6, V16)
+	ROTATE(V3, V5, V7, V17)
 	VST1.P [V6.D2, V7.D2], 32(R0)
 	VST1.P [V16.D2, V17.D2], 32(R1)
 	SUBS   $4, R2

@@ -6,15 +6,16 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
-// hired counts the extra goroutines at work, less the callers that are idle
+// workers counts the extra goroutines at work, less the callers that are idle
 // while they wait for theirs.
-var hired atomic.Int64
+var workers atomic.Int64
 
 // For runs body(0) to body(n-1) and returns when all have returned. Indices are
 // handed out in increasing order, so a body may wait for one with a lower index.
@@ -44,29 +45,18 @@ func IfWorth(n int, work float64, body func(i int)) {
 // Try is [For] for bodies that can fail. It starts no more of them after an error
 // or once ctx is done, and returns the error of the lowest index.
 func Try(ctx context.Context, n int, body func(i int) error) error {
-	var (
-		mutex  sync.Mutex
-		lowest = n
-		first  error
-	)
+	errs := make([]error, max(n, 0))
 	l := &loop{n: int64(n)}
 	l.body = func(i int) {
-		err := ctx.Err()
-		if err == nil {
-			err = body(i)
+		if errs[i] = ctx.Err(); errs[i] == nil {
+			errs[i] = body(i)
 		}
-		if err == nil {
-			return
-		}
-		l.stop()
-		mutex.Lock()
-		defer mutex.Unlock()
-		if i < lowest {
-			lowest, first = i, err
+		if errs[i] != nil {
+			l.stop()
 		}
 	}
 	l.run()
-	return first
+	return cmp.Or(errs...)
 }
 
 // Ranges cuts 0..n into pieces of the given size, the last perhaps shorter, and
@@ -79,7 +69,7 @@ func Ranges(n, size int, body func(lo, hi int)) {
 	}
 }
 
-// A loop is the state that a caller shares with the goroutines it hires.
+// A loop is the state that a caller shares with the goroutines it starts.
 type loop struct {
 	n        int64
 	body     func(i int)
@@ -98,11 +88,12 @@ func (l *loop) run() {
 	l.work()
 }
 
-// work runs bodies until none is left. It looks for help before each one, since
-// a core may have come free.
+// work runs bodies until none is left. It tries to start another worker before
+// each one, since a core may have come free.
 func (l *loop) work() {
 	for i := l.next.Add(1) - 1; i < l.n; i = l.next.Add(1) - 1 {
-		if count := hired.Load(); i+1 < l.n && count < l.budget && hired.CompareAndSwap(count, count+1) {
+		count := workers.Load()
+		if i+1 < l.n && count < l.budget && workers.CompareAndSwap(count, count+1) {
 			l.working.Add(1)
 			go l.help()
 			// The scheduler holds the newest goroutine back for this core, and lets an
@@ -116,8 +107,7 @@ func (l *loop) work() {
 func (l *loop) help() {
 	defer func() {
 		if value := recover(); value != nil {
-			kept := value
-			l.panicked.CompareAndSwap(nil, &kept)
+			l.panicked.CompareAndSwap(nil, new(value))
 			l.stop()
 		}
 		l.leave()
@@ -131,7 +121,7 @@ func (l *loop) stop() { l.next.Store(l.n) }
 // to the caller. So the caller's core is free for other loops while it waits.
 func (l *loop) leave() {
 	if l.working.Add(-1) > 0 {
-		hired.Add(-1)
+		workers.Add(-1)
 	} else {
 		l.finished.Done()
 	}

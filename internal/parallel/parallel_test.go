@@ -15,8 +15,8 @@ func withCores(t *testing.T, cores int) {
 	before := runtime.GOMAXPROCS(cores)
 	t.Cleanup(func() {
 		runtime.GOMAXPROCS(before)
-		if count := hired.Load(); count != 0 {
-			t.Errorf("%d goroutines are still counted as hired", count)
+		if count := workers.Load(); count != 0 {
+			t.Errorf("%d goroutines are still counted as workers", count)
 		}
 	})
 }
@@ -84,7 +84,7 @@ func TestNestedLoopsShareTheCores(t *testing.T) {
 
 func TestAPanicReachesTheCaller(t *testing.T) {
 	withCores(t, 2)
-	for culprit := range 2 { // the caller runs index 0, and a hired goroutine index 1
+	for culprit := range 2 { // the caller runs index 0, and another goroutine index 1
 		func() {
 			defer func() {
 				if got := recover(); got != culprit {

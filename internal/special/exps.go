@@ -3,8 +3,8 @@ package special
 import "math"
 
 // Exps replaces each x, which must be at most 700, by eˣ, to within two units in the
-// last place. It is several times as fast as math.Exp, since the values overlap in
-// the processor. The method is Tang's (1989): eˣ = 2^(n/64)·eʳ, for a small r.
+// last place. It is several times as fast as math.Exp, since the processor works on
+// several at once. The method is Tang's (1989): eˣ = 2^(n/64)·eʳ, for a small r.
 func Exps(values []float64) {
 	const (
 		whole = 0x1.8p52        // adding it rounds to an integer, in the low bits

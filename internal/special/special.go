@@ -66,14 +66,10 @@ func ChiSquareCutoff(tail, df float64) float64 {
 	return high
 }
 
-// FTail returns P(X > x) for X with the F distribution on df1 and df2 degrees
-// of freedom.
-func FTail(x, df1, df2 float64) float64 {
-	return incompleteBeta(df2/(df2+df1*x), df2/2, df1/2)
-}
-
-// incompleteBeta is the regularised incomplete beta function I_x(a, b).
-func incompleteBeta(x, a, b float64) float64 {
+// FTail returns P(X > f) for X with the F distribution on df1 and df2 degrees
+// of freedom: the regularised incomplete beta function Iₓ(df2/2, df1/2).
+func FTail(f, df1, df2 float64) float64 {
+	x, a, b := df2/(df2+df1*f), df2/2, df1/2
 	switch {
 	case x <= 0:
 		return 0
@@ -85,6 +81,7 @@ func incompleteBeta(x, a, b float64) float64 {
 	return betaFraction(x, a, b)
 }
 
+// betaFraction returns Iₓ(a, b) by a continued fraction, which converges fast for a small x.
 func betaFraction(x, a, b float64) float64 {
 	front := math.Exp(logGamma(a+b) - logGamma(a) - logGamma(b) + a*math.Log(x) + b*math.Log1p(-x))
 	return front / a / continuedFraction(1, func(i float64) (float64, float64) {
