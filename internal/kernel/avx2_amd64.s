@@ -2,9 +2,6 @@
 
 // The kernels are in headers so that avx512_amd64.s can assemble them too.
 
-#define TALLEST ROWS4
-#define WIDEROWS(USE)
-
 #include "lanes_amd64.h"
 #include "product_amd64.h"
 #include "distance_amd64.h"

@@ -19,10 +19,6 @@
 #define ·rotateAVX2 ·rotateAVX512
 #define ·quotientsAVX2 ·quotientsAVX512
 
-#define TALLEST ROWS8
-#define WIDEROWS(USE) NARROW(ROWS8, USE, 8, seven); NARROW(ROWS7, USE, 7, six); \
-	NARROW(ROWS6, USE, 6, five); NARROW(ROWS5, USE, 5, four)
-
 #include "lanes_amd64.h"
 #include "product_amd64.h"
 #include "distance_amd64.h"

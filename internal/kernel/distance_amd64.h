@@ -16,7 +16,7 @@
 
 // DESCEND takes in one row of U.
 #define DESCEND(ROWS, USE) \
-	VBROADCASTSD (R14), V15; \
+	VBROADCASTSD (R14), Z15; \
 	USE(CENTRE, (BX), BYTES(BX), (2*BYTES)(BX)); \
 	ROWS(ACCUMULATE, USE, ADD); \
 	ADDQ R10, SI; \
@@ -27,7 +27,7 @@
 // NARROW is DESCEND for the row of the triangle that has n elements, if there is one.
 #define NARROW(ROWS, USE, n, skip) CMPQ R13, $n; JLT skip; DESCEND(ROWS, USE); skip:
 
-// The file that includes this one defines TALLEST, the rows of a whole tile, and
+// lanes_amd64.h defines TALLEST, the rows of a whole tile, and
 // WIDEROWS, the rows of the triangle that have more than four elements.
 #define STRIP(USE) \
 	TALLEST(APPLY, USE, CLEAR); \

@@ -1,8 +1,8 @@
 // What differs between AVX2 and AVX-512, so that each kernel is written once.
 //
-//	V0 to V15        the vector registers, of LANES values or BYTES bytes
+//	Z0 to Z15        the vector registers, of LANES values or BYTES bytes; Y0 to Y15 for AVX2
 //	MASK(count)      selects the first count lanes; overwrites count and R15
-//	REMASK           selects them again after V15 was used for something else
+//	REMASK           selects them again after Z15 was used for something else
 //	LOADPART(m, v)   loads the selected lanes and zeroes the others
 //	STOREPART(v, m)  stores the selected lanes
 //	KEEPPART(v)      zeroes the lanes that are not selected
@@ -21,22 +21,6 @@
 
 #define LANES 8
 #define BYTES 64
-#define V0 Z0
-#define V1 Z1
-#define V2 Z2
-#define V3 Z3
-#define V4 Z4
-#define V5 Z5
-#define V6 Z6
-#define V7 Z7
-#define V8 Z8
-#define V9 Z9
-#define V10 Z10
-#define V11 Z11
-#define V12 Z12
-#define V13 Z13
-#define V14 Z14
-#define V15 Z15
 #define MASK(count) FINDMASK(count); VMOVUPD (R15), Z15; VPTESTMQ Z15, Z15, K1
 #define REMASK
 #define LOADPART(m, v) VMOVUPD.Z m, K1, v
@@ -46,28 +30,31 @@
 #define XOR(v, w) VPXORQ v, w, w
 #define EQUAL(v, w, r) VCMPPD $0, v, w, K2; KMOVW K2, r
 #define FOLD(OP, v, y) VEXTRACTF64X4 $1, v, Y14; OP Y14, y, y
-#define LINE(DO) DO(0, V0)
+#define LINE(DO) DO(0, Z0)
+#define TALLEST ROWS8
+#define WIDEROWS(USE) NARROW(ROWS8, USE, 8, seven); NARROW(ROWS7, USE, 7, six); \
+	NARROW(ROWS6, USE, 6, five); NARROW(ROWS5, USE, 5, four)
 
 #else
 
 #define LANES 4
 #define BYTES 32
-#define V0 Y0
-#define V1 Y1
-#define V2 Y2
-#define V3 Y3
-#define V4 Y4
-#define V5 Y5
-#define V6 Y6
-#define V7 Y7
-#define V8 Y8
-#define V9 Y9
-#define V10 Y10
-#define V11 Y11
-#define V12 Y12
-#define V13 Y13
-#define V14 Y14
-#define V15 Y15
+#define Z0 Y0
+#define Z1 Y1
+#define Z2 Y2
+#define Z3 Y3
+#define Z4 Y4
+#define Z5 Y5
+#define Z6 Y6
+#define Z7 Y7
+#define Z8 Y8
+#define Z9 Y9
+#define Z10 Y10
+#define Z11 Y11
+#define Z12 Y12
+#define Z13 Y13
+#define Z14 Y14
+#define Z15 Y15
 #define MASK(count) FINDMASK(count); REMASK
 #define REMASK VMOVUPD (R15), Y15
 #define LOADPART(m, v) VMASKMOVPD m, Y15, v
@@ -76,7 +63,9 @@
 #define XOR(v, w) VPXOR v, w, w
 #define EQUAL(v, w, r) VCMPPD $0, v, w, v; VMOVMSKPD v, r
 #define FOLD(OP, v, y)
-#define LINE(DO) DO(0, V0); DO(BYTES, V5)
+#define LINE(DO) DO(0, Z0); DO(BYTES, Z5)
+#define TALLEST ROWS4
+#define WIDEROWS(USE)
 
 // AMD's processors take a masked store slowly, and cannot forward it to a load. So
 // this one goes by halves, and asks the mask in memory which lanes are selected.
@@ -108,7 +97,7 @@
 #define KEEP(v)
 
 // REDUCE combines the lanes of a register, given by its three names, in its first
-// lane. It overwrites V14.
+// lane. It overwrites Z14.
 #define REDUCE(OP, v, y, x) \
 	FOLD(OP, v, y); \
 	VEXTRACTF128 $1, y, X14; \

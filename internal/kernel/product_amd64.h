@@ -1,6 +1,6 @@
 // The register tile holds up to 4 rows (8 with AVX-512) of up to three vectors. At
-// each step in depth it loads a row of B into V12 to V14, and adds it to each row
-// of sums, times an element of A broadcast into V15.
+// each step in depth it loads a row of B into Z12 to Z14, and adds it to each row
+// of sums, times an element of A broadcast into Z15.
 //
 //	SI, DI    rows 0 and 4 of A      R8, R9  bytes to 1 and 3 rows below in A
 //	BX        the row of B           R10     bytes to the next column of A
@@ -10,19 +10,19 @@
 //	R14       the place in Ahead
 
 // ROWSn runs DO(F, G, the row's element of A, its three sums) for n rows.
-#define ROWS1(DO, F, G) DO(F, G, (SI), V0, V1, V2)
-#define ROWS2(DO, F, G) ROWS1(DO, F, G); DO(F, G, (SI)(R8*1), V3, V4, V5)
-#define ROWS3(DO, F, G) ROWS2(DO, F, G); DO(F, G, (SI)(R8*2), V6, V7, V8)
-#define ROWS4(DO, F, G) ROWS3(DO, F, G); DO(F, G, (SI)(R9*1), V9, V10, V11)
+#define ROWS1(DO, F, G) DO(F, G, (SI), Z0, Z1, Z2)
+#define ROWS2(DO, F, G) ROWS1(DO, F, G); DO(F, G, (SI)(R8*1), Z3, Z4, Z5)
+#define ROWS3(DO, F, G) ROWS2(DO, F, G); DO(F, G, (SI)(R8*2), Z6, Z7, Z8)
+#define ROWS4(DO, F, G) ROWS3(DO, F, G); DO(F, G, (SI)(R9*1), Z9, Z10, Z11)
 #define ROWS5(DO, F, G) ROWS4(DO, F, G); DO(F, G, (DI), Z16, Z17, Z18)
 #define ROWS6(DO, F, G) ROWS5(DO, F, G); DO(F, G, (DI)(R8*1), Z19, Z20, Z21)
 #define ROWS7(DO, F, G) ROWS6(DO, F, G); DO(F, G, (DI)(R8*2), Z22, Z23, Z24)
 #define ROWS8(DO, F, G) ROWS7(DO, F, G); DO(F, G, (DI)(R9*1), Z25, Z26, Z27)
 
 // USEn runs OP(factor, term, sum) on the first n vectors of a row.
-#define USE1(OP, x, y, z) OP(V15, V12, x)
-#define USE2(OP, x, y, z) USE1(OP, x, y, z); OP(V15, V13, y)
-#define USE3(OP, x, y, z) USE2(OP, x, y, z); OP(V15, V14, z)
+#define USE1(OP, x, y, z) OP(Z15, Z12, x)
+#define USE2(OP, x, y, z) USE1(OP, x, y, z); OP(Z15, Z13, y)
+#define USE3(OP, x, y, z) USE2(OP, x, y, z); OP(Z15, Z14, z)
 
 #define CLEAR(factor, term, sum) ZERO(sum)
 #define ADD(factor, term, sum) VFMADD231PD factor, term, sum
@@ -30,10 +30,10 @@
 
 // GETn and PUTn move a row of n vectors, the last one in part. GET and PUT move
 // three whole ones.
-#define GET1(p) REMASK; LOADPART((p), V12)
-#define GET2(p) REMASK; MOVE((p), V12); LOADPART(BYTES(p), V13)
-#define GET3(p) REMASK; MOVE((p), V12); MOVE(BYTES(p), V13); LOADPART((2*BYTES)(p), V14)
-#define GET(p) MOVE((p), V12); MOVE(BYTES(p), V13); MOVE((2*BYTES)(p), V14)
+#define GET1(p) REMASK; LOADPART((p), Z12)
+#define GET2(p) REMASK; MOVE((p), Z12); LOADPART(BYTES(p), Z13)
+#define GET3(p) REMASK; MOVE((p), Z12); MOVE(BYTES(p), Z13); LOADPART((2*BYTES)(p), Z14)
+#define GET(p) MOVE((p), Z12); MOVE(BYTES(p), Z13); MOVE((2*BYTES)(p), Z14)
 #define PUT1(x, y, z) STOREPART(x, (DX))
 #define PUT2(x, y, z) MOVE(x, (DX)); LEAQ BYTES(DX), BX; STOREPART(y, (BX))
 #define PUT3(x, y, z) MOVE(x, (DX)); MOVE(y, BYTES(DX)); LEAQ (2*BYTES)(DX), BX; STOREPART(z, (BX))
@@ -41,7 +41,7 @@
 
 // What can be done to a row.
 #define APPLY(USE, OP, a, x, y, z) USE(OP, x, y, z)
-#define ACCUMULATE(USE, OP, a, x, y, z) VBROADCASTSD a, V15; USE(OP, x, y, z)
+#define ACCUMULATE(USE, OP, a, x, y, z) VBROADCASTSD a, Z15; USE(OP, x, y, z)
 #define BLEND(USE, LOAD, a, x, y, z) LOAD(BX); ADDQ R12, BX; ACCUMULATE(USE, ADD, Product_Beta(AX), x, y, z)
 #define STORE(SAVE, unused, a, x, y, z) SAVE(x, y, z); ADDQ R12, DX
 
@@ -61,7 +61,7 @@ step: \
 	DECQ  CX; \
 	JNZ   step; \
 finish: \
-	VBROADCASTSD Product_Alpha(AX), V15; \
+	VBROADCASTSD Product_Alpha(AX), Z15; \
 	ROWS(APPLY, USE, TIMES); \
 	MOVQ  Product_Beta(AX), CX; \
 	ADDQ  CX, CX; /* drops the sign */ \

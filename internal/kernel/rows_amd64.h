@@ -1,22 +1,22 @@
-// WATCH leaves a NaN in V2, which starts as zero, if v is not finite. It overwrites
-// V1. FINITE then sets a byte to whether there is none.
-#define WATCH(v) VSUBPD v, v, V1; OR(V1, V2)
-#define FINITE(result) SUM(V2, Y2, X2); VUCOMISD X2, X2; SETPC result
+// TESTFINITE leaves a NaN in Z2, which starts as zero, if v is not finite. It overwrites
+// Z1. FINITE then sets a byte to whether there is none.
+#define TESTFINITE(v) VSUBPD v, v, Z1; OR(Z1, Z2)
+#define FINITE(result) SUM(Z2, Y2, X2); VUCOMISD X2, X2; SETPC result
 
 // R10 and R11 point to the shift and the scale, or are nil.
 #define STANDARDIZE(load, store, keep) \
 	PREFETCHT0 (BX)(AX*1); \
-	load((SI)(AX*1), V0); \
+	load((SI)(AX*1), Z0); \
 	TESTQ      R10, R10; \
 	JZ         3(PC); \
-	load((R10)(AX*1), V1); \
-	VSUBPD     V1, V0, V0; \
+	load((R10)(AX*1), Z1); \
+	VSUBPD     Z1, Z0, Z0; \
 	TESTQ      R11, R11; \
 	JZ         3(PC); \
-	load((R11)(AX*1), V1); \
-	VMULPD     V1, V0, V0; \
-	store(V0, (DI)(AX*1)); \
-	WATCH(V0)
+	load((R11)(AX*1), Z1); \
+	VMULPD     Z1, Z0, Z0; \
+	store(Z0, (DI)(AX*1)); \
+	TESTFINITE(Z0)
 
 // func standardizeAVX2(job *Gather, first, end, ahead int) (finite bool)
 TEXT ·standardizeAVX2(SB), NOSPLIT, $0-33
@@ -34,7 +34,7 @@ TEXT ·standardizeAVX2(SB), NOSPLIT, $0-33
 	ADDQ  DATA_OF(Gather_Dst, DX), DI
 	MOVQ  Gather_Cols(DX), CX
 	SPLIT
-	ZERO(V2)
+	ZERO(Z2)
 
 row: // SI is the source of row R8, and BX that of a later row
 	MOVQ    R8, SI
@@ -64,8 +64,8 @@ locate:
 	RET
 
 #define SQUARE(load, store, keep) \
-	load((SI)(AX*1), V1); \
-	VFMADD231PD V1, V1, V0
+	load((SI)(AX*1), Z1); \
+	VFMADD231PD Z1, Z1, Z0
 
 // func rowSquaresAVX2(sums, a []float64, stride, cols int)
 TEXT ·rowSquaresAVX2(SB), NOSPLIT, $0-64
@@ -77,9 +77,9 @@ TEXT ·rowSquaresAVX2(SB), NOSPLIT, $0-64
 	SPLIT
 
 row:
-	ZERO(V0)
+	ZERO(Z0)
 	ACROSS(SQUARE, whole, part, done)
-	SUM(V0, Y0, X0)
+	SUM(Z0, Y0, X0)
 	VMOVSD X0, (DI)
 	ADDQ   $8, DI
 	LEAQ   (SI)(R8*8), SI
@@ -100,11 +100,11 @@ TEXT ·reflectRowsAVX2(SB), NOSPLIT, $0-64
 	SPLIT
 
 row:
-	ZERO(V0)
+	ZERO(Z0)
 	ACROSS(DOT, whole, part, done)
-	SUM(V0, Y0, X0)
+	SUM(Z0, Y0, X0)
 	VXORPD       X3, X0, X0
-	VBROADCASTSD X0, V0
+	VBROADCASTSD X0, Z0
 	ACROSS(AXPY, addWhole, addPart, added)
 	LEAQ         (DI)(R8*8), DI
 	DECQ         DX
@@ -112,23 +112,23 @@ row:
 	VZEROUPPER
 	RET
 
-#define OFFSET(load) load((SI)(AX*1), V4); load((R9)(AX*1), V3); VADDPD V4, V3, V3
+#define OFFSET(load) load((SI)(AX*1), Z4); load((R9)(AX*1), Z3); VADDPD Z4, Z3, Z3
 
-// RAISE takes the lanes of V0 up to the sums. V5 holds −∞, which stands in for the
+// MAXIMUM takes the lanes of Z0 up to the sums. Z5 holds −∞, which stands in for the
 // lanes past the end of the row.
-#define RAISE(load, store, keep) \
+#define MAXIMUM(load, store, keep) \
 	OFFSET(load); \
-	WATCH(V4); \
-	XOR(V5, V3); \
-	keep(V3); \
-	XOR(V5, V3); \
-	VMAXPD V3, V0, V0
+	TESTFINITE(Z4); \
+	XOR(Z5, Z3); \
+	keep(Z3); \
+	XOR(Z5, Z3); \
+	VMAXPD Z3, Z0, Z0
 
-// SEEK lowers R10 to the first column whose sum is V0. A match in a lane past the
+// ARGMAX lowers R10 to the first column whose sum is Z0. A match in a lane past the
 // end comes after the true one.
-#define SEEK(load, store, keep) \
+#define ARGMAX(load, store, keep) \
 	OFFSET(load); \
-	EQUAL(V3, V0, BX); \
+	EQUAL(Z3, Z0, BX); \
 	BSFL    BX, BX; \
 	LEAQ    (AX)(BX*8), BX; \
 	CMOVQEQ R10, BX; \
@@ -145,18 +145,18 @@ TEXT ·rowLargestAVX2(SB), NOSPLIT, $0-81
 	MOVQ offsets_len+64(FP), CX
 	LEAQ -8(CX*8), R11           // the last column, in bytes
 	SPLIT
-	ZERO(V2)
+	ZERO(Z2)
 	MOVQ         $0xfff0000000000000, AX
 	VMOVQ        AX, X5
-	VBROADCASTSD X5, V5
+	VBROADCASTSD X5, Z5
 
 row:
-	VMOVAPD      V5, V0
-	ACROSS(RAISE, whole, part, done)
-	REDUCE(VMAXPD, V0, Y0, X0)
-	VBROADCASTSD X0, V0
+	VMOVAPD      Z5, Z0
+	ACROSS(MAXIMUM, whole, part, done)
+	REDUCE(VMAXPD, Z0, Y0, X0)
+	VBROADCASTSD X0, Z0
 	MOVQ         R11, R10
-	ACROSS(SEEK, seekWhole, seekPart, found)
+	ACROSS(ARGMAX, seekWhole, seekPart, found)
 	SHRQ         $3, R10
 	MOVQ         R10, (DI)
 	ADDQ         $8, DI
@@ -167,16 +167,16 @@ row:
 	VZEROUPPER
 	RET
 
-// ROTATEROWS rotates a vector x of the row at SI and a vector y of the row below. It stores
-// the new y, and leaves the new x in y's register.
+// ROTATEROWS rotates a vector x of the row at SI and a vector y of the row below.
+// It stores the new y, and leaves the new x in y's register.
 #define ROTATEROWS(offset, y) \
-	VMULPD       offset(SI), V1, V3; \
-	VMULPD       offset(SI), V2, V4; \
-	VFMADD231PD  V1, y, V4; /* c·y + s·x */ \
-	VFNMADD213PD V3, V2, y; /* c·x − s·y */ \
-	VMOVUPD      V4, offset(SI)(R8*1)
-#define PICKUP(offset, y) VMOVUPD offset(SI), y
-#define SETDOWN(offset, y) VMOVUPD y, offset(SI)
+	VMULPD       offset(SI), Z1, Z3; \
+	VMULPD       offset(SI), Z2, Z4; \
+	VFMADD231PD  Z1, y, Z4; /* c·y + s·x */ \
+	VFNMADD213PD Z3, Z2, y; /* c·x − s·y */ \
+	VMOVUPD      Z4, offset(SI)(R8*1)
+#define LOADLINE(offset, y) VMOVUPD offset(SI), y
+#define STORELINE(offset, y) VMOVUPD y, offset(SI)
 
 // func rotateChainAVX2(a []float64, stride, cols int, rotations []Rotation)
 // It takes one cache line of columns up through all the rows.
@@ -194,17 +194,17 @@ TEXT ·rotateChainAVX2(SB), NOSPLIT, $0-64
 columns:
 	MOVQ DX, SI
 	MOVQ R10, AX
-	LINE(PICKUP)
+	LINE(LOADLINE)
 
-turn:
+rotation:
 	SUBQ         R8, SI
-	VBROADCASTSD (Rotation_Cos-Rotation__size)(R9)(AX*1), V1
-	VBROADCASTSD (Rotation_Sin-Rotation__size)(R9)(AX*1), V2
+	VBROADCASTSD (Rotation_Cos-Rotation__size)(R9)(AX*1), Z1
+	VBROADCASTSD (Rotation_Sin-Rotation__size)(R9)(AX*1), Z2
 	LINE(ROTATEROWS)
 	SUBQ         $Rotation__size, AX
-	JNZ          turn
+	JNZ          rotation
 
-	LINE(SETDOWN)
+	LINE(STORELINE)
 	ADDQ $(8*const_Line), DX
 	SUBQ $const_Line, CX
 	JNZ  columns

@@ -1,25 +1,25 @@
 // Rows are taken in pairs, SI and DI. AX is the column.
 //
 //	R8 to R11  the vectors V, W, U and P
-//	V0, V1     each row's product with U
-//	V2 to V4   the elements of V, W and U for the first row, broadcast
-//	V5 to V7   the same for the second row
+//	Z0, Z1     each row's product with U
+//	Z2 to Z4   the elements of V, W and U for the first row, broadcast
+//	Z5 to Z7   the same for the second row
 
-// UPDATE updates one vector of each row, and leaves them in V11 and V12.
+// UPDATE updates one vector of each row, and leaves them in Z11 and Z12.
 #define UPDATE \
-	VMOVUPD      (R8)(AX*8), V8; \
-	VMOVUPD      (R9)(AX*8), V9; \
-	VMOVUPD      (R10)(AX*8), V10; \
-	VMOVUPD      (SI)(AX*8), V11; \
-	VMOVUPD      (DI)(AX*8), V12; \
-	VFNMADD231PD V9, V2, V11; \
-	VFNMADD231PD V9, V5, V12; \
-	VFNMADD231PD V8, V3, V11; \
-	VFNMADD231PD V8, V6, V12; \
-	VMOVUPD      V11, (SI)(AX*8); \
-	VMOVUPD      V12, (DI)(AX*8); \
-	VFMADD231PD  V10, V11, V0; \
-	VFMADD231PD  V10, V12, V1
+	VMOVUPD      (R8)(AX*8), Z8; \
+	VMOVUPD      (R9)(AX*8), Z9; \
+	VMOVUPD      (R10)(AX*8), Z10; \
+	VMOVUPD      (SI)(AX*8), Z11; \
+	VMOVUPD      (DI)(AX*8), Z12; \
+	VFNMADD231PD Z9, Z2, Z11; \
+	VFNMADD231PD Z9, Z5, Z12; \
+	VFNMADD231PD Z8, Z3, Z11; \
+	VFNMADD231PD Z8, Z6, Z12; \
+	VMOVUPD      Z11, (SI)(AX*8); \
+	VMOVUPD      Z12, (DI)(AX*8); \
+	VFMADD231PD  Z10, Z11, Z0; \
+	VFMADD231PD  Z10, Z12, Z1
 
 // func symmetricRowsAVX2(s *Symmetric, first int)
 TEXT ·symmetricRowsAVX2(SB), NOSPLIT, $0-16
@@ -39,14 +39,14 @@ TEXT ·symmetricRowsAVX2(SB), NOSPLIT, $0-16
 
 pair:
 	LEAQ         (SI)(R12*1), DI
-	VBROADCASTSD (R8)(BX*8), V2
-	VBROADCASTSD (R9)(BX*8), V3
-	VBROADCASTSD (R10)(BX*8), V4
-	VBROADCASTSD 8(R8)(BX*8), V5
-	VBROADCASTSD 8(R9)(BX*8), V6
-	VBROADCASTSD 8(R10)(BX*8), V7
-	ZERO(V0)
-	ZERO(V1)
+	VBROADCASTSD (R8)(BX*8), Z2
+	VBROADCASTSD (R9)(BX*8), Z3
+	VBROADCASTSD (R10)(BX*8), Z4
+	VBROADCASTSD 8(R8)(BX*8), Z5
+	VBROADCASTSD 8(R9)(BX*8), Z6
+	VBROADCASTSD 8(R10)(BX*8), Z7
+	ZERO(Z0)
+	ZERO(Z1)
 	LEAQ         -const_Line(R13), AX
 
 diagonal:
@@ -58,17 +58,17 @@ diagonal:
 
 mirrored: // right of the diagonal block, each element also stands for one below it
 	UPDATE
-	VFMADD213PD (R11)(AX*8), V4, V11
-	VFMADD231PD V12, V7, V11
-	VMOVUPD     V11, (R11)(AX*8)
+	VFMADD213PD (R11)(AX*8), Z4, Z11
+	VFMADD231PD Z12, Z7, Z11
+	VMOVUPD     Z11, (R11)(AX*8)
 	ADDQ        $LANES, AX
 
 more:
 	CMPQ AX, CX
 	JLT  mirrored
 
-	FOLD(VADDPD, V0, Y0)
-	FOLD(VADDPD, V1, Y1)
+	FOLD(VADDPD, Z0, Y0)
+	FOLD(VADDPD, Z1, Y1)
 	VHADDPD      Y1, Y0, Y0
 	VEXTRACTF128 $1, Y0, X1
 	VADDPD       X1, X0, X0
