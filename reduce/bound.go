@@ -7,8 +7,9 @@ import (
 	"github.com/discern/discern/stats"
 )
 
-// A bound evaluates B(A) and its gradient. With Pₖ = A·Gₖ·Aᵀ, P = aPᵢ + bPⱼ,
-// Δ = uᵢ - uⱼ and y = P⁻¹AΔ, a pair's distance has the gradient
+// A bound evaluates the B(A) of [LogBound] and its gradient, for K classes with
+// means uₖ and covariances Gₖ in n dimensions, and d axes A. With
+// Pₖ = A·Gₖ·Aᵀ, P = aPᵢ + bPⱼ, Δ = uᵢ - uⱼ and y = P⁻¹AΔ, a pair's distance has the gradient
 //
 //	ab·yΔᵀ + (P⁻¹ - ab·yyᵀ)·A·(aGᵢ + bGⱼ) - a·Pᵢ⁻¹·A·Gᵢ - b·Pⱼ⁻¹·A·Gⱼ
 //
@@ -146,13 +147,15 @@ func (b *bound) invertMix(p []float64, i, j int, w float64) (logDet float64) {
 		if !(pivot > 0) {
 			return math.NaN()
 		}
-		if det *= pivot; det < 1e-100 || det > 1e100 {
+		det *= pivot
+		if det < 1e-100 || det > 1e100 {
 			logDet, det = logDet+math.Log(det), 1
 		}
 		pivotRow[k] = 1
 		scale(pivotRow, 1/pivot)
 		for r := range d {
-			if row := p[r*d:][:d]; r != k {
+			if r != k {
+				row := p[r*d:][:d]
 				factor := row[k]
 				row[k] = 0
 				for c, v := range pivotRow {

@@ -13,8 +13,8 @@ import (
 
 // Chernoff returns axes that minimise LogBound. The bound has local minima, so
 // the search descends from FD's axes and from LD's and keeps the better end:
-// its bound is never above theirs. It then swings the last axis through a half
-// turn, and descends from any dip that might be deeper. The subspace is given
+// its bound is never above theirs. It then rotates the last axis through 180°, and
+// descends from any local minimum that might be lower. The subspace is given
 // LD's axes and values within it, which puts the best first. Unlike with FD and
 // LD, the axes for one dim are not the first of those for the next.
 func (p *Problem) Chernoff(ctx context.Context, dim int) (*Projection, error) {
@@ -68,19 +68,19 @@ func (p *Problem) search(ctx context.Context, w *whitened, dim int) (*matrix.Den
 		return nil, err
 	}
 	basis := matrix.FromSlice(dim+1, w.Dim(), orthonormal(append(best.ToRows(), fromLD...), dim+1))
-	if rivals := dips(w.Classes, basis); len(rivals) > 0 {
-		return lowest(append(rivals, orthonormal(basis.ToRows(), dim))...)
+	if starts := otherMinima(w.Classes, basis); len(starts) > 0 {
+		return lowest(append(starts, orthonormal(basis.ToRows(), dim))...)
 	}
 	return best, nil
 }
 
-// dips takes orthonormal rows: some axes, then one more. It turns the last axis
-// toward that row through a half turn, and returns the axes at each other local
+// otherMinima takes orthonormal rows: some axes, then one more. It rotates the last
+// axis toward that row through 180°, and returns the axes at each other local
 // minimum that, between its neighbours, might fall below the start.
-func dips(c *stats.Classes, basis *matrix.Dense) (starts [][]float64) {
+func otherMinima(c *stats.Classes, basis *matrix.Dense) (starts [][]float64) {
 	const steps = 48
 	dim, reduced := basis.Rows()-1, c.Project(basis, nil)
-	turned := func(step int) []float64 {
+	rotated := func(step int) []float64 {
 		x := slices.Concat(matrix.Identity(dim + 1).ToRows()[:dim]...)
 		x[len(x)-1], x[len(x)-2] = math.Sincos(math.Pi * float64(step) / steps)
 		return x
@@ -90,13 +90,14 @@ func dips(c *stats.Classes, basis *matrix.Dense) (starts [][]float64) {
 	parallel.Ranges(len(values), steps/4, func(lo, hi int) {
 		b, gradient := newBound(reduced, stacked, dim), make([]float64, dim*(dim+1))
 		for step := lo; step < hi; step++ {
-			values[step] = b.evaluate(turned(step), gradient)
+			values[step] = b.evaluate(rotated(step), gradient)
 		}
 	})
 	for step := 1; step < steps; step++ {
 		before, value, after := values[step-1], values[step], values[step+1]
-		if value <= min(before, after) && 2*value-max(before, after) < values[0]-settled*(1+math.Abs(value)) {
-			axes := matrix.Mul(matrix.FromSlice(dim, dim+1, turned(step)), basis)
+		lowest := 2*value - max(before, after) // if the bound is convex here
+		if value <= min(before, after) && lowest < values[0]-lbfgsTolerance*(1+math.Abs(value)) {
+			axes := matrix.Mul(matrix.FromSlice(dim, dim+1, rotated(step)), basis)
 			starts = append(starts, slices.Concat(axes.ToRows()...))
 		}
 	}

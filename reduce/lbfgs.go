@@ -9,15 +9,15 @@ import (
 )
 
 const (
-	maxIterations = 100
-	remembered    = 10    // steps that shape the search direction
-	settled       = 1e-10 // a relative decrease this small ends the search
+	lbfgsIterations = 100
+	lbfgsMemory     = 10    // steps that shape the search direction
+	lbfgsTolerance  = 1e-10 // a relative decrease this small ends the search
 )
 
 // A step is a change in the position, with the change in the gradient over it.
 type step struct {
-	moved, turned []float64
-	curvature     float64 // moved·turned
+	moved, turned []float64 // the s and y of L-BFGS
+	curvature     float64   // moved·turned
 }
 
 // minimise moves x downhill on f by L-BFGS with a backtracking line search, and
@@ -28,7 +28,7 @@ func minimise(ctx context.Context, f func(x, gradient []float64) float64, x []fl
 	gradient, direction, trial, trialGradient := vector(), vector(), vector(), vector()
 	value := f(x, gradient)
 	var history []step
-	for range maxIterations {
+	for range lbfgsIterations {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
@@ -48,15 +48,17 @@ func minimise(ctx context.Context, f func(x, gradient []float64) float64, x []fl
 		s := step{moved: slices.Clone(trial), turned: slices.Clone(trialGradient)}
 		matrix.Axpy(-1, x, s.moved)
 		matrix.Axpy(-1, gradient, s.turned)
-		if s.curvature = matrix.Dot(s.moved, s.turned); s.curvature > 0 {
-			history = append(history[max(0, len(history)+1-remembered):], s)
+		s.curvature = matrix.Dot(s.moved, s.turned)
+		if s.curvature > 0 {
+			history = append(history[max(0, len(history)+1-lbfgsMemory):], s)
 		} else {
-			history = nil // The ground curves down here: the old steps mislead.
+			history = nil // f is not convex here, so the old steps mislead.
 		}
 		decrease := value - trialValue
 		copy(x, trial)
-		value, gradient, trialGradient = trialValue, trialGradient, gradient
-		if decrease <= settled*(1+math.Abs(value)) {
+		gradient, trialGradient = trialGradient, gradient
+		value = trialValue
+		if decrease <= lbfgsTolerance*(1+math.Abs(value)) {
 			break
 		}
 	}
@@ -71,7 +73,7 @@ func descend(direction, gradient []float64, history []step) {
 		scale(direction, -0.25/math.Sqrt(matrix.Dot(gradient, gradient)))
 		return
 	}
-	var alphas [remembered]float64
+	var alphas [lbfgsMemory]float64
 	for i, s := range slices.Backward(history) {
 		alphas[i] = matrix.Dot(s.moved, direction) / s.curvature
 		matrix.Axpy(-alphas[i], s.turned, direction)

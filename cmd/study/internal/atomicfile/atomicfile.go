@@ -38,20 +38,20 @@ func Write(path string, fill func(w io.Writer) error) error {
 	}
 	file, replaces, err := createTemporary(target)
 	if err != nil {
-		return blame(err, "", path)
+		return writeError(err, "", path)
 	}
 	temporary := file.Name()
 	defer unfinished.Delete(temporary)
 	defer os.Remove(temporary) // After a rename there is nothing to remove.
 	if err = cmp.Or(fillAndSync(file, fill), file.Close()); err != nil {
-		return blame(err, temporary, path)
+		return writeError(err, temporary, path)
 	}
 	finishing.RLock()
 	defer finishing.RUnlock()
 	if replaces && os.Rename(temporary, target.Path) == nil {
 		return nil
 	}
-	return blame(copyInto(target.Path, temporary), "", path)
+	return writeError(copyInto(target.Path, temporary), "", path)
 }
 
 // createTemporary returns an empty file, and whether it can be renamed to the target.
@@ -74,7 +74,8 @@ func createTemporary(target Target) (file *os.File, replaces bool, err error) {
 		file, err = create(os.TempDir(), 0o600) // The file can be written, though its folder cannot.
 		return file, false, err
 	}
-	if replaces = canReplace(target.Info, file); replaces {
+	replaces = canReplace(target.Info, file)
+	if replaces {
 		_ = file.Chmod(target.Info.Mode().Perm()) // Some file systems have no modes.
 	}
 	return file, replaces, nil
@@ -122,9 +123,9 @@ func syncUntil(done <-chan struct{}, file *os.File) error {
 	}
 }
 
-// blame rewrites an error about the temporary file, or about any if that is "", as
+// writeError rewrites an error about the temporary file, or about any if that is "", as
 // one about the user's.
-func blame(err error, temporary, path string) error {
+func writeError(err error, temporary, path string) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok && (temporary == "" || failure.Path == temporary) {
 		return fmt.Errorf("cannot write %s: %w", path, failure.Err)
 	}

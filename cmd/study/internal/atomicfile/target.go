@@ -48,8 +48,9 @@ func Resolve(path string) (Target, error) {
 		if err != nil {
 			return t, nil
 		}
-		if t.Path = link; !filepath.IsAbs(link) {
-			t.Path = folder + string(filepath.Separator) + link
+		t.Path = link
+		if !filepath.IsAbs(link) {
+			t.Path = folder + string(filepath.Separator) + link // Join would resolve ".." before the links.
 		}
 	}
 	return t, fmt.Errorf("cannot write %s: its links go round in a circle", path)
@@ -70,7 +71,7 @@ func (t Target) Check() error {
 	}
 	file, err := os.OpenFile(t.Path, os.O_WRONLY, 0)
 	if err != nil {
-		return blame(err, t.Path, t.Path)
+		return writeError(err, t.Path, t.Path)
 	}
 	return file.Close()
 }

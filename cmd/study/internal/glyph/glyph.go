@@ -37,8 +37,7 @@ func runeWidth(r rune) int {
 }
 
 // Width returns the number of columns that one line of text fills.
-func Width(text string) int {
-	width := 0
+func Width(text string) (width int) {
 	for _, r := range text {
 		width += runeWidth(r)
 	}
@@ -49,7 +48,8 @@ func Width(text string) int {
 // with their letter.
 func Cut(text string, width int) (head, rest string) {
 	for i, r := range text {
-		if width -= runeWidth(r); width < 0 {
+		width -= runeWidth(r)
+		if width < 0 {
 			return text[:i], text[i:]
 		}
 	}

@@ -22,11 +22,12 @@ type Axis struct {
 
 // Fix sets the range, and returns the axis.
 func (a *Axis) Fix(low, high float64) *Axis {
-	a.low, a.high, a.used, a.fixed = a.warp(low), a.warp(high), true, true
+	a.low, a.high = a.transform(low), a.transform(high)
+	a.used, a.fixed = true, true
 	return a
 }
 
-func (a *Axis) warp(x float64) float64 {
+func (a *Axis) transform(x float64) float64 {
 	if a.Log {
 		return math.Log10(x)
 	}
@@ -34,7 +35,7 @@ func (a *Axis) warp(x float64) float64 {
 }
 
 func (a *Axis) include(x float64) {
-	switch x = a.warp(x); {
+	switch x = a.transform(x); {
 	case a.fixed || !finite(x):
 	case a.used:
 		a.low, a.high = min(a.low, x), max(a.high, x)
@@ -49,29 +50,32 @@ type scale struct {
 	length float64
 }
 
-// along settles the range, leaving some air round the marks.
+// along returns the axis laid along a length, with a margin round the marks.
 func (a *Axis) along(length float64) scale {
 	s := scale{*a, length}
 	if s.Zero && !s.fixed {
 		s.low = 0
 	}
-	air := 0.05 * (s.high - s.low)
+	margin := 0.05 * (s.high - s.low)
 	switch {
 	case s.high == 0 && s.Percent:
-		air = 0.01
-	case air <= 1e-12*math.Abs(s.high):
-		air = max(1, 0.05*math.Abs(s.high))
+		margin = 0.01
+	case margin <= 1e-12*math.Abs(s.high):
+		margin = max(1, 0.05*math.Abs(s.high))
 	case s.fixed:
-		air = 0
+		margin = 0
 	}
-	if s.high += air; !s.Zero {
-		s.low -= air
+	s.high += margin
+	if !s.Zero {
+		s.low -= margin
 	}
 	return s
 }
 
 // place returns how far along the length a value lies.
-func (s scale) place(x float64) float64 { return (s.warp(x) - s.low) / (s.high - s.low) * s.length }
+func (s scale) place(x float64) float64 {
+	return (s.transform(x) - s.low) / (s.high - s.low) * s.length
+}
 
 // ticks returns round values in the range, at least about spacing apart, and
 // their labels.
@@ -79,10 +83,12 @@ func (s scale) ticks(spacing float64) (values []float64, labels []string) {
 	most, step := max(2, s.length/spacing), 0.0
 	low, high := s.low, s.high
 	if s.Log {
-		values, low, high = logTicks(low, high, most), math.Pow(10, low), math.Pow(10, high)
+		values = logTicks(low, high, most)
+		low, high = math.Pow(10, low), math.Pow(10, high)
 	}
 	if len(values) < 2 {
-		if values, step = nil, roundStep((high-low)/most); s.Whole {
+		values, step = nil, roundStep((high-low)/most)
+		if s.Whole {
 			step = max(step, 1)
 		}
 		for i := math.Ceil(low/step - 1e-9); i <= high/step+1e-9; i++ {
@@ -139,8 +145,5 @@ func (s scale) label(value, step float64) string {
 	default:
 		text = strconv.FormatFloat(value, 'f', max(0, int(-math.Floor(math.Log10(step)+1e-9))), 64)
 	}
-	return minus(text) + unit
+	return strings.ReplaceAll(text, "-", "−") + unit // a true minus sign
 }
-
-// minus sets a number's sign as print has it.
-func minus(number string) string { return strings.ReplaceAll(number, "-", "−") }

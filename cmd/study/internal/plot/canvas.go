@@ -16,6 +16,11 @@ import (
 // A Point is an x and a y.
 type Point = [2]float64
 
+// moved returns p + times·step.
+func moved(p Point, times float64, step Point) Point {
+	return Point{p[0] + times*step[0], p[1] + times*step[1]}
+}
+
 // The colours of what is not data.
 const (
 	ink   = "#1f2328"
@@ -25,15 +30,16 @@ const (
 
 // Attributes of text.
 const (
-	centred = ` text-anchor="middle"`
-	ending  = ` text-anchor="end"`
-	quiet   = ` fill="` + muted + `"`
-	bold    = ` font-weight="bold"`
-	small   = ` font-size="10"`
-	titled  = bold + ` font-size="13"`
+	centred      = ` text-anchor="middle"`
+	rightAligned = ` text-anchor="end"`
+	mutedText    = ` fill="` + muted + `"`
+	bold         = ` font-weight="bold"`
+	smallFont    = ` font-size="10"`
+	titleFont    = bold + ` font-size="13"`
 )
 
 const (
+	fontFamily  = "Helvetica, Arial, sans-serif"
 	fontSize    = 12
 	titleHeight = 26
 )
@@ -41,8 +47,8 @@ const (
 // A canvas gathers SVG elements.
 type canvas struct{ bytes.Buffer }
 
-// document wraps the elements. A file needs a ground and a namespace, which a
-// page supplies itself. With no description, it is mere decoration.
+// document wraps the elements. A file needs a background and a namespace, which a
+// page supplies itself. With no description, screen readers skip the image.
 func (c *canvas) document(width, height float64, description string, file bool) []byte {
 	var out canvas
 	namespace, role := "", `aria-hidden="true"`
@@ -50,9 +56,11 @@ func (c *canvas) document(width, height float64, description string, file bool) 
 		namespace = ` xmlns="http://www.w3.org/2000/svg"`
 	}
 	if description != "" {
-		role = fmt.Sprintf(`role="img" aria-label="%s" font-family="Helvetica, Arial, sans-serif" font-size="%d" fill="%s"`, escaped(description), fontSize, ink)
+		role = fmt.Sprintf(`role="img" aria-label="%s" font-family="%s" font-size="%d" fill="%s"`,
+			escaped(description), fontFamily, fontSize, ink)
 	}
-	fmt.Fprintf(&out, `<svg%s width="%[2]s" height="%[3]s" viewBox="0 0 %[2]s %[3]s" %s>`+"\n", namespace, pixels(width), pixels(height), role)
+	fmt.Fprintf(&out, `<svg%s width="%[2]s" height="%[3]s" viewBox="0 0 %[2]s %[3]s" %s>`+"\n",
+		namespace, pixels(width), pixels(height), role)
 	if file {
 		out.rect(0, 0, width, height, ` rx="6" fill="#fff"`)
 	}
@@ -76,15 +84,19 @@ func (c *canvas) at(x, y float64, draw func()) {
 	c.WriteString("</g>\n")
 }
 
-// within draws with the origin moved, and shows only what falls in the box.
-func (c *canvas) within(x, y, width, height float64, draw func()) {
-	fmt.Fprintf(c, `<svg x="%s" y="%s" width="%s" height="%s">`+"\n", pixels(x), pixels(y), pixels(width), pixels(height))
+// clipped draws with the origin moved, and shows only what falls in the box.
+func (c *canvas) clipped(x, y, width, height float64, draw func()) {
+	fmt.Fprintf(c, "<svg %s>\n", box(x, y, width, height))
 	draw()
 	c.WriteString("</svg>\n")
 }
 
 func (c *canvas) rect(x, y, width, height float64, attributes string) {
-	fmt.Fprintf(c, `<rect x="%s" y="%s" width="%s" height="%s"%s/>`+"\n", pixels(x), pixels(y), pixels(width), pixels(height), attributes)
+	fmt.Fprintf(c, "<rect %s%s/>\n", box(x, y, width, height), attributes)
+}
+
+func box(x, y, width, height float64) string {
+	return fmt.Sprintf(`x="%s" y="%s" width="%s" height="%s"`, pixels(x), pixels(y), pixels(width), pixels(height))
 }
 
 func (c *canvas) path(data, attributes string) {
@@ -94,7 +106,7 @@ func (c *canvas) path(data, attributes string) {
 }
 
 func (c *canvas) rule(from, to Point, colour string) {
-	c.path(polyline([]Point{from, to}), ` stroke="`+colour+`"`)
+	c.path(polyline(from, to), ` stroke="`+colour+`"`)
 }
 
 // text writes one line, whose middle is at the height y.
@@ -102,21 +114,22 @@ func (c *canvas) text(x, y float64, text, attributes string) {
 	fmt.Fprintf(c, `<text x="%s" y="%s" dy=".35em"%s>%s</text>`+"\n", pixels(x), pixels(y), attributes, escaped(text))
 }
 
-// slanted writes text turned anticlockwise about (x, y).
+// slanted writes text rotated anticlockwise about (x, y).
 func (c *canvas) slanted(x, y float64, degrees int, text, attributes string) {
 	c.text(x, y, text, fmt.Sprintf(`%s transform="rotate(%d %s %s)"`, attributes, -degrees, pixels(x), pixels(y)))
 }
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+func visible(p Point) bool  { return finite(p[0]) && finite(p[1]) }
 
 func coordinates(p Point) string { return pixels(p[0]) + " " + pixels(p[1]) }
 
 // polyline returns the path through the points that are finite.
-func polyline(points []Point) string {
+func polyline(points ...Point) string {
 	var out strings.Builder
 	verb := "M"
 	for _, p := range points {
-		if finite(p[0]) && finite(p[1]) {
+		if visible(p) {
 			out.WriteString(verb + coordinates(p))
 			verb = "L"
 		}
@@ -147,8 +160,7 @@ func textWidth(text string) float64 {
 	return ems * fontSize
 }
 
-func widest(texts []string) float64 {
-	width := 0.0
+func widest(texts []string) (width float64) {
 	for _, text := range texts {
 		width = max(width, textWidth(text))
 	}

@@ -1,11 +1,14 @@
-// Package plot draws figures as SVG from a small set of parts: a [Panel] of
+// Package plot draws figures as SVG from a smallFont set of parts: a [Panel] of
 // marks on two axes, a [Heatmap], [Bars], and a legend.
 //
 // A figure refers to nothing outside itself and has no ids, so any number can
 // share a page. All text is escaped. Lengths are in pixels.
 package plot
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Part is a Panel, a Heatmap or Bars.
 type Part interface {
@@ -33,7 +36,7 @@ const (
 	swatchHeight = 18
 )
 
-// SVG returns the figure as one file, on a white ground.
+// SVG returns the figure as one file, on a white background.
 func (f Figure) SVG(description string) []byte {
 	var c canvas
 	x, top, right, bottom := 0.0, 0.0, 0.0, 0.0
@@ -57,24 +60,24 @@ func (f Figure) SVG(description string) []byte {
 // height. Keys that need several rows line up in columns.
 func (f Figure) drawLegend(c *canvas, width, top float64) float64 {
 	const gap = 16
-	widths, total, widest := make([]float64, len(f.Legend)), 0.0, 0.0
+	widths, total := make([]float64, len(f.Legend)), 0.0
 	for i, key := range f.Legend {
 		widths[i] = swatchWidth + 4 + textWidth(key.Name) + gap
-		total, widest = total+widths[i], max(widest, widths[i])
+		total += widths[i]
 	}
 	title := textWidth(f.LegendTitle)
 	inRow, room := len(widths), width-2*border+gap-title
 	if total > room {
+		widest := slices.Max(widths)
 		rows := math.Ceil(float64(inRow) / max(1, math.Floor(room/widest)))
 		inRow = int(math.Ceil(float64(inRow) / rows))
 		total = float64(inRow) * widest
-		for i := range widths {
-			widths[i] = widest
-		}
+		widths = slices.Repeat([]float64{widest}, len(widths))
 	}
-	x, y, left := 0.0, top-swatchHeight, (width-total+gap+title)/2
+	left := (width - total + gap + title) / 2
+	x, y := left, top-swatchHeight
 	if f.LegendTitle != "" {
-		c.text(left-6, top+swatchHeight/2, f.LegendTitle, ending+quiet)
+		c.text(left-6, top+swatchHeight/2, f.LegendTitle, rightAligned+mutedText)
 	}
 	for i, key := range f.Legend {
 		if i%inRow == 0 {
@@ -95,7 +98,7 @@ func (k Key) draw(c *canvas) {
 		c.rect(1, 3, swatchWidth-2, swatchHeight-6, k.Style.tint())
 	}
 	if k.Line {
-		c.path(polyline([]Point{{1, middle}, {swatchWidth - 1, middle}}), k.Style.stroke(lineWidth))
+		c.path(polyline(Point{1, middle}, Point{swatchWidth - 1, middle}), k.Style.stroke(lineWidth))
 	}
 	if k.Marker {
 		c.path(k.Style.marker(Point{swatchWidth / 2, middle}, markerSize), k.Style.solid())

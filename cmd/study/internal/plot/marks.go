@@ -8,7 +8,7 @@ import (
 
 // Line joins the points.
 func (p *Panel) Line(s Style, points []Point) {
-	p.add(points, func(f *frame) { f.path(polyline(f.placeAll(points)), s.stroke(lineWidth)) })
+	p.add(points, func(f *frame) { f.path(f.through(points), s.stroke(lineWidth)) })
 }
 
 // Rule draws a straight line right across the panel, through a point and in a
@@ -16,22 +16,22 @@ func (p *Panel) Line(s Style, points []Point) {
 func (p *Panel) Rule(s Style, through, direction Point) {
 	covered := through
 	for i := range covered {
-		if direction[1-i] == 0 {
+		if direction[1-i] == 0 { // The line is parallel to axis i, and needs no room on it.
 			covered[i] = math.NaN()
 		}
 	}
 	p.add([]Point{covered}, func(f *frame) {
 		at := f.place(through)
-		step := Point{direction[0] * f.x.length / (f.x.high - f.x.low), -direction[1] * f.y.length / (f.y.high - f.y.low)}
 		for i := range at {
 			if direction[1-i] == 0 {
 				at[i] = 0
 			}
 		}
-		reach := (f.x.length + f.y.length) / math.Hypot(step[0], step[1])
-		f.within(0, 0, f.x.length, f.y.length, func() {
-			f.path(polyline([]Point{{at[0] - reach*step[0], at[1] - reach*step[1]}, {at[0] + reach*step[0], at[1] + reach*step[1]}}), s.stroke(1.4))
-		})
+		dx := direction[0] * f.x.length / (f.x.high - f.x.low)
+		dy := -direction[1] * f.y.length / (f.y.high - f.y.low)
+		reach := (f.x.length + f.y.length) / math.Hypot(dx, dy)
+		line := polyline(moved(at, -reach, Point{dx, dy}), moved(at, reach, Point{dx, dy}))
+		f.clipped(0, 0, f.x.length, f.y.length, func() { f.path(line, s.stroke(1.4)) })
 	})
 }
 
@@ -40,8 +40,8 @@ func (p *Panel) Arrow(s Style, from, to Point) {
 	p.add([]Point{from, to}, func(f *frame) {
 		tail, tip := f.place(from), f.place(to)
 		angle := math.Atan2(tip[1]-tail[1], tip[0]-tail[0]) * 180 / math.Pi
-		back, side := turned(Point{-9, 4}, angle), turned(Point{-9, -4}, angle)
-		f.path(polyline([]Point{tail, tip})+polyline([]Point{{tip[0] + back[0], tip[1] + back[1]}, tip, {tip[0] + side[0], tip[1] + side[1]}}), s.stroke(lineWidth))
+		left, right := moved(tip, 1, rotated(Point{-9, 4}, angle)), moved(tip, 1, rotated(Point{-9, -4}, angle))
+		f.path(polyline(tail, tip)+polyline(left, tip, right), s.stroke(lineWidth))
 	})
 }
 
@@ -79,10 +79,9 @@ func (p *Panel) Scatter(style func(series int) Style, series ...[]Point) {
 
 // Band shades the area between two lines.
 func (p *Panel) Band(s Style, low, high []Point) {
-	outline := slices.Clone(high)
-	slices.Reverse(outline)
-	outline = append(outline, low...)
-	p.add(outline, func(f *frame) { f.path(polyline(f.placeAll(outline)), s.tint()) })
+	outline := slices.Concat(high, low)
+	slices.Reverse(outline[:len(high)])
+	p.add(outline, func(f *frame) { f.path(f.through(outline), s.tint()) })
 }
 
 // Whiskers draws an upright bar from each low point to its high one.
@@ -91,7 +90,7 @@ func (p *Panel) Whiskers(s Style, low, high []Point) {
 		for i := range low {
 			a, b := f.place(low[i]), f.place(high[i])
 			bar := []Point{{a[0] - 3, a[1]}, {a[0] + 3, a[1]}, a, b, {b[0] - 3, b[1]}, {b[0] + 3, b[1]}}
-			f.path(polyline(bar), s.stroke(1)+` opacity=".7"`)
+			f.path(polyline(bar...), s.stroke(1)+` opacity=".7"`)
 		}
 	})
 }
@@ -103,11 +102,11 @@ func (p *Panel) Ellipse(s Style, centre Point, covariance [2][2]float64, distanc
 	a := math.Sqrt(covariance[0][0])
 	b := covariance[1][0] / a
 	c := math.Sqrt(max(0, covariance[1][1]-b*b))
-	var outline []Point
-	for _, z := range regular(steps, distance, 0) {
-		outline = append(outline, Point{centre[0] + a*z[0], centre[1] + b*z[0] + c*z[1]})
+	outline := regular(steps, distance, 0)
+	for i, z := range outline {
+		outline[i] = Point{centre[0] + a*z[0], centre[1] + b*z[0] + c*z[1]}
 	}
-	p.add(outline, func(f *frame) { f.path(polyline(f.placeAll(append(outline, outline[0]))), s.stroke(1.3)) })
+	p.add(outline, func(f *frame) { f.path(f.through(append(outline, outline[0])), s.stroke(1.3)) })
 }
 
 // Histogram counts values into equal bins across the X axis, which must be
@@ -128,11 +127,16 @@ func (p *Panel) Histogram(s Style, values []float64, bins int) float64 {
 		before = count
 	}
 	p.add(outline, func(f *frame) {
-		data := polyline(f.placeAll(outline))
+		data := f.through(outline)
 		f.path(data, s.fill(0.35))
 		f.path(data, s.stroke(1.2))
 	})
 	return slices.Max(counts)
+}
+
+// labelShifts are the places to try for a label, in units of its own size.
+var labelShifts = []Point{
+	{0, -0.5}, {0, 0.5}, {0.5, 0}, {-0.5, 0}, {0, -1}, {0, 1}, {1, 0}, {-1, 0}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1},
 }
 
 // Label writes a few characters at a point, or just beside it if another label
@@ -140,16 +144,16 @@ func (p *Panel) Histogram(s Style, values []float64, bins int) float64 {
 func (p *Panel) Label(at Point, text string) {
 	p.add([]Point{at}, func(f *frame) {
 		width, centre := textWidth(text)+3, f.place(at)
-		if !finite(centre[0]) || !finite(centre[1]) {
+		if !visible(centre) {
 			return
 		}
 		spot := centre
-		for _, shift := range []Point{{0, 0}, {0, -0.5}, {0, 0.5}, {0.5, 0}, {-0.5, 0}, {0, -1}, {0, 1}, {1, 0}, {-1, 0}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}} {
-			spot = Point{centre[0] + shift[0]*width, centre[1] + shift[1]*fontSize}
-			if !slices.ContainsFunc(f.labels, func(other Point) bool {
-				return math.Abs(other[0]-spot[0]) < width && math.Abs(other[1]-spot[1]) < fontSize-1
-			}) {
-				break
+		collides := func(other Point) bool {
+			return math.Abs(other[0]-spot[0]) < width && math.Abs(other[1]-spot[1]) < fontSize-1
+		}
+		for _, shift := range labelShifts {
+			if slices.ContainsFunc(f.labels, collides) {
+				spot = Point{centre[0] + shift[0]*width, centre[1] + shift[1]*fontSize}
 			}
 		}
 		f.labels = append(f.labels, spot)

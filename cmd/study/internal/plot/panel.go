@@ -4,12 +4,12 @@ import "math"
 
 // The sizes of a Panel.
 const (
-	panelHeight  = 320
-	narrowWidth  = 340
-	broadWidth   = 430
-	axisHeight   = 42 // below the frame
-	levelSpacing = 38 // between the Y axis's ticks
-	tick         = 4
+	panelHeight = 320
+	narrowWidth = 340
+	broadWidth  = 430
+	axisHeight  = 42 // below the frame
+	tickSpacing = 38 // between the Y axis's ticks
+	tick        = 4
 )
 
 // A Panel is a frame with two axes. Its marks are drawn in the order in which
@@ -33,12 +33,13 @@ type frame struct {
 
 func (f *frame) place(p Point) Point { return Point{f.x.place(p[0]), f.y.length - f.y.place(p[1])} }
 
-func (f *frame) placeAll(points []Point) []Point {
+// through returns the path through the points.
+func (f *frame) through(points []Point) string {
 	placed := make([]Point, len(points))
 	for i, p := range points {
 		placed[i] = f.place(p)
 	}
-	return placed
+	return polyline(placed...)
 }
 
 // add adds a mark, and makes room on the axes for the points that it covers.
@@ -70,11 +71,11 @@ func (p *Panel) draw(c *canvas) (width, height float64) {
 		top = titleHeight
 	}
 	f := &frame{canvas: c, y: p.Y.along(height - top - axisHeight)}
-	_, labels := f.y.ticks(levelSpacing)
+	_, labels := f.y.ticks(tickSpacing)
 	left := max(52, math.Ceil(widest(labels))+26)
 	f.x = p.X.along(width - left - right)
 	if p.Title != "" {
-		c.text(left, 11, p.Title, titled)
+		c.text(left, 11, p.Title, titleFont)
 	}
 	if p.TrueAngles {
 		unit := max((f.x.high-f.x.low)/f.x.length, (f.y.high-f.y.low)/f.y.length)
@@ -92,7 +93,7 @@ func (p *Panel) draw(c *canvas) (width, height float64) {
 		if p.NoGrid {
 			overhang = -0.5
 		}
-		c.within(-overhang, -overhang, f.x.length+2*overhang, f.y.length+2*overhang, func() {
+		c.clipped(-overhang, -overhang, f.x.length+2*overhang, f.y.length+2*overhang, func() {
 			c.at(overhang, overhang, func() {
 				for _, mark := range p.marks {
 					mark(f)
@@ -116,19 +117,19 @@ func (f *frame) drawXAxis(grid bool) {
 			f.rule(Point{x, 0}, Point{x, height}, faint)
 		}
 		f.rule(Point{x, height}, Point{x, height + tick}, muted)
-		f.text(x, height+14, labels[i], centred+quiet)
+		f.text(x, height+14, labels[i], centred+mutedText)
 	}
 	f.text(f.x.length/2, height+axisHeight-9, f.x.Label, centred)
 }
 
 func (f *frame) drawYAxis(grid bool) {
-	values, labels := f.y.ticks(levelSpacing)
+	values, labels := f.y.ticks(tickSpacing)
 	for i, value := range values {
 		y := f.y.length - f.y.place(value)
 		if grid {
 			f.rule(Point{0, y}, Point{f.x.length, y}, faint)
 		}
 		f.rule(Point{-tick, y}, Point{0, y}, muted)
-		f.text(-tick-3, y, labels[i], ending+quiet)
+		f.text(-tick-3, y, labels[i], rightAligned+mutedText)
 	}
 }

@@ -29,14 +29,15 @@ var shapes = [][]Point{
 	cross(45),
 }
 
-func turned(p Point, degrees float64) Point {
+func rotated(p Point, degrees float64) Point {
 	sin, cos := math.Sincos(degrees * math.Pi / 180)
 	return Point{p[0]*cos - p[1]*sin, p[0]*sin + p[1]*cos}
 }
 
+// regular returns the corners of a regular polygon, from the angle start.
 func regular(corners int, radius, start float64) (points []Point) {
 	for i := range corners {
-		points = append(points, turned(Point{radius, 0}, start+360*float64(i)/float64(corners)))
+		points = append(points, rotated(Point{radius, 0}, start+360*float64(i)/float64(corners)))
 	}
 	return points
 }
@@ -44,7 +45,7 @@ func regular(corners int, radius, start float64) (points []Point) {
 func cross(start float64) (points []Point) {
 	for arm := range 4 {
 		for _, p := range []Point{{1.35, -0.42}, {1.35, 0.42}, {0.42, 0.42}} {
-			points = append(points, turned(p, start+90*float64(arm)))
+			points = append(points, rotated(p, start+90*float64(arm)))
 		}
 	}
 	return points
@@ -57,10 +58,7 @@ func Series(i int) Style { return Style{colour: colours[i%len(colours)], shape: 
 func Guide() Style { return Style{colour: muted} }
 
 // Dashed returns the style with broken lines.
-func (s Style) Dashed() Style {
-	s.dashed = true
-	return s
-}
+func (s Style) Dashed() Style { return Style{colour: s.colour, shape: s.shape, dashed: true} }
 
 const (
 	lineWidth  = 1.8
@@ -68,7 +66,8 @@ const (
 )
 
 func (s Style) stroke(width float64) string {
-	attributes := fmt.Sprintf(` fill="none" stroke="%s" stroke-width="%s" stroke-linejoin="round"`, s.colour, pixels(width))
+	attributes := fmt.Sprintf(` fill="none" stroke="%s" stroke-width="%s" stroke-linejoin="round"`,
+		s.colour, pixels(width))
 	if s.dashed {
 		attributes += ` stroke-dasharray="5 4"`
 	}
@@ -84,7 +83,7 @@ func (s Style) solid() string { return s.fill(1) + ` stroke="#fff" stroke-width=
 
 // marker returns the path of the style's shape.
 func (s Style) marker(at Point, size float64) string {
-	if !finite(at[0]) || !finite(at[1]) {
+	if !visible(at) {
 		return ""
 	}
 	corners := shapes[s.shape]
@@ -93,7 +92,7 @@ func (s Style) marker(at Point, size float64) string {
 			coordinates(Point{at[0] - size, at[1]}), pixels(size), pixels(2*math.Round(10*size)/10))
 	}
 	var out strings.Builder
-	out.WriteString("M" + coordinates(Point{at[0] + size*corners[0][0], at[1] + size*corners[0][1]}))
+	out.WriteString("M" + coordinates(moved(at, size, corners[0])))
 	for i, p := range corners[1:] {
 		out.WriteString("l" + coordinates(Point{size * (p[0] - corners[i][0]), size * (p[1] - corners[i][1])}))
 	}

@@ -12,7 +12,7 @@ type Heatmap struct {
 
 func (h *Heatmap) draw(c *canvas) (width, height float64) {
 	const top, margin = 4, 8
-	count, longest, widestCell := float64(len(h.Names)), widest(h.Names), 0.0
+	widestCell := 0.0
 	for i := range h.Names {
 		for j := range h.Names {
 			text, _ := h.Cell(i, j)
@@ -21,20 +21,21 @@ func (h *Heatmap) draw(c *canvas) (width, height float64) {
 	}
 	font := ""
 	if len(h.Names) > 12 {
-		font, widestCell = small, widestCell*10/fontSize
+		font, widestCell = smallFont, widestCell*10/fontSize
 	}
+	count, longest := float64(len(h.Names)), widest(h.Names)
 	side := math.Ceil(max(20, min(64, 300/count)))
-	cell, left := Point{max(side, math.Ceil(widestCell+6)), side}, math.Ceil(24+longest+margin)
+	cell := Point{max(side, math.Ceil(widestCell+6)), side}
 	slant, below := longest+4 > cell[0], 22.0
 	if slant {
 		below = longest*math.Sqrt2/2 + 20
 	}
-	bottom := top + count*cell[1]
+	left, bottom := math.Ceil(24+longest+margin), top+count*cell[1]
 	for i, name := range h.Names {
 		x, y := left+(float64(i)+0.5)*cell[0], top+(float64(i)+0.5)*cell[1]
-		c.text(left-margin, y, name, ending)
+		c.text(left-margin, y, name, rightAligned)
 		if slant {
-			c.slanted(x, bottom+margin, 45, name, ending)
+			c.slanted(x, bottom+margin, 45, name, rightAligned)
 		} else {
 			c.text(x, bottom+12, name, centred)
 		}
@@ -42,8 +43,8 @@ func (h *Heatmap) draw(c *canvas) (width, height float64) {
 			h.drawCell(c, i, j, Point{left + float64(j)*cell[0], top + float64(i)*cell[1]}, cell, font)
 		}
 	}
-	c.slanted(9, (top+bottom)/2, 90, h.Down, centred+quiet)
-	c.text(left+count*cell[0]/2, bottom+below+10, h.Across, centred+quiet)
+	c.slanted(9, (top+bottom)/2, 90, h.Down, centred+mutedText)
+	c.text(left+count*cell[0]/2, bottom+below+10, h.Across, centred+mutedText)
 	return left + count*cell[0] + margin, bottom + below + 20
 }
 
@@ -60,40 +61,4 @@ func (h *Heatmap) drawCell(c *canvas, row, column int, at, size Point, font stri
 	if text != "" {
 		c.text(at[0]+size[0]/2, at[1]+size[1]/2, text, centred+font)
 	}
-}
-
-// Bars are named values, as level bars from zero.
-type Bars struct {
-	Title  string
-	Names  []string
-	Values []float64
-	Axis   *Axis // it must hold zero
-}
-
-func (b *Bars) draw(c *canvas) (width, height float64) {
-	const thickness = 18
-	left, top := math.Ceil(widest(b.Names))+12, 6.0
-	if b.Title != "" {
-		top = titleHeight
-		c.text(left, 11, b.Title, titled)
-	}
-	for _, value := range b.Values {
-		b.Axis.include(value)
-	}
-	width = max(narrowWidth, left+200)
-	f := &frame{canvas: c, x: b.Axis.along(width - left - 20)}
-	f.y.length = thickness*float64(len(b.Names)) + 8
-	c.at(left, top, func() {
-		f.drawXAxis(true)
-		zero := f.x.place(0)
-		for i, value := range b.Values {
-			y := 4 + (float64(i)+0.5)*thickness
-			c.text(-8, y, b.Names[i], ending)
-			if end := f.x.place(value); finite(end) {
-				c.rect(min(zero, end), y-6, math.Abs(end-zero), 12, Series(0).fill(1))
-			}
-		}
-		c.rule(Point{zero, 0}, Point{zero, f.y.length}, muted)
-	})
-	return width, top + f.y.length + axisHeight
 }
