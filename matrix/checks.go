@@ -45,16 +45,6 @@ func needDisjoint(operation string, dst, src *Dense) {
 	}
 }
 
-// needSameOrDisjoint is needDisjoint for an elementwise operation, which may work in place.
-func needSameOrDisjoint(operation string, dst, src *Dense) {
-	if same := offset(dst, src) == 0 && (dst.stride == src.stride || dst.rows == 1); !same {
-		needDisjoint(operation, dst, src)
-	}
-}
-
-// asRow returns a matrix of one row that shares x.
-func asRow(x []float64) *Dense { return &Dense{1, len(x), len(x), x, nil} }
-
 // offset returns how many elements b starts after a.
 func offset(a, b *Dense) int {
 	return int(uintptr(unsafe.Pointer(unsafe.SliceData(b.data)))-uintptr(unsafe.Pointer(unsafe.SliceData(a.data)))) >> 3

@@ -2,6 +2,7 @@ package matrix
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/discern/discern/internal/kernel"
@@ -53,13 +54,7 @@ func FromRows(rows [][]float64) *Dense {
 }
 
 // Identity returns the n×n identity matrix.
-func Identity(n int) *Dense {
-	m := New(n, n)
-	for i := range n {
-		m.Set(i, i, 1) // Adding would read first, and fault each new page twice.
-	}
-	return m
-}
+func Identity(n int) *Dense { return Diagonal(slices.Repeat([]float64{1}, n)) }
 
 // Diagonal returns the square matrix with values on its diagonal.
 func Diagonal(values []float64) *Dense {
@@ -121,8 +116,7 @@ func (m *Dense) Clone() *Dense {
 // CopyFrom copies src, which has the same shape and may be m, into m.
 func (m *Dense) CopyFrom(src *Dense) {
 	needShape("CopyFrom", src, m.rows, m.cols)
-	needSameOrDisjoint("CopyFrom", m, src)
-	standardize(m, src, nil, nil, nil)
+	Standardize(m, src, nil, nil, nil)
 }
 
 // Transpose returns a transposed copy of m.

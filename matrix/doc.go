@@ -11,9 +11,9 @@
 //
 // A function that writes to a matrix takes it as its receiver or says so. That
 // matrix must share no element with the other arguments, unless the function allows
-// it. An overlap that would spoil the result panics, except in [Axpy], which is too
-// short to pay for the check. Disjoint views of one matrix are fine. Any number of
-// goroutines may read a matrix at once.
+// it. Disjoint views of one matrix are fine. Products, solves, [Reflect] and
+// [Standardize] with an index panic on an overlap; elementwise operations do not
+// check. Any number of goroutines may read a matrix at once.
 //
 // # Errors
 //

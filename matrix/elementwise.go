@@ -12,7 +12,7 @@ func Dot(x, y []float64) float64 {
 	return kernel.Dot(x, y)
 }
 
-// Axpy adds alpha·x to y, which has the same length. y is either x or disjoint from it.
+// Axpy adds alpha·x to y, which has the same length and may be x.
 func Axpy(alpha float64, x, y []float64) {
 	needLength("Axpy", y, len(x))
 	kernel.Axpy(alpha, x, y)
@@ -48,7 +48,6 @@ func (m *Dense) Scale(factor float64) {
 // AddScaled adds factor·b to m. b may be m.
 func (m *Dense) AddScaled(factor float64, b *Dense) {
 	needShape("AddScaled", b, m.rows, m.cols)
-	needSameOrDisjoint("AddScaled", m, b)
 	for i := range m.rows {
 		kernel.Axpy(factor, b.Row(i), m.Row(i))
 	}
@@ -64,7 +63,6 @@ func (m *Dense) AddDiagonal(value float64) {
 // ScaleRows multiplies row i by factors[i].
 func (m *Dense) ScaleRows(factors []float64) {
 	needLength("ScaleRows", factors, m.rows)
-	needDisjoint("ScaleRows", m, asRow(factors))
 	for i, factor := range factors {
 		kernel.Scale(factor, m.Row(i))
 	}
@@ -73,8 +71,7 @@ func (m *Dense) ScaleRows(factors []float64) {
 // ScaleCols multiplies column j by factors[j].
 func (m *Dense) ScaleCols(factors []float64) {
 	needLength("ScaleCols", factors, m.cols)
-	needDisjoint("ScaleCols", m, asRow(factors))
-	standardize(m, m, nil, nil, factors)
+	Standardize(m, m, nil, nil, factors)
 }
 
 // Trace returns the sum of the diagonal.

@@ -13,7 +13,7 @@ func Householder(x []float64) float64 {
 	head, tail := x[0], kernel.Dot(x[1:], x[1:])
 	squares := head*head + tail
 	if !inRange(squares) {
-		if norm := asRow(x).Norm(); norm > 0 && norm <= math.MaxFloat64 {
+		if norm := FromSlice(1, len(x), x).Norm(); norm > 0 && norm <= math.MaxFloat64 {
 			for i := range x {
 				x[i] /= norm
 			}

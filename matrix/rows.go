@@ -9,7 +9,6 @@ import "github.com/discern/discern/internal/kernel"
 func Standardize(dst, src *Dense, index []int32, shift, scale []float64) (finite bool) {
 	if index == nil {
 		needShape("Standardize", dst, src.rows, src.cols)
-		needSameOrDisjoint("Standardize", dst, src)
 	} else {
 		needShape("Standardize", dst, len(index), src.cols)
 		needDisjoint("Standardize", dst, src)
@@ -19,16 +18,12 @@ func Standardize(dst, src *Dense, index []int32, shift, scale []float64) (finite
 			panic(rowError{int(i), src.rows})
 		}
 	}
-	for _, vector := range [...][]float64{shift, scale} {
-		if vector != nil {
-			needLength("Standardize", vector, src.cols)
-			needDisjoint("Standardize", dst, asRow(vector))
-		}
+	if shift != nil {
+		needLength("Standardize", shift, src.cols)
 	}
-	return standardize(dst, src, index, shift, scale)
-}
-
-func standardize(dst, src *Dense, index []int32, shift, scale []float64) (finite bool) {
+	if scale != nil {
+		needLength("Standardize", scale, src.cols)
+	}
 	var g kernel.Gather
 	g.Rows, g.Cols = dst.rows, dst.cols
 	g.Index, g.Shift, g.Scale = index, shift, scale
@@ -40,7 +35,6 @@ func standardize(dst, src *Dense, index []int32, shift, scale []float64) (finite
 // RowSquares sets dst[i] to the sum of the squares in row i of a.
 func RowSquares(dst []float64, a *Dense) {
 	needLength("RowSquares", dst, a.rows)
-	needDisjoint("RowSquares", asRow(dst), a)
 	kernel.RowSquares(dst, a.grid(), a.cols)
 }
 
