@@ -3,8 +3,8 @@
 package kernel
 
 var (
-	avx2   = &form{"avx2", 4, 12}
-	avx512 = &form{"avx512", 8, 24}
+	avx2   = &form{name: "avx2", tileRows: 4, tileCols: 12}
+	avx512 = &form{name: "avx512", tileRows: 8, tileCols: 24}
 )
 
 // The bits that Intel's manual (volume 1, sections 14.3 and 15.2) says to test.

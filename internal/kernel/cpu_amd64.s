@@ -18,14 +18,3 @@ TEXT ·xgetbv(SB), NOSPLIT, $0-4
 	XGETBV
 	MOVL AX, ret+0(FP)
 	RET
-
-// Eight lanes of ones and eight of zeros, for MASK in lanes_amd64.h.
-DATA  ·laneMasks+0(SB)/8, $-1
-DATA  ·laneMasks+8(SB)/8, $-1
-DATA  ·laneMasks+16(SB)/8, $-1
-DATA  ·laneMasks+24(SB)/8, $-1
-DATA  ·laneMasks+32(SB)/8, $-1
-DATA  ·laneMasks+40(SB)/8, $-1
-DATA  ·laneMasks+48(SB)/8, $-1
-DATA  ·laneMasks+56(SB)/8, $-1
-GLOBL ·laneMasks(SB), RODATA|NOPTR, $128

@@ -3,53 +3,53 @@
 package kernel
 
 // Every arm64 processor has NEON.
-var neon = &form{"neon", 4, 8}
+var neon = &form{name: "neon", tileRows: 4, tileCols: 8}
 
 func vectorForms() []*form { return []*form{neon} }
 
 // vectorPart returns how many of n values the assembly takes in steps of four. NEON has
 // no masks, so the rest is left to Go.
-func vectorPart(n int) int {
-	if active == plain {
+func (f *form) vectorPart(n int) int {
+	if f == plain {
 		return 0
 	}
 	return n &^ 3
 }
 
-func tile(p *Product, i, j, rows, cols int) {
-	for width := neon.tileCols; width >= 2 && active == neon && p.Depth > 0; width /= 2 {
+func (f *form) tile(p *Product, i, j, rows, cols int) {
+	for width := neon.tileCols; width >= 2 && f == neon && p.Depth > 0; width /= 2 {
 		if cols >= width {
 			tileNEON(p, i, j, rows, width)
 			j, cols = j+width, cols-width
 		}
 	}
 	if cols > 0 {
-		tileGo(p, i, j, rows, cols)
+		f.portable.tile(p, i, j, rows, cols)
 	}
 }
 
-func dot(x, y []float64) (sum float64) {
-	n := vectorPart(len(x))
+func (f *form) dot(x, y []float64) (sum float64) {
+	n := f.vectorPart(len(x))
 	if n > 0 {
 		sum = dotNEON(x[:n], y)
 	}
-	return sum + dotGo(x[n:], y[n:])
+	return sum + f.portable.dot(x[n:], y[n:])
 }
 
-func axpy(alpha float64, x, y []float64) {
-	n := vectorPart(len(x))
+func (f *form) axpy(alpha float64, x, y []float64) {
+	n := f.vectorPart(len(x))
 	if n > 0 {
 		axpyNEON(alpha, x[:n], y)
 	}
-	axpyGo(alpha, x[n:], y[n:])
+	f.portable.axpy(alpha, x[n:], y[n:])
 }
 
-func rotate(x, y []float64, c, s float64) {
-	n := vectorPart(len(x))
+func (f *form) rotate(x, y []float64, c, s float64) {
+	n := f.vectorPart(len(x))
 	if n > 0 {
 		rotateNEON(x[:n], y, c, s)
 	}
-	rotateGo(x[n:], y[n:], c, s)
+	f.portable.rotate(x[n:], y[n:], c, s)
 }
 
 //go:noescape

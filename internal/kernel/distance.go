@@ -16,10 +16,10 @@ func Distances(d *Distance) {
 	d.Points.needRows(n, padded)
 	d.U.needRows(n, n)
 	clear(d.Sums[:padded:len(d.Sums)])
-	distances(d)
+	active.distances(d)
 }
 
-func distancesGo(d *Distance) {
+func (portable) distances(d *Distance) {
 	n, count := len(d.Mean), d.Count+d.Count%2 // NEON would round an odd column differently
 	var scratch Loan
 	defer scratch.Release()

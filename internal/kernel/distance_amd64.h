@@ -27,8 +27,8 @@
 // NARROW is DESCEND for the row of the triangle that has n elements, if there is one.
 #define NARROW(ROWS, USE, n, skip) CMPQ R13, $n; JLT skip; DESCEND(ROWS, USE); skip:
 
-// lanes_amd64.h defines TALLEST, the rows of a whole tile, and
-// WIDEROWS, the rows of the triangle that have more than four elements.
+// lanes_amd64.h defines TALLEST, the rows of a whole tile, and WIDEROWS, the rows
+// of the triangle that have more than four elements.
 #define STRIP(USE) \
 	TALLEST(APPLY, USE, CLEAR); \
 	TESTQ CX, CX; \

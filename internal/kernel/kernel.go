@@ -12,8 +12,13 @@ package kernel
 
 import "os"
 
-// A form is one implementation of all the kernels.
+// The methods of portable are the kernels in plain Go.
+type portable struct{}
+
+// A form is one implementation of all the kernels. An architecture that has assembly
+// for a kernel overrides that method, in its dispatch file.
 type form struct {
+	portable
 	name string
 	// The largest block of a product that fits the registers. tileRows is a
 	// power of two.
@@ -21,7 +26,7 @@ type form struct {
 }
 
 var (
-	plain  = &form{"go", 2, 3}
+	plain  = &form{name: "go", tileRows: 2, tileCols: 3}
 	forms  = append([]*form{plain}, vectorForms()...) // from slowest to fastest
 	active = choose(os.Getenv("DISCERN_KERNELS"))
 )

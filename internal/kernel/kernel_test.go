@@ -230,7 +230,7 @@ func TestRowLargest(t *testing.T) {
 			finite := RowLargest(best, g, offsets)
 			for i, got := range best {
 				sums := slices.Clone(offsets)
-				axpyGo(1, g.row(i, cols), sums)
+				portable{}.axpy(1, g.row(i, cols), sums)
 				if got != slices.Index(sums, slices.Max(sums)) || !finite {
 					t.Fatalf("got %d and finite %v for %v", got, finite, sums)
 				}
@@ -323,7 +323,7 @@ func TestRotateChain(t *testing.T) {
 				want := g.clone()
 				for i := count - 1; i >= 0; i-- {
 					rotations[i] = Rotation{float64(i + 2), float64(2*i - 3)}
-					rotateGo(want.row(i, cols), want.row(i+1, cols), rotations[i].Cos, rotations[i].Sin)
+					portable{}.rotate(want.row(i, cols), want.row(i+1, cols), rotations[i].Cos, rotations[i].Sin)
 				}
 				RotateChain(g, cols, rotations)
 				same(t, "RotateChain", g.Data, want.Data)

@@ -83,7 +83,7 @@ func (p *Product) multiply(packed bool) {
 				p.panel = j * (p.Depth - 1)
 				p.prefetchStrip(i+rows, rows, j/width)
 			}
-			tile(p, i, j, rows, min(width, end-j))
+			active.tile(p, i, j, rows, min(width, end-j))
 			p.prefetched += p.prefetchStep * p.Depth
 		}
 	}
@@ -98,12 +98,12 @@ func (p *Product) prefetchStrip(next, rows, tile int) {
 	}
 }
 
-// tileGo computes the rows×cols block of p at (i, j).
+// tile computes the rows×cols block of p at (i, j).
 // The conversions keep the compiler from fusing some multiplications and not others,
 // which would make an element depend on its tile.
-func tileGo(p *Product, i, j, rows, cols int) {
+func (portable) tile(p *Product, i, j, rows, cols int) {
 	if rows == 2 && cols == 3 {
-		wholeTileGo(p, i, j)
+		wholeTile(p, i, j)
 		return
 	}
 	a, aStep, b, bStep := p.A.Data, p.A.ColStep, p.B.Data, p.B.RowStep
@@ -118,8 +118,8 @@ func tileGo(p *Product, i, j, rows, cols int) {
 	}
 }
 
-// wholeTileGo is tileGo for 2×3 sums, the most that the compiler keeps in registers.
-func wholeTileGo(p *Product, i, j int) {
+// wholeTile is tile for 2×3 sums, the most that the compiler keeps in registers.
+func wholeTile(p *Product, i, j int) {
 	var s0, s1, s2, t0, t1, t2 float64
 	a, aStep, below, b, bStep := p.A.Data, p.A.ColStep, p.A.RowStep, p.B.Data, p.B.RowStep
 	inA, inB := i*below, p.panel+j

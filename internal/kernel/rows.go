@@ -39,14 +39,14 @@ func Standardize(g *Gather) (finite bool) {
 	step, ahead := batch/g.Cols+1, min(512/g.Cols+1, 32)
 	finite = true
 	for i := 0; i < g.Rows; i += step {
-		finite = standardize(g, i, min(i+step, g.Rows), ahead) && finite
+		finite = active.standardize(g, i, min(i+step, g.Rows), ahead) && finite
 	}
 	return finite
 }
 
-// standardizeGo computes the rows from first up to end. The assembly also
+// standardize computes the rows from first up to end. The assembly also
 // prefetches the row that it will need a given number of rows ahead.
-func standardizeGo(g *Gather, first, end int) (finite bool) {
+func (portable) standardize(g *Gather, first, end, _ int) (finite bool) {
 	finite = true
 	for i := first; i < end; i++ {
 		from := i
@@ -78,14 +78,14 @@ func RowSquares(sums []float64, a Grid, cols int) {
 	}
 	a.needRows(len(sums), cols)
 	for i, step := 0, batch/cols+1; i < len(sums); i += step {
-		rowSquares(sums[i:min(i+step, len(sums))], a.Data[i*a.RowStep:], a.RowStep, cols)
+		active.rowSquares(sums[i:min(i+step, len(sums))], a.Data[i*a.RowStep:], a.RowStep, cols)
 	}
 }
 
-func rowSquaresGo(sums, a []float64, stride, cols int) {
+func (portable) rowSquares(sums, a []float64, stride, cols int) {
 	for i := range sums {
 		row := a[i*stride:][:cols]
-		sums[i] = dot(row, row)
+		sums[i] = active.dot(row, row)
 	}
 }
 
@@ -95,12 +95,12 @@ func RowLargest(best []int, a Grid, offsets []float64) (finite bool) {
 	a.needRows(len(best), len(offsets))
 	finite = true
 	for i, step := 0, batch/len(offsets)+1; i < len(best); i += step {
-		finite = rowLargest(best[i:min(i+step, len(best))], a.Data[i*a.RowStep:], a.RowStep, offsets) && finite
+		finite = active.rowLargest(best[i:min(i+step, len(best))], a.Data[i*a.RowStep:], a.RowStep, offsets) && finite
 	}
 	return finite
 }
 
-func rowLargestGo(best []int, a []float64, stride int, offsets []float64) (finite bool) {
+func (portable) rowLargest(best []int, a []float64, stride int, offsets []float64) (finite bool) {
 	zero := 0.0 // becomes NaN if a value is not finite
 	for i := range best {
 		// Both loops compile without branches, which could not be predicted.
@@ -126,14 +126,14 @@ func ReflectRows(a Grid, rows int, v []float64) {
 	}
 	a.needRows(rows, len(v))
 	for i, step := 0, batch/len(v)+1; i < rows; i += step {
-		reflectRows(a.Data[i*a.RowStep:], a.RowStep, min(step, rows-i), v)
+		active.reflectRows(a.Data[i*a.RowStep:], a.RowStep, min(step, rows-i), v)
 	}
 }
 
-func reflectRowsGo(a []float64, stride, rows int, v []float64) {
+func (portable) reflectRows(a []float64, stride, rows int, v []float64) {
 	for i := range rows {
 		row := a[i*stride:][:len(v)]
-		axpy(-dot(v, row), v, row)
+		active.axpy(-active.dot(v, row), v, row)
 	}
 }
 
@@ -148,13 +148,13 @@ func RotateChain(a Grid, cols int, rotations []Rotation) {
 	}
 	a.needRows(len(rotations)+1, cols)
 	if cols > 0 && len(rotations) > 0 {
-		rotateChain(a.Data, a.RowStep, cols, rotations)
+		active.rotateChain(a.Data, a.RowStep, cols, rotations)
 	}
 }
 
-func rotateChainGo(a []float64, stride, cols int, rotations []Rotation) {
+func (portable) rotateChain(a []float64, stride, cols int, rotations []Rotation) {
 	for i, r := range slices.Backward(rotations) {
-		rotate(a[i*stride:][:cols], a[(i+1)*stride:][:cols], r.Cos, r.Sin)
+		active.rotate(a[i*stride:][:cols], a[(i+1)*stride:][:cols], r.Cos, r.Sin)
 	}
 }
 
@@ -166,12 +166,12 @@ func Transpose(dst, src Grid, rows, cols int) {
 	for i := 0; i < rows; i += side {
 		for j := 0; j < cols; j += side {
 			to, from := dst.Data[j*dst.RowStep+i:], src.Data[i*src.RowStep+j:]
-			transpose(to, dst.RowStep, from, src.RowStep, min(side, rows-i), min(side, cols-j))
+			active.transpose(to, dst.RowStep, from, src.RowStep, min(side, rows-i), min(side, cols-j))
 		}
 	}
 }
 
-func transposeGo(dst []float64, dstStride int, src []float64, srcStride, rows, cols int) {
+func (portable) transpose(dst []float64, dstStride int, src []float64, srcStride, rows, cols int) {
 	for i := range rows {
 		for j, v := range src[i*srcStride:][:cols] {
 			dst[j*dstStride+i] = v

@@ -22,15 +22,15 @@ func UpdateAndMultiply(s *Symmetric) {
 	s.A.needRows(n, n)
 	for first := 0; first < n; first += Line {
 		if s.Upwards {
-			symmetricRows(s, n-Line-first)
+			active.symmetricRows(s, n-Line-first)
 		} else {
-			symmetricRows(s, first)
+			active.symmetricRows(s, first)
 		}
 	}
 }
 
-// symmetricRowsGo does the work of Line rows, and of the columns that mirror them.
-func symmetricRowsGo(s *Symmetric, first int) {
+// symmetricRows does the work of Line rows, and of the columns that mirror them.
+func (portable) symmetricRows(s *Symmetric, first int) {
 	n := len(s.P)
 	v, w, u, p := s.V[:n], s.W[:n], s.U[:n], s.P
 	for i := first; i < first+Line; i++ {
