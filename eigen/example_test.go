@@ -13,8 +13,13 @@ func ExampleSym() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%.6g\n", d.Values)
-	// Output: [3 1]
+	for i, value := range d.Values {
+		vector := d.Vectors.Row(i) // of unit length, and of either sign
+		fmt.Printf("%.6g, along a line of slope %.6g\n", value, vector[1]/vector[0])
+	}
+	// Output:
+	// 3, along a line of slope 1
+	// 1, along a line of slope -1
 }
 
 // Jacobi finds an eigenvalue forty orders of magnitude below the largest.

@@ -63,9 +63,6 @@ func (c *Cholesky) LogDet() (sum float64) {
 	return 2 * sum
 }
 
-// InverseL returns L⁻¹, the lower triangular matrix w for which w·s·wᵀ = I.
-func (c *Cholesky) InverseL() *Dense { return invertLower(&c.l) }
-
 // Inverse returns s⁻¹, exactly symmetric.
 func (c *Cholesky) Inverse() *Dense {
 	inverse := New(c.l.rows, c.l.rows)

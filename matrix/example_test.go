@@ -15,6 +15,16 @@ func ExampleMul() {
 	// [15 22]
 }
 
+// Product reuses its destination, which must not be one of its factors.
+func ExampleProduct() {
+	a := matrix.FromRows([][]float64{{1, 2}, {3, 4}})
+	matrix.Product(a, 1, a.Clone(), matrix.Transposed, matrix.Identity(2), matrix.Plain, 1) // a = aᵀ·I + a
+	fmt.Println(a)
+	// Output:
+	// [2 5]
+	// [5 8]
+}
+
 func ExampleDense_View() {
 	m := matrix.Identity(3)
 	m.View(1, 1, 2, 2).Scale(5)

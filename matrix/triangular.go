@@ -50,14 +50,13 @@ func splitPoint(n int) int {
 	return n / 2
 }
 
-// invertLower returns l⁻¹. It solves for a panel of columns at a time, leaving out
-// the zeros above the panel.
-func invertLower(l *Dense) *Dense {
-	const panel = 2 * tileMultiple
-	n := l.rows
+// InverseL returns L⁻¹, the lower triangular matrix w for which w·s·wᵀ = I.
+func (c *Cholesky) InverseL() *Dense {
+	const panel = 2 * tileMultiple // columns solved for at once, leaving out the zeros above them
+	n := c.l.rows
 	inverse := Identity(n)
 	parallel.Ranges(n, panel, func(lo, hi int) {
-		substitute(l.View(lo, lo, n-lo, n-lo), inverse.View(lo, lo, n-lo, hi-lo), Plain)
+		substitute(c.l.View(lo, lo, n-lo, n-lo), inverse.View(lo, lo, n-lo, hi-lo), Plain)
 	})
 	return inverse
 }

@@ -8,8 +8,8 @@ import (
 )
 
 // A bound evaluates the B(A) of [LogBound] and its gradient, for K classes with
-// means uₖ and covariances Gₖ in n dimensions, and d axes A. With
-// Pₖ = A·Gₖ·Aᵀ, P = aPᵢ + bPⱼ, Δ = uᵢ - uⱼ and y = P⁻¹AΔ, a pair's distance has the gradient
+// means uₖ and covariances Gₖ in n dimensions, and d axes A. With Pₖ = A·Gₖ·Aᵀ,
+// P = aPᵢ + bPⱼ, Δ = uᵢ - uⱼ and y = P⁻¹AΔ, a pair's distance has the gradient
 //
 //	ab·yΔᵀ + (P⁻¹ - ab·yyᵀ)·A·(aGᵢ + bGⱼ) - a·Pᵢ⁻¹·A·Gᵢ - b·Pⱼ⁻¹·A·Gⱼ
 //

@@ -87,15 +87,11 @@ func (ch *Channel) OptimalDecoder() (*matrix.Dense, error) {
 	}
 	// With L⁻¹T = QU, R* is U⁻¹·Qᵀ·L⁻¹.
 	whitened := ch.Tangent.Clone()
-	if whitened.Cols() > whitened.Rows() {
-		return nil, ErrNoDecoder
-	}
 	matrix.SolveLower(noise.L(), whitened, matrix.Plain)
 	q, upper := matrix.QR(whitened)
-	for _, pivot := range upper.Diag() {
-		if math.Abs(pivot) <= 1e-12*whitened.Norm() {
-			return nil, ErrNoDecoder
-		}
+	negligible := func(pivot float64) bool { return math.Abs(pivot) <= 1e-12*whitened.Norm() }
+	if whitened.Cols() > whitened.Rows() || slices.ContainsFunc(upper.Diag(), negligible) {
+		return nil, ErrNoDecoder
 	}
 	matrix.SolveLower(noise.L(), q, matrix.Transposed)
 	decoder := q.Transpose()

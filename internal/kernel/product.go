@@ -94,7 +94,8 @@ func (p *Product) multiply(packed bool) {
 func (p *Product) prefetchStrip(next, rows, tile int) {
 	p.prefetchStep = 0
 	if p.A.ColStep == 1 && tile < rows && next+tile < p.Rows {
-		p.Ahead, p.prefetched, p.prefetchStep = p.A.Data, 8*(next+tile)*p.A.RowStep, 8
+		p.Ahead = p.A.Data
+		p.prefetched, p.prefetchStep = 8*(next+tile)*p.A.RowStep, 8
 	}
 }
 

@@ -74,8 +74,7 @@ func createTemporary(target Target) (file *os.File, replaces bool, err error) {
 		file, err = create(os.TempDir(), 0o600) // The file can be written, though its folder cannot.
 		return file, false, err
 	}
-	replaces = canReplace(target.Info, file)
-	if replaces {
+	if replaces = canReplace(target.Info, file); replaces {
 		_ = file.Chmod(target.Info.Mode().Perm()) // Some file systems have no modes.
 	}
 	return file, replaces, nil

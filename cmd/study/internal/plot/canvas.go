@@ -16,10 +16,8 @@ import (
 // A Point is an x and a y.
 type Point = [2]float64
 
-// moved returns p + times·step.
-func moved(p Point, times float64, step Point) Point {
-	return Point{p[0] + times*step[0], p[1] + times*step[1]}
-}
+// moved returns p + t·step.
+func moved(p Point, t float64, step Point) Point { return Point{p[0] + t*step[0], p[1] + t*step[1]} }
 
 // The colours of what is not data.
 const (

@@ -121,7 +121,8 @@ func (p *Panel) Histogram(s Style, values []float64, bins int) float64 {
 	var outline []Point
 	before := 0.0
 	for i, count := range append(counts, 0) {
-		if x := p.X.low + float64(i)*width; count != before {
+		if count != before {
+			x := p.X.low + float64(i)*width
 			outline = append(outline, Point{x, before}, Point{x, count})
 		}
 		before = count
