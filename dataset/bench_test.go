@@ -28,7 +28,7 @@ func BenchmarkCSV(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
 				s, _ := dataset.Open(path, dataset.Options{})
-				if _, err := s.Scan(b.Context(), discard); err != nil {
+				if _, err := skim(b, s); err != nil {
 					b.Fatal(err)
 				}
 			}
@@ -47,7 +47,7 @@ func BenchmarkFromMatrix(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				s, _ := dataset.FromMatrix(x, labels, dataset.Columns{})
-				if _, err := s.Scan(b.Context(), discard); err != nil {
+				if _, err := skim(b, s); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -158,7 +158,7 @@ func TestLevelLimits(t *testing.T) {
 		return lines("x,town,class", 3*n, func(i int) string { return fmt.Sprintf("1.5,t%d,%s", i/3, ab(i)) })
 	}
 	s, _ := fromText(many(2001), dataset.Options{Categorical: []string{"town"}})
-	_, err := s.Scan(t.Context(), discard)
+	_, err := skim(t, s)
 	says(t, err, "limit of 2000", "Options.Ignore")
 	refused(t, many(10001), dataset.Options{Label: "town"}, "limit of 10000", "Options.Label")
 	refused(t, clean+"1,2,3,"+strings.Repeat("x", 1001)+"\n", dataset.Options{}, "line 8", "limit of 1000 bytes")

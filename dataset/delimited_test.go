@@ -206,7 +206,7 @@ func TestErrorsHaveAPlace(t *testing.T) {
 	path := write(t, lines("x,class", 200000, func(i int) string { return "1.5," + ab(i) })+"\r\noops,a\n")
 	s, err := dataset.Open(path, dataset.Options{})
 	if err == nil {
-		_, err = s.Scan(t.Context(), discard)
+		_, err = skim(t, s)
 	}
 	var e *dataset.Error
 	if !errors.As(err, &e) || e.File != path || e.Line != 200003 || e.Column != `column "x"` {

@@ -23,11 +23,13 @@ func ExampleOpen() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	report, err := source.Scan(context.Background(), discard)
+	report, err := source.Read(context.Background(), dataset.Pass{Visit: discard})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(strings.Join(report.Notes(), "\n"))
+	for _, note := range report.Notes() {
+		fmt.Println(note)
+	}
 	// Output:
 	// Read 5 rows from standard input with 2 features ("colour" as categories); the label is column "class", with 2 classes: "large" and "small".
 	// Left out "id": an id or a row counter (Options.Features keeps a column).
@@ -42,19 +44,19 @@ func ExampleSource_Under() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	report, err := training.Scan(context.Background(), discard)
+	schema, err := training.Schema(context.Background())
 	if err != nil {
 		log.Fatal(err)
 	}
 
 	source, err := dataset.Open("-", dataset.Options{Stdin: strings.NewReader("Height,note,Width\n25,new,3\n12,,?\n")})
 	if err == nil {
-		source, err = source.Under(report.Schema)
+		source, err = source.Under(schema)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
-	_, err = source.Scan(context.Background(), func(b *dataset.Batch) error {
+	err = source.Scan(context.Background(), func(b *dataset.Batch) error {
 		for i := range b.Values.Rows() {
 			fmt.Println(b.Values.Row(i))
 		}
@@ -75,7 +77,7 @@ func ExampleMerge() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		report, err := source.Scan(context.Background(), discard)
+		report, err := source.Read(context.Background(), dataset.Pass{Visit: discard})
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -198,7 +198,7 @@ func TestLongNPYInFortranOrder(t *testing.T) {
 		t.Fatal(err)
 	}
 	next := 0
-	_, err = s.Scan(t.Context(), func(b *dataset.Batch) error {
+	err = s.Scan(t.Context(), func(b *dataset.Batch) error {
 		for i, class := range b.Class {
 			if row := b.Values.Row(i); row[0] != data[next] || row[1] != data[rows+next] || int(class) != next%2 {
 				return fmt.Errorf("row %d is %v, %d", next, row, class)
@@ -257,7 +257,7 @@ func TestSizeLimits(t *testing.T) {
 		{strings.NewReader(strings.Repeat(",", 1<<19) + "1\n"), "more columns than the limit"},
 	} {
 		s, _ := dataset.Open("-", dataset.Options{Stdin: test.r})
-		_, err := s.Scan(t.Context(), discard)
+		_, err := skim(t, s)
 		says(t, err, test.message)
 	}
 }

@@ -3,7 +3,6 @@ package dataset_test
 import (
 	"bytes"
 	"compress/gzip"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,6 +27,8 @@ type contents struct {
 type result struct {
 	contents
 	report  *dataset.Report
+	classes []int32
+	counts  []float64
 	groups  []uint64
 	kept    [][]string
 	texts   []string
@@ -36,52 +37,60 @@ type result struct {
 	rescans int
 }
 
-func (r *result) notes() string { return strings.Join(r.report.Notes(), "\n") }
+func (r *result) notes() string { return fmt.Sprint(r.report.Notes()) }
 
-// collect scans a source as a trainer would.
+// collect reads a source as a trainer would, learning the schema in the same pass.
 func collect(t testing.TB, s *dataset.Source) (*result, error) {
-	for rescans := 0; ; rescans++ {
-		r := &result{rescans: rescans}
-		var classes []int32
-		var err error
-		r.report, err = s.Scan(t.Context(), func(b *dataset.Batch) error {
-			for i := range b.Values.Rows() {
-				if b.Empty != nil && b.Empty[i] {
-					r.empty = append(r.empty, len(r.Rows))
-				}
-				r.Rows = append(r.Rows, slices.Clone(b.Values.Row(i)))
-			}
-			classes, r.Weights, r.groups = append(classes, b.Class...), append(r.Weights, b.Weight...), append(r.groups, b.Group...)
-			r.texts, r.batches = append(r.texts, b.Label...), append(r.batches, b.Values.Rows())
-			r.kept = append(r.kept, make([][]string, len(b.Kept)-len(r.kept))...)
-			for k, column := range b.Kept {
-				r.kept[k] = append(r.kept[k], column...)
-			}
-			return nil
-		})
-		if errors.Is(err, dataset.ErrRescan) {
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		if len(classes) != len(r.Rows) || r.report.Rows != int64(len(r.Rows)) {
-			t.Fatalf("%d rows, %d classes, and %d in the report", len(r.Rows), len(classes), r.report.Rows)
-		}
-		r.sort(classes)
-		return r, nil
+	r := new(result)
+	report, err := s.Read(t.Context(), dataset.Pass{
+		Visit:   r.add,
+		Restart: func() { *r = result{rescans: r.rescans + 1} },
+	})
+	if err != nil {
+		return nil, err
 	}
+	if len(r.classes) != len(r.Rows) || report.Rows != int64(len(r.Rows)) {
+		t.Fatalf("%d rows, %d classes, and %d in the report", len(r.Rows), len(r.classes), report.Rows)
+	}
+	r.report = report
+	r.sort()
+	return r, nil
 }
 
-func (r *result) sort(classes []int32) {
+func (r *result) add(b *dataset.Batch) error {
+	for i := range b.Values.Rows() {
+		if b.Empty != nil && b.Empty[i] {
+			r.empty = append(r.empty, len(r.Rows))
+		}
+		r.Rows = append(r.Rows, slices.Clone(b.Values.Row(i)))
+	}
+	r.classes = append(r.classes, b.Class...)
+	r.Weights = append(r.Weights, b.Weight...)
+	r.counts = append(r.counts, b.Count...)
+	r.groups = append(r.groups, b.Group...)
+	r.texts = append(r.texts, b.Label...)
+	r.batches = append(r.batches, b.Values.Rows())
+	r.kept = append(r.kept, make([][]string, len(b.Kept)-len(r.kept))...)
+	for k, column := range b.Kept {
+		r.kept[k] = append(r.kept[k], column...)
+	}
+	return nil
+}
+
+// skim makes one pass, and keeps only the report.
+func skim(t testing.TB, s *dataset.Source) (*dataset.Report, error) {
+	return s.Read(t.Context(), dataset.Pass{Visit: discard, Restart: func() {}})
+}
+
+func (r *result) sort() {
 	schema, order := r.report.Schema, r.report.Order
 	for _, feature := range schema.Features() {
 		r.Features = append(r.Features, feature.Name)
 	}
 	for i, row := range r.Rows {
 		r.Rows[i] = reorder(row, order.Features)
-		switch k := slices.Index(order.Classes, int(classes[i])); {
-		case classes[i] < 0:
+		switch k := slices.Index(order.Classes, int(r.classes[i])); {
+		case r.classes[i] < 0:
 			r.Labels = append(r.Labels, "")
 		case k < 0:
 			r.Labels = append(r.Labels, "?")

@@ -78,13 +78,13 @@ func TestLongStream(t *testing.T) {
 		return s
 	}
 	s := long("x,class\n1.5,a\n", "2.5,b")
-	if r, err := s.Scan(t.Context(), discard); err != nil || r.Rows != 1+34<<10 {
+	if r, err := skim(t, s); err != nil || r.Rows != 1+34<<10 {
 		t.Fatal(r, err)
 	}
-	_, err := s.Scan(t.Context(), discard)
+	_, err := skim(t, s)
 	says(t, err, "standard input", "more than once", "save it as a file")
 
-	_, err = long(turning(always("2"), always("2")), "1.5,,a").Scan(t.Context(), discard)
+	_, err = skim(t, long(turning(always("2"), always("2")), "1.5,,a"))
 	says(t, err, "cannot be read again", `"z" (mostly empty)`, "Options.Ignore")
 }
 
@@ -105,11 +105,11 @@ func TestScanStops(t *testing.T) {
 	text := turning(ab, ab)
 	s, _ := fromText(text, dataset.Options{})
 	stop, visits := errors.New("stop"), 0
-	if _, err := s.Scan(t.Context(), func(*dataset.Batch) error { visits++; return stop }); err != stop || visits != 1 {
+	if err := s.Scan(t.Context(), func(*dataset.Batch) error { visits++; return stop }); err != stop || visits != 1 {
 		t.Errorf("%d visits, %v", visits, err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := s.Scan(ctx, func(*dataset.Batch) error { visits++; cancel(); return nil }); err != context.Canceled || visits != 2 {
+	if err := s.Scan(ctx, func(*dataset.Batch) error { visits++; cancel(); return nil }); err != context.Canceled || visits != 2 {
 		t.Errorf("%d visits, %v", visits, err)
 	}
 	equal(t, 2*longRows+1, len(must(t, s, nil).Rows))
@@ -120,7 +120,7 @@ func TestScanStops(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		go func() { io.WriteString(writer, start); cancel() }()
 		s, _ := dataset.Open("-", dataset.Options{Stdin: pipe})
-		if _, err := s.Scan(ctx, discard); err != context.Canceled {
+		if err := s.Scan(ctx, discard); err != context.Canceled {
 			t.Errorf("got %v", err)
 		}
 		writer.Close()
@@ -146,7 +146,7 @@ func TestFileThatChanges(t *testing.T) {
 			os.Chtimes(path, info.ModTime(), info.ModTime())
 			s, _ = s.Under(schema) // which has no rows in memory
 		}
-		_, err = s.Scan(t.Context(), discard)
+		_, err = skim(t, s)
 		says(t, fmt.Sprint(name, ": ", err), "changed while it was being read")
 	}
 }

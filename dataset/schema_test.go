@@ -78,18 +78,20 @@ func TestEveryRowIsDeliveredUnderASchema(t *testing.T) {
 
 	row := make([]float64, 6)
 	for i, record := range records {
-		if err := schema.Encode(row, record); err != nil {
+		if _, err := schema.Encode(row, record); err != nil {
 			t.Fatal(err)
 		}
 		equal(t, want[i], row)
 	}
-	says(t, schema.Encode(row, []string{"big", "red", "m"}), `column "Leaf.Size": "big" is not a number`)
-	says(t, schema.Encode(row, []string{"1"}), "1 field for 3 inputs")
+	_, err := schema.Encode(row, []string{"big", "red", "m"})
+	says(t, err, `column "Leaf.Size": "big" is not a number`)
+	_, err = schema.Encode(row, []string{"1"})
+	says(t, err, "1 field for 3 inputs")
 
 	schema.Inputs[0].Optional, schema.Inputs[1].Optional = true, true
 	want = [][]float64{{nan, nan, nan, 0, 0, 1}}
 	equal(t, want, read(t, "sex,Leaf.Size\nm,big\n", dataset.Options{Schema: schema}).Rows)
-	if err := schema.Encode(row, []string{"big", "red", "m"}); err != nil {
+	if _, err := schema.Encode(row, []string{"big", "red", "m"}); err != nil {
 		t.Fatal(err)
 	}
 	equal(t, want[0], row)

@@ -84,21 +84,20 @@ func TestLabelsThatAppearLate(t *testing.T) {
 	}
 }
 
-func TestScanVouched(t *testing.T) {
-	for value, want := range map[float64]error{1: nil, nan: dataset.ErrRescan, math.Inf(1): dataset.ErrRescan} {
-		s, _ := dataset.FromRows([][]float64{{1}, {2}, {value}, {4}}, []int{0, 0, 1, 1}, dataset.Columns{})
-		visit := func(b *dataset.Batch) error {
-			if !b.Values.Finite() && want == nil {
-				t.Errorf("the batch is %v", b.Values)
-			}
-			return nil
-		}
-		if _, err := s.ScanVouched(t.Context(), visit, func() bool { return false }); err != want {
-			t.Errorf("with %v: got %v, want %v", value, err, want)
-		}
-		want = nil
-		if _, err := s.ScanVouched(t.Context(), visit, func() bool { return false }); (err != nil) != math.IsInf(value, 0) {
-			t.Errorf("with %v, the second scan gave %v", value, err)
+func TestAVisitorMayCheckThatValuesAreFinite(t *testing.T) {
+	for _, test := range []struct {
+		value          float64
+		rows, restarts int
+	}{{1, 4, 0}, {nan, 3, 1}, {math.Inf(1), 0, 1}} {
+		s, _ := dataset.FromRows([][]float64{{1}, {2}, {test.value}, {4}}, []int{0, 0, 1, 1}, dataset.Columns{})
+		rows, restarts := 0, 0
+		_, err := s.Read(t.Context(), dataset.Pass{
+			Visit:   func(b *dataset.Batch) error { rows += b.Values.Rows(); return nil },
+			Restart: func() { rows, restarts = 0, restarts+1 },
+			Finite:  func() bool { return false },
+		})
+		if rows != test.rows || restarts != test.restarts || (err != nil) != math.IsInf(test.value, 0) {
+			t.Errorf("with %v: %d rows after %d restarts, and %v", test.value, rows, restarts, err)
 		}
 	}
 }

@@ -91,7 +91,7 @@ func TestLineEndsAcrossReads(t *testing.T) {
 }
 
 func TestFailedReadIsNoEnd(t *testing.T) {
-	in, _ := NewInput("-", io.MultiReader(bytes.NewReader([]byte("1,a\n2,b\n")), iotest.ErrReader(io.ErrUnexpectedEOF)))
+	in, _ := NewInput(nil, "-", io.MultiReader(bytes.NewReader([]byte("1,a\n2,b\n")), iotest.ErrReader(io.ErrUnexpectedEOF)))
 	if _, err := Open(t.Context(), in, Options{}); err != io.ErrUnexpectedEOF {
 		t.Errorf("got %v", err)
 	}
