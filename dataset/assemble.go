@@ -62,7 +62,7 @@ func (a *assembler) addColumns(from int) {
 		switch c := &a.Columns[j]; {
 		case c.Use == roleNumber:
 			a.addNumber(j)
-		case c.Use == roleCategory && c.Asked == undecided:
+		case c.Use == roleCategory && c.Asked == undecided && !a.InMemory:
 			a.categories = append(a.categories, newCoder(j, 2*fewValues, a.matching(c)))
 		case c.Use == roleCategory:
 			a.categories = append(a.categories, newCoder(j, maxCategories, a.matching(c)))

@@ -104,7 +104,7 @@ func (f *findings) useInShard(c *column, kind role) role {
 	switch {
 	case f.isBlank(c):
 		return roleCategory // which keeps the rows, until a merge shows that it holds numbers
-	case kind == roleNumber:
+	case kind == roleNumber, f.InMemory:
 	case f.isDate(c):
 		return roleDate
 	case c.Many || c.distinct(f.present(c)) > fewValues:

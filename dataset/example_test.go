@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"slices"
 	"strings"
 
 	"github.com/discern/discern/dataset"
@@ -90,4 +91,33 @@ func ExampleMerge() {
 	_, _, err = merged.Settle()
 	fmt.Println(merged.Rows, merged.Schema.Classes, orders[0].Classes, orders[1].Classes, err)
 	// Output: 5 [a b] [-1 0] [0 1] <nil>
+}
+
+func ExampleFromRecords() {
+	header := []string{"income", "housing", "class"}
+	records := [][]any{
+		{52.5, "own", "good"},
+		{18, "rent", "bad"},
+		{"31.0", "own", "good"},
+		{nil, "rent", "bad"},
+		{24, "rent", "good"},
+	}
+	source, err := dataset.FromRecords(header, slices.Values(records), dataset.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	err = source.Scan(context.Background(), func(b *dataset.Batch) error {
+		for i, class := range b.Class {
+			fmt.Println(b.Values.Row(i), class)
+		}
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// [52.5 1 0] 1
+	// [18 0 1] 0
+	// [31 1 0] 1
+	// [24 0 1] 1
 }

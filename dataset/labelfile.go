@@ -178,31 +178,31 @@ func (l *labelFile) join(b *table.Block, column int) error {
 	return nil
 }
 
-var noLabel = table.Word{Value: math.NaN()}
+var missingWord = table.Word{Value: math.NaN()}
 
 func (l *labelFile) labelOf(b *table.Block, row int) (table.Word, error) {
 	if b.IsEmpty(row) {
-		return noLabel, l.skipEmpty()
+		return missingWord, l.skipEmpty()
 	}
 	if l.byID != nil {
 		return l.lookUp(b, row)
 	}
 	more, empty, err := l.advanceToLabel()
 	if err != nil {
-		return noLabel, err
+		return missingWord, err
 	}
 	if l.ids != nil && (!more || idKey(l.block, l.row, l.ids.ours) != idKey(b, row, l.ids.theirs)) {
 		if err := l.changeMethod(b, row); err != nil {
-			return noLabel, err
+			return missingWord, err
 		}
 		return l.labelOf(b, row)
 	}
 	l.unpaired[1] += empty
 	switch {
 	case !more:
-		return noLabel, l.mismatch("the data has more rows than these %s")
+		return missingWord, l.mismatch("the data has more rows than these %s")
 	case l.ids == nil && l.unpaired[0] > 0 && l.unpaired[1] > 0:
-		return noLabel, b.Errorf(row, "", "the data and its labels have empty rows in different places, so they may not pair up; delete those rows")
+		return missingWord, b.Errorf(row, "", "the data and its labels have empty rows in different places, so they may not pair up; delete those rows")
 	}
 	l.row++
 	l.taken++
@@ -272,9 +272,9 @@ func (l *labelFile) lookUp(b *table.Block, row int) (table.Word, error) {
 		l.taken++
 		return label, nil
 	case l.ids.sameName:
-		return noLabel, nil
+		return missingWord, nil
 	}
-	return noLabel, b.Errorf(row, "", "%s has other rows' ids, but not %s; give the two columns one name to join on them, "+
+	return missingWord, b.Errorf(row, "", "%s has other rows' ids, but not %s; give the two columns one name to join on them, "+
 		"or delete one to pair the rows in order", l.reader.File, phrase.Quote(id))
 }
 

@@ -133,6 +133,15 @@ func (f *findings) merge(part *findings) error {
 	if part.Read == 0 {
 		return nil
 	}
+	for j := range f.Columns {
+		// Where a shard lacks a column that is left out, or passes it over, its values count as missing.
+		if reasons[f.Columns[j].Use] == "" {
+			continue
+		}
+		if from := slices.Index(places, j); from < 0 || part.Columns[from].Use == roleIgnored {
+			f.Columns[j].Missing += part.Read
+		}
+	}
 	for j, place := range places {
 		if place >= 0 {
 			if err := f.mergeColumn(&f.Columns[place], &part.Columns[j]); err != nil {

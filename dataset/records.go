@@ -8,6 +8,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/discern/discern/dataset/internal/table"
@@ -44,7 +45,10 @@ func FromRecords[V any](header []string, records iter.Seq[[]V], o Options) (*Sou
 	if err := checkUTF8("name", header); err != nil {
 		return nil, err
 	}
-	layout := table.Layout{File: "the records", Names: slices.Clone(header), Header: true, Fields: len(header), Files: 1}
+	layout := table.Layout{File: "the records", Header: true, Fields: len(header), Files: 1}
+	for _, name := range header {
+		layout.Names = append(layout.Names, strings.TrimSpace(name))
+	}
 	return newSource(&generated{layout: layout, write: held.write}, o)
 }
 
@@ -85,7 +89,7 @@ func (h *heldRecords) write(_ context.Context, w *rowWriter) error {
 			}
 			text := h.texts[uint32(math.Float64bits(cell))]
 			w.text(text)
-			empty = empty && text == ""
+			empty = empty && strings.TrimSpace(text) == ""
 		}
 		if empty {
 			w.block.MarkEmpty()
@@ -118,8 +122,10 @@ func fieldOf(value any) (number float64, text string, err error) {
 		return float64(v.Int()), "", nil
 	case v.CanUint() && isWhole(float64(v.Uint())):
 		return float64(v.Uint()), "", nil
-	case v.CanFloat(), v.CanInt(), v.CanUint(), v.Kind() == reflect.Bool, v.Kind() == reflect.String:
+	case v.CanFloat(), v.CanInt(), v.CanUint(), v.Kind() == reflect.Bool:
 		return math.NaN(), fmt.Sprint(value), nil
+	case v.Kind() == reflect.String:
+		return math.NaN(), v.String(), nil
 	}
 	return 0, "", fmt.Errorf("a %T is neither text nor a number", value)
 }

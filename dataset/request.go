@@ -44,7 +44,7 @@ func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err e
 	for j := range f.Columns {
 		c := &f.Columns[j]
 		switch named := c.Asked == undecided && !c.Unnamed && !f.InMemory && !f.Sparse; {
-		case named && (isIDName(c.Name) || j == layout.ID-1):
+		case named && c.Use == undecided && (isIDName(c.Name) || j == layout.ID-1):
 			c.Asked = roleID
 		case named && (isIndexName(c.Name) || isDateName(c.Name) || table.IsLabelName(c.Name)):
 			c.Sampled = true
@@ -53,26 +53,6 @@ func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err e
 		}
 	}
 	return f, inputs, err
-}
-
-// leaveOpen lets the inputs be judged by their values, as they still are in the rows
-// that these will join. Their kinds stay those of the schema, unless they were blank.
-func (f *findings) leaveOpen(like *findings, inputs []int) {
-	for i, in := range like.schema().Inputs {
-		c, earlier := &f.Columns[inputs[i]], &like.Columns[in.Position-1]
-		c.Asked = earlier.Asked
-		if like.isBlank(earlier) {
-			c.Type = ""
-		}
-	}
-}
-
-// nameFor returns the name of the column that has a role, or "". f may be nil.
-func (f *findings) nameFor(r role) string {
-	if f == nil || f.asked(r) < 0 {
-		return ""
-	}
-	return f.Columns[f.asked(r)].Name
 }
 
 // askSpecial marks the label, the weight, the count and the group.
@@ -94,7 +74,7 @@ func (f *findings) askSpecial(x *index, layout *table.Layout, o *Options) (err e
 	} {
 		j := special.number - 1
 		if j < 0 && (special.role == roleWeight || special.role == roleCount) {
-			special.given = cmp.Or(special.given, o.like.nameFor(special.role))
+			special.given = cmp.Or(special.given, o.like.columnFor(special.role, f))
 		}
 		if special.given != "" {
 			j, err = x.column(optionFor[special.role], special.given)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -21,126 +22,175 @@ type Rows interface {
 
 	// Scan calls visit with the same rows each time, in the same order. Values has the
 	// schema's features, with NaN for a missing number, and Class its classes, with -1
-	// for no label. If one batch has weights, counts or groups, all must.
+	// for no label. A category with no indicator set is a missing one.
+	// If one batch has weights, counts or groups, all must.
 	Scan(ctx context.Context, visit func(*Batch) error) error
 }
 
 // From returns rows as a Source, which checks them as it does a file's. A Source is
 // returned as it is.
 func From(ctx context.Context, rows Rows) (*Source, error) {
-	if source, ok := rows.(*Source); ok && source != nil {
+	source, isSource := rows.(*Source)
+	switch {
+	case source != nil:
 		return source, nil
-	} else if ok || rows == nil {
+	case isSource || rows == nil:
 		return nil, errors.New("no data was given")
 	}
 	schema, err := rows.Schema(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if schema == nil || len(schema.Inputs) == 0 {
-		return nil, errors.New("the data has no columns")
-	}
-	f := &foreign{rows: rows, schema: schema}
-	errSeen := errors.New("one batch is enough")
-	err = rows.Scan(ctx, func(b *Batch) error {
-		f.first = Batch{Class: some(b.Class, 0, 0), Weight: some(b.Weight, 0, 0), Count: some(b.Count, 0, 0), Group: some(b.Group, 0, 0)}
-		return errSeen
-	})
-	if err != nil && !errors.Is(err, errSeen) {
+	if err := checkCustomSchema(schema); err != nil {
 		return nil, err
 	}
-	return &Source{origin: &generated{layout: f.layout(), write: f.write}}, nil
+	c := &customRows{rows: rows, schema: schema}
+	err = c.scan(ctx, func(b *Batch) error {
+		c.labelled, c.weighted = len(b.Class) > 0, len(b.Weight) > 0
+		c.counted, c.grouped = len(b.Count) > 0, len(b.Group) > 0
+		return table.ErrLimit
+	})
+	if err != nil && err != table.ErrLimit {
+		return nil, err
+	}
+	return &Source{origin: &generated{layout: c.layout(), write: c.write}}, nil
 }
 
-// foreign is a program's own Rows.
-type foreign struct {
+// checkCustomSchema is [Schema.Check] for the part of a schema that a program's Rows must give.
+func checkCustomSchema(s *Schema) error {
+	if s == nil || len(s.Inputs) == 0 {
+		return errors.New("the data has no columns")
+	}
+	complete := Schema{Classes: s.Classes, Fields: len(s.Inputs), MatchCase: true}
+	for j, name := range uniqueNames(s.names()) {
+		complete.Inputs = append(complete.Inputs, Input{Name: name, Position: j + 1, Categories: s.Inputs[j].Categories})
+	}
+	return cmp.Or(complete.Check(), checkUTF8("name", append(s.names(), s.Label)))
+}
+
+// customRows adapts a program's own Rows.
+type customRows struct {
 	rows   Rows
 	schema *Schema
-	first  Batch // with no rows: it shows what the batches have
+
+	labelled, weighted, counted, grouped bool // as the first batch is
 }
 
-func (f *foreign) layout() table.Layout {
-	l := table.Layout{Header: true, Fields: len(f.schema.Inputs), Files: 1}
-	for _, in := range f.schema.Inputs {
+func (c *customRows) layout() table.Layout {
+	l := table.Layout{Names: c.schema.names(), Header: true, Fields: len(c.schema.Inputs), Files: 1}
+	for _, in := range c.schema.Inputs {
 		kind := table.Nominal
 		if in.Categories == nil {
 			kind = table.Numeric
 		}
-		l.Names = append(l.Names, in.Name)
 		l.Types = append(l.Types, kind)
 		l.Distinct = append(l.Distinct, in.Categories)
 	}
-	l.Types, l.Distinct = append(l.Types, table.Nominal), append(l.Distinct, f.schema.Classes)
-	l.Label = l.AddColumn(f.first.Class != nil, cmp.Or(f.schema.Label, "label"))
-	if l.Label == 0 {
-		l.Types = l.Types[:l.Fields]
+	if c.labelled {
+		l.Types = append(l.Types, table.Nominal)
+		l.Distinct = append(l.Distinct, c.schema.Classes)
 	}
-	l.Weight = l.AddColumn(f.first.Weight != nil, "weight")
-	l.Count = l.AddColumn(f.first.Count != nil, "count")
-	l.Group = l.AddColumn(f.first.Group != nil, "group")
+	l.Label = l.AddColumn(c.labelled, cmp.Or(c.schema.Label, "label"))
+	l.Weight = l.AddColumn(c.weighted, "weight")
+	l.Count = l.AddColumn(c.counted, "count")
+	l.Group = l.AddColumn(c.grouped, "group")
 	return l
 }
 
-// check refuses a batch that does not fit the schema, or the first batch.
-func (f *foreign) check(b *Batch) error {
-	if b.Values == nil || b.Values.Cols() != f.schema.width() {
-		return fmt.Errorf("a batch does not have the schema's %s", phrase.Count(f.schema.width(), "feature"))
-	}
+// scan visits the batches that have rows. It returns an error from visit as it is,
+// even if the program's Scan wraps or drops it.
+func (c *customRows) scan(ctx context.Context, visit func(*Batch) error) error {
+	var stopped error
+	width := c.schema.width()
+	err := c.rows.Scan(ctx, func(b *Batch) error {
+		switch {
+		case stopped != nil:
+		case b == nil || b.Values == nil || b.Values.Cols() != width:
+			stopped = fmt.Errorf("a batch does not have the schema's %s", phrase.Count(width, "feature"))
+		case b.Values.Rows() > 0:
+			stopped = visit(b)
+		}
+		return stopped
+	})
+	return cmp.Or(stopped, err)
+}
+
+// check refuses a batch that does not fit the schema's classes, or the first batch.
+func (c *customRows) check(b *Batch) error {
 	fits := func(length int, wanted bool) bool {
 		return wanted && length == b.Values.Rows() || !wanted && length == 0
 	}
-	if !fits(len(b.Class), f.first.Class != nil) || !fits(len(b.Weight), f.first.Weight != nil) ||
-		!fits(len(b.Count), f.first.Count != nil) || !fits(len(b.Group), f.first.Group != nil) {
-		return errors.New("a batch needs a class, weight, count and group for each row if the first batch has them, and otherwise none")
+	if !fits(len(b.Class), c.labelled) || !fits(len(b.Weight), c.weighted) ||
+		!fits(len(b.Count), c.counted) || !fits(len(b.Group), c.grouped) {
+		return errors.New("a batch needs a class, weight, count and group for each row " +
+			"if the first batch has them, and otherwise none")
 	}
-	if len(b.Class) > 0 && int(slices.Max(b.Class)) >= len(f.schema.Classes) {
-		return fmt.Errorf("a row has the class %d, and the schema has %s", slices.Max(b.Class), phrase.Count(len(f.schema.Classes), "class"))
+	if n := len(c.schema.Classes); c.labelled && int(slices.Max(b.Class)) >= n {
+		return fmt.Errorf("a row has the class %d, and the schema has %s", slices.Max(b.Class), phrase.Count(n, "class"))
 	}
 	return nil
 }
 
-func (f *foreign) write(ctx context.Context, w *rowWriter) error {
-	return f.rows.Scan(ctx, func(b *Batch) error {
-		if err := f.check(b); err != nil {
-			return err
+func (c *customRows) write(ctx context.Context, w *rowWriter) error {
+	return c.scan(ctx, func(b *Batch) error {
+		err := c.check(b)
+		for i := 0; i < b.Values.Rows() && err == nil; i++ {
+			err = c.writeRow(w, b, i)
 		}
-		for i := range b.Values.Rows() {
-			if err := w.nextRow(); err != nil {
-				return err
-			}
-			f.writeRow(w, b, i)
-		}
-		return nil
+		return err
 	})
 }
 
-func (f *foreign) writeRow(w *rowWriter, b *Batch, i int) {
-	name := func(names []string, k int) {
-		if k < 0 {
-			w.word(noLabel)
-		} else {
-			w.word(table.Markers{}.ReadName(names[k]))
-		}
+func (c *customRows) writeRow(w *rowWriter, b *Batch, i int) error {
+	if err := w.nextRow(); err != nil {
+		return err
 	}
 	values := b.Values.Row(i)
-	for _, in := range f.schema.Inputs {
-		if in.Categories == nil {
-			w.number(values[0])
-		} else {
-			name(in.Categories, slices.Index(values[:in.width()], 1))
-		}
+	for _, in := range c.schema.Inputs {
+		own := values[:in.width()]
 		values = values[in.width():]
+		if in.Categories == nil {
+			w.number(own[0])
+			continue
+		}
+		k, ok := decodeIndicators(own)
+		if !ok {
+			return w.block.Errorf(w.block.Rows-1, "column "+phrase.Quote(in.Name),
+				"its indicators must be 0, but for at most one that is 1")
+		}
+		w.word(levelWord(in.Categories, k))
 	}
-	if b.Class != nil {
-		name(f.schema.Classes, int(b.Class[i]))
+	if c.labelled {
+		w.word(levelWord(c.schema.Classes, int(b.Class[i])))
 	}
-	if b.Weight != nil {
+	if c.weighted {
 		w.number(b.Weight[i] / max(1, b.CountOf(i)))
 	}
-	if b.Count != nil {
+	if c.counted {
 		w.number(b.Count[i])
 	}
-	if b.Group != nil {
+	if c.grouped {
 		w.text("g" + strconv.FormatUint(b.Group[i], 36))
 	}
+	return nil
+}
+
+// decodeIndicators returns the index of the indicator that is 1, or -1 if none is.
+// It reports whether all the others are 0 or NaN.
+func decodeIndicators(indicators []float64) (k int, ok bool) {
+	k = slices.Index(indicators, 1)
+	for j, value := range indicators {
+		if j != k && value != 0 && !math.IsNaN(value) {
+			return k, false
+		}
+	}
+	return k, true
+}
+
+// levelWord returns the kth name as a word, or a missing value if k is negative.
+func levelWord(names []string, k int) table.Word {
+	if k < 0 {
+		return missingWord
+	}
+	return table.Markers{}.ReadName(names[k])
 }

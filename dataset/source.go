@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -103,7 +104,12 @@ func OpenFS(files fs.FS, path string, o Options) (*Source, error) {
 // pipe, only one of up to 32 MB can be scanned twice, as a comparison needs.
 func FromReader(r io.Reader, o Options) (*Source, error) {
 	const name = "the stream"
-	o.Streams = map[string]io.Reader{name: r}
+	if r == nil {
+		return nil, errors.New("no reader was given")
+	}
+	streams := map[string]io.Reader{name: r}
+	maps.Copy(streams, o.Streams)
+	o.Streams = streams
 	return Open(name, o)
 }
 
@@ -145,19 +151,7 @@ func (s *Source) Under(schema *Schema) (*Source, error) {
 		return nil, errors.New("no schema was given")
 	}
 	o := s.options
-	o.Schema, o.Shard = schema, false
-	return newSource(s.origin, o)
-}
-
-// Joining returns the same data as a shard whose report can be merged with the given
-// one. It takes that one's columns, label, weights and counts, unless its own options
-// name others. The report may be nil, or have no rows.
-func (s *Source) Joining(r *Report) (*Source, error) {
-	o := s.options
-	o.Shard = true
-	if r != nil && r.found.Read > 0 {
-		o.Schema, o.like = r.Schema, r.found
-	}
+	o.Schema, o.Shard, o.like = schema, false, nil
 	return newSource(s.origin, o)
 }
 

@@ -36,6 +36,7 @@ type Block struct {
 
 	file    string
 	lines   []int64 // of each row; empty for data that has no lines
+	dropped []int   // the rows that DropEmpty removed, which still count in messages
 	first   int64   // the number of the first line or row
 	modes   []Mode
 	markers Markers
@@ -55,7 +56,8 @@ type given struct {
 func (b *Block) Reset(file string, first int64, modes []Mode, markers Markers) {
 	b.file, b.first, b.modes, b.markers, b.point = file, first, modes, markers, '.'
 	b.Rows, b.Unended = 0, false
-	b.Cells, b.lines, b.Empty = b.Cells[:0], b.lines[:0], b.Empty[:0]
+	b.Cells, b.lines = b.Cells[:0], b.lines[:0]
+	b.Empty, b.dropped = nil, nil
 	b.words = append(b.words[:0], Word{Value: math.NaN()})
 	if b.index == nil {
 		b.index, b.given = map[string]float64{}, map[given]float64{}
@@ -85,6 +87,11 @@ func (b *Block) Word(row, column int) Word {
 // Errorf returns an [Error] in a row of b.
 func (b *Block) Errorf(row int, column, format string, args ...any) *Error {
 	e := &Error{File: b.file, Column: column, Problem: fmt.Sprintf(format, args...)}
+	for _, i := range b.dropped {
+		if i <= row {
+			row++
+		}
+	}
 	if len(b.lines) > 0 {
 		e.Line = b.lines[row]
 	} else {
@@ -137,11 +144,8 @@ func (b *Block) DropEmpty() {
 			kept++
 		}
 	}
-	for _, i := range slices.Backward(b.Empty) {
-		b.lines = slices.Delete(b.lines, min(i, len(b.lines)), min(i+1, len(b.lines)))
-	}
-	b.Rows = kept
-	b.Cells, b.Empty = b.Cells[:kept*b.Width], b.Empty[:0]
+	b.Rows, b.Cells = kept, b.Cells[:kept*b.Width]
+	b.Empty, b.dropped = nil, b.Empty
 }
 
 func (b *Block) mode(column int) Mode {
@@ -246,6 +250,6 @@ func (b *Block) Keep() (kept *Block, size int) {
 	return &Block{
 		Rows: b.Rows, Width: b.Width, Unended: b.Unended, file: b.file, first: b.first,
 		Cells: slices.Clone(b.Cells), Worded: slices.Clone(b.Worded), Empty: slices.Clone(b.Empty),
-		lines: slices.Clone(b.lines), words: slices.Clone(b.words),
+		lines: slices.Clone(b.lines), words: slices.Clone(b.words), dropped: b.dropped,
 	}, size + 8*(len(b.Cells)+len(b.lines)) + b.Width
 }
