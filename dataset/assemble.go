@@ -30,8 +30,9 @@ type assembler struct {
 	blanks               []int // features that are always NaN
 	label                *coder
 	classes              int
-	weight, count, group int  // columns, or -1
-	unknownIsMissing     bool // as in the Schema
+	lastClass            int32 // of the row last delivered
+	weight, count, group int   // columns, or -1
+	unknownIsMissing     bool  // as in the Schema
 
 	statuses []status // of each row of the block
 	rows     []int32  // those to deliver

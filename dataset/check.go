@@ -189,6 +189,10 @@ func (a *assembler) codeLabels(b *table.Block) error {
 		if s.number < 0 && a.purpose == replaying {
 			return table.Changed(a.file)
 		}
+		if a.LabelRuns == 0 || s.number != a.lastClass {
+			a.LabelRuns++
+			a.lastClass = s.number
+		}
 		s.rows++
 		c.codes = append(c.codes, a.classOf(s))
 	}

@@ -40,14 +40,17 @@ func (f *findings) chooseAround(label int) error {
 			c.Use = f.useOf(j, classes)
 		}
 	}
+	if !f.hasInputs() && f.asked(roleCount) >= 0 {
+		// A frequency table of one column may have a single row for each category.
+		f.restore(roleText, roleCategory, func(c *column) bool {
+			return len(c.Sample) > 0 && !c.Many && c.distinct(f.present(c)) <= fewCodes
+		})
+	}
 	if !f.hasInputs() {
 		// Numbers that only their values or their place made ids are all that there is.
-		for j := range f.Columns {
-			c := &f.Columns[j]
-			if c.Use == roleID && c.Asked == undecided && !(f.Header && (c.Unnamed || isIndexName(c.Name))) {
-				c.Use = roleNumber
-			}
-		}
+		f.restore(roleID, roleNumber, func(c *column) bool {
+			return c.Asked == undecided && !(f.Header && (c.Unnamed || isIndexName(c.Name)))
+		})
 	}
 	if !f.hasInputs() {
 		return f.noFeatures()
@@ -56,6 +59,15 @@ func (f *findings) chooseAround(label int) error {
 		return nil
 	}
 	return f.checkVariety(labels, classes, f.present(labels))
+}
+
+// restore uses the columns after all that were left out for a reason, if they pass a test.
+func (f *findings) restore(reason, use role, test func(*column) bool) {
+	for j := range f.Columns {
+		if c := &f.Columns[j]; c.Use == reason && test(c) {
+			c.Use = use
+		}
+	}
 }
 
 func (f *findings) hasInputs() bool {
@@ -134,11 +146,18 @@ func (f *findings) holdsNumbers(c *column) bool {
 	return 2*words <= present
 }
 
-// repeats reports whether a column has at most so many values, and they recur.
+// repeats reports whether a column has at most so many values, and they recur. In a frequency
+// table a value need only recur through its count, unless nearly every row has its own.
 func (f *findings) repeats(c *column, most float64) bool {
-	present := f.present(c)
-	distinct, rows := c.distinct(present), float64(present)
-	return distinct <= most && (2*distinct <= rows+1 || distinct < rows && distinct <= 8 || f.asked(roleCount) >= 0)
+	const handful = 8
+	distinct, rows := c.distinct(f.present(c)), float64(f.present(c))
+	switch {
+	case distinct > most:
+		return false
+	case f.asked(roleCount) >= 0:
+		return distinct <= handful || distinct < nearlyAll*rows
+	}
+	return 2*distinct <= rows+1 || distinct < rows && distinct <= handful
 }
 
 func (f *findings) isDate(c *column) bool {
@@ -159,7 +178,7 @@ func (f *findings) isIndex(j int, classes float64) bool {
 	case !c.Sampled:
 		return false
 	case j == 0 && c.Unnamed && f.Header:
-		return allDistinct || c.Progression.rises(0.5)
+		return allDistinct || c.Sequence.rises(0.5)
 	case c.Fractional || c.Words > 0:
 		return false
 	case j == 0 && c.Unnamed:

@@ -55,6 +55,9 @@ type findings struct {
 	Weightless int64 `json:"weightless,omitempty"`
 	Incomplete int64 `json:"incomplete,omitempty"`
 
+	// LabelRuns counts the runs of delivered rows that share a label. It is 0 until the label is known.
+	LabelRuns int64 `json:"label_runs,omitempty"`
+
 	empty   int64  // rows with nothing in them; only under a schema are they read
 	file    string // for messages; empty if there are several
 	remarks []Note // on what was assumed
@@ -113,7 +116,8 @@ func (f *findings) clone() *findings {
 // fresh returns the same columns and choices, with nothing counted.
 func (f *findings) fresh() *findings {
 	g := *f
-	g.Read, g.Unlabelled, g.Weightless, g.Incomplete = 0, 0, 0, 0
+	g.Read, g.LabelRuns = 0, 0
+	g.Unlabelled, g.Weightless, g.Incomplete = 0, 0, 0
 	g.Columns = slices.Clone(f.Columns)
 	for j := range g.Columns {
 		c := &g.Columns[j]
@@ -163,7 +167,7 @@ func (f *findings) observe(b *table.Block) {
 		default:
 			c.add(b, j, labelKnown && c.Use == roleNumber)
 			if c.Asked == undecided && !f.InMemory && !f.Sparse {
-				c.Progression.add(b, j)
+				c.Sequence.add(b, j)
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package dataset_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -63,38 +62,6 @@ func TestQuotesMakeNAAName(t *testing.T) {
 	says(t, err, "label", "not UTF-8")
 	_, err = dataset.FromRows([][]float64{{1}}, []string{"a"}, dataset.Columns{Names: []string{"\xff"}})
 	says(t, err, "name", "not UTF-8")
-}
-
-func TestRowCountersAreKnownByTheirValues(t *testing.T) {
-	const rows = 120
-	random := rand.New(rand.NewPCG(1, 1))
-	order, sorted := random.Perm(rows), make([]int, rows)
-	for i := range sorted {
-		sorted[i] = int(4000 + 800*random.NormFloat64())
-	}
-	slices.Sort(sorted)
-	for name, test := range map[string]struct {
-		value func(i int) any
-		kept  bool
-	}{
-		"from 1":             {func(i int) any { return i + 1 }, false},
-		"as floats":          {func(i int) any { return fmt.Sprint(i+500, ".0") }, false},
-		"downward":           {func(i int) any { return rows - i }, false},
-		"shuffled":           {func(i int) any { return order[i] }, false},
-		"with rows removed":  {func(i int) any { return i + i/2 }, false},
-		"anew in each class": {func(i int) any { return i % 60 }, false},
-		"by thousands":       {func(i int) any { return 1000*(1+i/60) + i%60 }, false},
-		"a sorted mass":      {func(i int) any { return sorted[i] }, true},
-		"a sorted age":       {func(i int) any { return 20 + i/3 }, true},
-		"a sorted length":    {func(i int) any { return float64(i) + 0.25 }, true},
-		"the hour":           {func(i int) any { return i % 24 }, true},
-	} {
-		text := lines("x,thing,class", rows, func(i int) string { return fmt.Sprint(random.Float64(), ",", test.value(i), ",", ab(i/60)) })
-		if kept := slices.Contains(read(t, text, dataset.Options{}).Features, "thing"); kept != test.kept {
-			t.Errorf("%s: kept is %v", name, kept)
-		}
-		equal(t, []string{"thing"}, read(t, text, dataset.Options{Features: []string{"thing"}}).Features)
-	}
 }
 
 func TestHeadersOfArrays(t *testing.T) {

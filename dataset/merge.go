@@ -149,8 +149,12 @@ func (f *findings) merge(part *findings) error {
 			}
 		}
 	}
-	f.Files, f.Read = f.Files+part.Files, f.Read+part.Read
-	f.Unlabelled, f.Weightless, f.Incomplete = f.Unlabelled+part.Unlabelled, f.Weightless+part.Weightless, f.Incomplete+part.Incomplete
+	f.Files += part.Files
+	f.Read += part.Read
+	f.Unlabelled += part.Unlabelled
+	f.Weightless += part.Weightless
+	f.Incomplete += part.Incomplete
+	f.LabelRuns += part.LabelRuns
 	return nil
 }
 

@@ -168,6 +168,7 @@ var (
 		regexp.MustCompile(`^(index|idx|row|(s|sl|sr)? ?no|nr|num|number|obs|#|sample|case|record|patient|subject)$`),
 	}.matches
 	isDateName = namePattern{[]string{"date", "stamp"}, regexp.MustCompile(`^date( |$)|(^| )(date|datetime|time ?stamp)$`)}.matches
+	isAgeName  = namePattern{[]string{"age"}, regexp.MustCompile(`(^| )age( |$)`)}.matches
 	isYearName = namePattern{[]string{"year", "yr"}, regexp.MustCompile(`(^| )(year|yr)( |$)`)}.matches
 )
 

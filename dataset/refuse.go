@@ -45,8 +45,8 @@ func (f *findings) checkRows() error {
 func (f *findings) checkVariety(label *column, distinct float64, rows int64) error {
 	how := "every row"
 	switch {
-	case f.asked(roleCount) >= 0:
-		return nil
+	case f.asked(roleCount) >= 0 && rows < 2*enoughToJudge:
+		return nil // A frequency table may have one row for each class.
 	case rows > 1 && distinct >= float64(rows):
 	case rows >= 2*enoughToJudge && distinct >= nearlyAll*float64(rows):
 		how = "nearly every row"

@@ -38,7 +38,7 @@ type tally struct {
 	Sample  sample `json:"sample,omitempty"`  // of the distinct words
 	Sampled bool   `json:"sampled,omitempty"` // whether the sample takes in numbers too
 
-	Progression progression `json:"progression,omitzero"`
+	Sequence sequence `json:"progression,omitzero"`
 
 	firstWord *Error // the error that it is, if the column is numeric
 }
@@ -146,7 +146,7 @@ func (t *tally) merge(u *tally) {
 	t.Prose, t.Many, t.Fractional, t.NonYear = t.Prose || u.Prose, t.Many || u.Many, t.Fractional || u.Fractional, t.NonYear || u.NonYear
 	t.Censored += u.Censored
 	t.Undetected += u.Undetected
-	t.Progression.merge(&u.Progression)
+	t.Sequence.merge(&u.Sequence)
 	t.Residues |= u.Residues
 	t.Sampled = t.Sampled || u.Sampled
 	for _, entry := range u.Sample {

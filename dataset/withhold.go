@@ -49,7 +49,7 @@ func (c *column) forgetValues(few, rows int64) {
 		}
 	case roleNumber:
 		// A rare value is taken to differ from all in other shards.
-		salt := scramble(math.Float64bits(c.Progression.Mean) ^ uint64(rows))
+		salt := scramble(math.Float64bits(c.Sequence.Mean) ^ uint64(rows))
 		for i, entry := range old {
 			hash := uint64(entry[0]) << hashShift
 			if entry[1] < few {
