@@ -126,7 +126,9 @@ func (r *filePass) readFile(ctx context.Context, in *table.Input) error {
 	reading := r.reading
 	if r.modes != nil && r.options.Schema == nil {
 		reading.Widths, reading.BaseKnown, reading.ZeroBased = []int{r.first.Fields}, true, r.first.ZeroBased
-		if reading.Names = []string{}; r.first.Header {
+		reading.Headerless = !r.first.Header || r.first.Commented
+		reading.Names = []string{}
+		if r.first.Header {
 			reading.Names = r.first.Names
 		}
 	}

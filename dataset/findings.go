@@ -38,6 +38,7 @@ func (r role) isInput() bool { return r == roleNumber || r == roleCategory }
 // its schema and say what happened, in a size that does not grow with its rows.
 type findings struct {
 	Header    bool     `json:"header,omitempty"`
+	Commented bool     `json:"commented,omitempty"`
 	Fields    int      `json:"fields"`
 	Files     int      `json:"files"`
 	Sparse    bool     `json:"sparse,omitempty"`
@@ -84,7 +85,8 @@ type column struct {
 
 func newFindings(layout *table.Layout, o *Options) *findings {
 	f := &findings{
-		Header: layout.Header, Fields: layout.Fields, Files: layout.Files, Sparse: layout.Sparse, ZeroBased: layout.ZeroBased,
+		Header: layout.Header, Commented: layout.Commented, Fields: layout.Fields,
+		Files: layout.Files, Sparse: layout.Sparse, ZeroBased: layout.ZeroBased,
 		LabelLast: layout.LabelLast || !layout.Header, InMemory: layout.File == "",
 		Shard: o.Shard, MatchCase: o.MatchCase || slices.ContainsFunc(layout.Distinct, needsCase), NA: o.markers(),
 		Columns: make([]column, len(layout.Names)), remarks: slices.Clone(layout.Remarks),

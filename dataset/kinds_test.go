@@ -163,3 +163,60 @@ func TestCountsAreWholeNumbers(t *testing.T) {
 	refused(t, "x,n,w,class\n1.5,2.5,1,a\n2.5,1,1,b\n", o, "line 2", "whole number", "Options.Weight")
 	refused(t, "x,n,w,class\n1.5,-1,1,a\n2.5,1,1,b\n", o, "the count -1 is negative")
 }
+
+func TestAFirstRowOfNumbersIsNotLost(t *testing.T) {
+	rest := func(width int) string {
+		return lines("", 30, func(i int) string { return fmt.Sprint(strings.Repeat("40.5,", width-1), 50+i, ".5") })
+	}
+	for _, first := range []string{"1,2,3", "0,1,2", "0,1,2,3,4,5,6,7,8", "2,1,0"} {
+		width := strings.Count(first, ",") + 1
+		training := lines("", 12, func(i int) string { return strings.Repeat("1.5,", width) + ab(i) })
+		under := dataset.Options{Schema: read(t, training, dataset.Options{}).report.Schema}
+		r := read(t, first+"\n"+rest(width), under)
+		equal(t, 31, len(r.Rows))
+		if first != "2,1,0" {
+			says(t, r.notes(), "could be a header", "Options.Header")
+		}
+		under.Header = dataset.HeaderYes
+		equal(t, 30, len(read(t, first+"\n"+rest(width), under).Rows))
+	}
+
+	// Nor is it in a second file, or for a class named as a label's column might be.
+	files := []string{write(t, "1.5,2.5,3.5,0\n2.5,1.5,3.5,1\n"), write(t, "0,1,2,3\n1.5,2.5,3.5,3\n")}
+	s, err := dataset.OpenAll(files, dataset.Options{Label: "4"})
+	equal(t, []string{"0", "1", "3", "3"}, must(t, s, err).Labels)
+	schema := read(t, "1.5,decoy\n2.5,target\n3.5,decoy\n", dataset.Options{}).report.Schema
+	equal(t, []string{"target", "decoy"}, read(t, "1.5,target\n2.5,decoy\n", dataset.Options{Schema: schema}).Labels)
+
+	// Nor is it where the model's names are the same numbers, in another order.
+	pandas := read(t, "0,1,2,3\n"+replace("oak", "0", "elm", "1")(cleanRows), dataset.Options{}).report.Schema
+	for first, rows := range map[string]int{"0,1,2": 30, "2,1,0": 31, "1,2,1": 31} {
+		equal(t, rows, len(read(t, first+"\n"+rest(3), dataset.Options{Schema: pandas}).Rows))
+	}
+}
+
+func TestACommentNeedNotBeAHeader(t *testing.T) {
+	rows := replace(",", " ")(cleanRows)
+	for _, comment := range []string{"Tall trees near town", "trees measured last spring", "two class tree survey"} {
+		equal(t, "column 1", read(t, "# "+comment+"\n"+rows, dataset.Options{}).Features[0])
+	}
+	insisting := dataset.Options{Header: dataset.HeaderYes}
+	equal(t, cleanContents.Rows, read(t, "# Length width depth kind\n"+rows, insisting).Rows)
+
+	// Words that could be names are taken so, but no other table needs them.
+	words := read(t, "# park tree survey north\n"+rows, dataset.Options{})
+	under := dataset.Options{Schema: words.report.Schema}
+	for _, top := range []string{"", "# wood edge sample south\n", "# wood tree sample south\n", "a b c kind\n"} {
+		equal(t, words.contents, read(t, top+rows, under).contents)
+	}
+	equal(t, [][]float64{{0, 1, 2}, {1.5, 2, 3}}, read(t, "0 1 2\n1.5 2 3\n", under).Rows)
+	equal(t, [][]float64{{3, 2, 1}}, read(t, "# survey tree park\n1 2 3\n", under).Rows)
+	refused(t, "# survey tree lawn\n1 2 3\n", under, `lacks: "park"`)
+
+	// A comment that has none of a model's names is only a comment.
+	under.Schema = read(t, clean, dataset.Options{}).report.Schema
+	equal(t, cleanContents, read(t, "# park tree survey north\n"+rows, under).contents)
+	files := []string{write(t, "# park tree survey north\n"+rows), write(t, "# wood edge sample south\n"+rows)}
+	s, err := dataset.OpenAll(files, dataset.Options{})
+	equal(t, 12, len(must(t, s, err).Rows))
+}

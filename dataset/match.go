@@ -12,12 +12,11 @@ import (
 // match finds a schema's inputs and label among the columns, and marks the
 // rest as ignored. It returns the column of each input, or -1 if it is not read.
 func (f *findings) match(s *Schema, layout *table.Layout, ignore []string) (inputs []int, err error) {
-	label := -1
-	if f.Header && s.Header && !f.Sparse {
-		places, _ := locate(f.names()[:f.Fields], append(s.names(), s.Label))
-		inputs, label = places[:len(s.Inputs)], places[len(s.Inputs)]
-	} else if inputs, label, err = f.matchPositions(s, layout.Sample, ignore); err != nil {
-		return nil, err
+	inputs, label, byName := f.matchNames(s)
+	if !byName {
+		if inputs, label, err = f.matchPositions(s, layout.Sample, ignore); err != nil {
+			return nil, err
+		}
 	}
 	var lacking []string
 	for i, in := range s.Inputs {
@@ -49,6 +48,17 @@ func (f *findings) match(s *Schema, layout *table.Layout, ignore []string) (inpu
 	return inputs, nil
 }
 
+// matchNames finds the inputs and the label by name, if both tables have names. Those that
+// came from a comment may be mere words, so they count only if this table has most of them.
+func (f *findings) matchNames(s *Schema) (inputs []int, label int, ok bool) {
+	if !f.Header || !s.Header || f.Sparse {
+		return nil, -1, false
+	}
+	places, spare := locate(f.names()[:f.Fields], append(s.names(), s.Label))
+	found := f.Fields - len(spare)
+	return places[:len(s.Inputs)], places[len(s.Inputs)], !s.Commented || 2*found > len(s.Inputs)
+}
+
 // adoptNames names a shard's columns as the schema does, so that shards with
 // and without a header can be merged.
 func (f *findings) adoptNames(s *Schema, inputs []int) error {
@@ -66,7 +76,7 @@ func (f *findings) adoptNames(s *Schema, inputs []int) error {
 		c := &f.Columns[columns[i]]
 		c.Name, c.Unnamed = name, c.Unnamed && name == c.Name
 	}
-	f.Header = s.Header
+	f.Header, f.Commented = s.Header, s.Commented
 	return nil
 }
 
@@ -116,7 +126,7 @@ func (f *findings) matchPositions(s *Schema, sample [][]table.Word, ignore []str
 	switch {
 	case f.InMemory || f.Sparse:
 	case f.Header:
-		f.remarks = append(f.remarks, note.New(note.Assumed, "Took the columns by position, since the training table had no names."))
+		f.remarks = append(f.remarks, note.New(note.Assumed, "Took the columns by position, since the training table had no header line."))
 	case how != "" && len(s.Inputs) < s.unlabelledFields():
 		f.remarks = append(f.remarks, note.New(note.Assumed, "Took the %d columns by position, %s.", len(others), how))
 	}

@@ -109,6 +109,7 @@ func (o *Options) reading() (table.Options, error) {
 		if err := s.Check(); err != nil {
 			return t, err
 		}
+		t.Classes, t.Headerless = s.Classes, !s.Header || s.Commented
 		t.Names = []string{}
 		if s.Header {
 			t.Names = s.names()

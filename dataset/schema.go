@@ -17,6 +17,7 @@ type Schema struct {
 	Classes []string `json:"classes"` // numbers in numeric order, then the rest by name
 
 	Header        bool     `json:"header"`               // whether the table named its columns
+	Commented     bool     `json:"commented,omitempty"`  // whether it did so in a comment, which may be mere prose
 	Fields        int      `json:"fields"`               // how many columns it had
 	LabelPosition int      `json:"label_position"`       // from 1; 0 if the labels were apart
 	Sparse        bool     `json:"sparse,omitempty"`     // whether it was a LIBSVM file
@@ -157,7 +158,8 @@ func checkLevels(names []string, limit int, matchCase bool) error {
 func (f *findings) schema() *Schema {
 	s := &Schema{
 		Inputs: make([]Input, 0, len(f.Columns)), Classes: []string{},
-		Header: f.Header, Fields: f.Fields, Sparse: f.Sparse, ZeroBased: f.ZeroBased, NA: slices.Clone(f.NA), MatchCase: f.MatchCase,
+		Header: f.Header, Commented: f.Commented, Fields: f.Fields,
+		Sparse: f.Sparse, ZeroBased: f.ZeroBased, NA: slices.Clone(f.NA), MatchCase: f.MatchCase,
 	}
 	for j := range f.Columns {
 		switch c := &f.Columns[j]; c.Use {

@@ -68,20 +68,38 @@ func (s *sample) count(r record, numeric []bool) (numbers, words int) {
 
 // mayName reports whether r has the shape of a header.
 func (s *sample) mayName(r record) bool {
-	if r.comment { // as NumPy writes a header, or with a first name such as "% fat"
-		marked := strings.IndexAny(r.fields[0].Text, "#%") == 0
-		if s.separator == ' ' {
-			marked = r.numbers == 0 && r.distinct() == r.filled && !slices.ContainsFunc(r.fields, isProse)
-		}
-		return marked && r.filled == s.width && s.fits(r)
+	if !r.comment {
+		return len(r.fields) >= s.width-1 && r.used <= s.fields && (2*r.filled > s.width || r.filled == s.width-1)
 	}
-	return len(r.fields) >= s.width-1 && r.used <= s.fields && (2*r.filled > s.width || r.filled == s.width-1)
+	if r.filled != s.width || !s.fits(r) {
+		return false
+	}
+	if s.separator == ' ' { // as NumPy writes a header
+		return r.numbers == 0 && r.distinct() == r.filled
+	}
+	return strings.IndexAny(r.fields[0].Text, "#%") == 0 // or a first name such as "% fat"
 }
 
-var prose = regexp.MustCompile(`(?i)^(the|this|these|is|are|was|of|by|from|for|with|and|on|data|dataset|file)$|[.:,!]$|^(//|;;)`)
+var (
+	proseWord = regexp.MustCompile(`(?i)^(the|this|these|an|is|are|was|were|of|by|from|for|with|and|on|` +
+		`data|dataset|file|measurements|rows|columns|(creat|generat|collect|export|measur|record|sav)ed)$` +
+		`|[.:,!]$|^(//|;;)`)
+	sentenceCase = regexp.MustCompile(`^\p{Lu}\p{Ll}+( \p{Ll}+){2,}$`)
+)
 
-// isProse reports whether a word is more likely part of a sentence than a column's name.
-func isProse(w Word) bool { return prose.MatchString(w.Text) }
+// isSentence reports whether a comment with one word for each column is prose all the same.
+func (s *sample) isSentence(r record) bool {
+	var words []string
+	for j, w := range r.fields[:r.used] {
+		fraction := func(row record) bool { return j < len(row.fields) && row.fields[j].IsFraction() }
+		misplaced := len(w.Text) > 1 && IsLabelName(w.Text) && slices.ContainsFunc(s.records, fraction)
+		if misplaced || proseWord.MatchString(w.Text) {
+			return true
+		}
+		words = append(words, w.Text)
+	}
+	return sentenceCase.MatchString(strings.Join(words, " ")) && !IsLabelName(words[0])
+}
 
 // findHeader returns the header's index or -1, given that of the first record
 // that is surely not a title, or -1.
@@ -90,29 +108,41 @@ func (s *sample) findHeader(o Options, numeric []bool, solid int) int {
 	if solid >= 0 {
 		top = top[:solid+1]
 	}
-	if known := s.knownHeader(top, o.Names); known >= 0 {
-		return known
+	known := nameSet(o.Names)
+	if header := s.knownHeader(top, o.Names, known); header >= 0 {
+		return header
 	}
 	best, most := -1, 0
 	for i, r := range top {
-		if numbers, words := s.count(r, numeric); i != solid && s.mayName(r) && words > numbers {
-			if n := r.distinct(); n >= most || !r.comment && s.records[best].comment {
-				best, most = i, n
-			}
+		numbers, words := s.count(r, numeric)
+		switch {
+		case i == solid, words <= numbers, !s.mayName(r):
+		case r.comment && !o.Header && s.separator == ' ' && s.isSentence(r):
+		case r.comment && !o.Header && o.Names != nil && r.countNames(known) == 0:
+			// The names to expect are known, and this comment has none of them.
+		case r.distinct() >= most || !r.comment && s.records[best].comment:
+			best, most = i, r.distinct()
 		}
 	}
 	first := slices.IndexFunc(top, func(r record) bool { return !r.comment && s.mayName(r) })
 	switch {
 	case best >= 0 || first < 0:
 		return best
-	case o.Header, first == solid && s.namesAreNumbers(first):
+	case o.Header:
 		return first
-	case slices.Contains(o.Classes, s.records[first].fields[0].Text):
+	case s.records[first].holdsAny(o.Classes):
 		return -1
+	case first == solid && s.namesAreNumbers(first, o.Headerless):
+		return first
 	case o.Names == nil && s.namesText(first, numeric):
 		return first
 	}
 	return -1
+}
+
+// holdsAny reports whether a record has one of the labels, as a word that is no number.
+func (r record) holdsAny(labels []string) bool {
+	return slices.ContainsFunc(r.fields, func(w Word) bool { return w.Kind != Number && slices.Contains(labels, w.Text) })
 }
 
 // namesText reports whether a record is the header of a table that is all text,
@@ -133,29 +163,51 @@ func (s *sample) shift(r record) int {
 	return 0
 }
 
-// knownHeader returns the record that holds most of the expected names, or -1.
-func (s *sample) knownHeader(records []record, names []string) int {
-	if len(names) == 0 {
-		return -1
-	}
-	known := make(map[string]bool, len(names))
+// nameSet returns the names in the form in which they are compared.
+func nameSet(names []string) map[string]bool {
+	set := make(map[string]bool, len(names))
 	for _, name := range names {
-		known[spelling.Name(name)] = true
+		set[spelling.Name(name)] = true
 	}
-	best, most := -1, 0
-	for i, r := range records {
-		found := map[string]bool{}
-		for _, w := range r.fields {
-			if name := spelling.Name(w.Text); name != "" && known[name] {
-				found[name] = true
-			}
+	return set
+}
+
+// countNames returns how many of a nameSet the record has.
+func (r record) countNames(known map[string]bool) int {
+	found := map[string]bool{}
+	for _, w := range r.fields {
+		if name := spelling.Name(w.Text); name != "" && known[name] {
+			found[name] = true
 		}
+	}
+	return len(found)
+}
+
+// hasInOrder reports whether the record has all the names, in their order.
+func (r record) hasInOrder(names []string) bool {
+	for _, w := range r.fields {
+		if len(names) > 0 && w.Text == names[0] {
+			names = names[1:]
+		}
+	}
+	return len(names) == 0
+}
+
+// knownHeader returns the record that holds most of the expected names, or -1.
+func (s *sample) knownHeader(records []record, names []string, known map[string]bool) int {
+	const manyNames = 8 // which no row of numbers matches by chance
+	best, most := -1, 0
+	for i := 0; i < len(records) && len(names) > 0; i++ {
+		r := records[i]
 		needed := min(len(known), s.width)/2 + 1
-		if r.numbers > 0 { // numbers match by chance, so it takes nearly all
+		if r.numbers > 0 { // Numbers match by chance, so it takes nearly all.
 			needed = max(2, len(known)-1)
 		}
-		if len(found) >= needed && len(found) > most && s.mayName(r) {
-			best, most = i, len(found)
+		if r.numbers == r.filled && len(known) < manyNames && !r.hasInOrder(names) {
+			continue
+		}
+		if found := r.countNames(known); found >= needed && found > most && s.mayName(r) {
+			best, most = i, found
 		}
 	}
 	return best
@@ -184,8 +236,9 @@ func (s *sample) recurring(i int) (n int) {
 
 // namesAreNumbers reports whether a record of mostly numbers is a header all
 // the same: one that counts from 0, as pandas writes, or lists years or
-// wavelengths, or has a word such as "label".
-func (s *sample) namesAreNumbers(i int) bool {
+// wavelengths, or has a word such as "label". Where no header is
+// expected, only such a word will do.
+func (s *sample) namesAreNumbers(i int, headerless bool) bool {
 	var numbers []float64
 	words, labelled := 0, false
 	for _, w := range s.records[i].fields {
@@ -203,12 +256,14 @@ func (s *sample) namesAreNumbers(i int) bool {
 	rising, falling, counting := true, true, numbers[0] == math.Trunc(numbers[0])
 	for j := 1; j < len(numbers); j++ {
 		step := numbers[j] - numbers[j-1]
-		rising, falling, counting = rising && step > 0, falling && step < 0, counting && step == 1
+		rising = rising && step > 0
+		falling = falling && step < 0
+		counting = counting && step == 1
 	}
-	fractions := slices.ContainsFunc(s.records[i+1].fields, func(w Word) bool { return w.Kind == Number && w.Value != math.Trunc(w.Value) })
+	fractions := slices.ContainsFunc(s.records[i+1].fields, Word.IsFraction)
 	switch n := len(numbers); {
-	case labelled:
-		return true
+	case labelled || headerless:
+		return labelled
 	case counting && numbers[0] == 0:
 		return n >= 8 || n >= 3 && (fractions || s.outliers(i) > 0) || n >= 2 && words > 0 && fractions
 	case counting && numbers[0] == 1 && n >= 3 && 2*s.outliers(i) > n:

@@ -57,6 +57,7 @@ func openDelimited(layout *Layout, text *lines, start []byte, o Options) (format
 	if header >= 0 {
 		above = header
 		layout.Names, layout.Header = s.names(s.records[header]), true
+		layout.Commented = s.records[header].comment && s.separator == ' '
 		// NumPy and pandas write such headers over bare arrays.
 		layout.LabelLast = s.records[header].comment || s.records[header].countsFrom(0)
 	} else {
@@ -83,6 +84,10 @@ func openDelimited(layout *Layout, text *lines, start []byte, o Options) (format
 	}
 	if header >= 0 && s.records[header].numbers > 0 && !o.Header {
 		layout.Remark("Took the first row of %s as column names, though it holds numbers; Options.Header no reads it as data.", layout.File)
+	}
+	if header < 0 && o.Headerless && !o.NoHeader && len(rows) > 0 && s.namesAreNumbers(first, false) {
+		layout.Remark("Took the first row of %s as data, though it could be a header; Options.Header yes passes over it.",
+			layout.File)
 	}
 	if f.point == ',' {
 		layout.Remark("Read the commas in the numbers of %s as decimal points.", layout.File)

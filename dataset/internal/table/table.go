@@ -78,12 +78,13 @@ type Options struct {
 	KeepEmpty        bool // a row with nothing in it is a row of missing values, and is not passed over
 
 	// What a model, or an earlier file, leads one to expect.
-	Names     []string // names that mark a line as the header
-	Classes   []string // labels that mark the first line of a file of labels as no header
-	Widths    []int    // numbers of fields that a row may have
-	Indices   int      // if positive, the LIBSVM indices to read; the rest are passed over
-	BaseKnown bool     // whether ZeroBased is known
-	ZeroBased bool     // whether LIBSVM indices start at 0
+	Names      []string // names that mark a line as the header
+	Classes    []string // labels that mark the first line as no header
+	Headerless bool     // whether the rows had no header line, so that a first line of numbers is a row
+	Widths     []int    // numbers of fields that a row may have
+	Indices    int      // if positive, the LIBSVM indices to read; the rest are passed over
+	BaseKnown  bool     // whether ZeroBased is known
+	ZeroBased  bool     // whether LIBSVM indices start at 0
 }
 
 // A Type is what a file declares a column to hold.
@@ -102,6 +103,7 @@ type Layout struct {
 	Names     []string // one for each column, empty where it has no name; nil for an empty file
 	Types     []Type   // nil if undeclared
 	Header    bool     // whether the file names its columns
+	Commented bool     // whether it does so in a comment, which may only look like a header
 	Fields    int      // how many columns, from the first, a row writes out by position
 	Sparse    bool     // whether later blocks may add columns, which were 0 until then
 	ZeroBased bool     // whether a sparse file's indices start at 0

@@ -35,6 +35,9 @@ func (w Word) Measurement() (value float64, ok bool) {
 	return w.Value, w.Kind < Infinite || MeansMissing(w.Text)
 }
 
+// IsFraction reports whether the word is a number, but no integer.
+func (w Word) IsFraction() bool { return w.Kind == Number && w.Value != math.Trunc(w.Value) }
+
 // Markers are the values that stand for a missing one, besides the usual ones.
 type Markers struct {
 	texts   []string
