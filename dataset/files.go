@@ -132,7 +132,8 @@ func (r *filePass) readFile(ctx context.Context, in *table.Input) error {
 			reading.Names = r.first.Names
 		}
 	}
-	reader, err := table.Open(ctx, in, reading)
+	open := func() (*table.Reader, error) { return table.Open(ctx, in, reading) }
+	reader, err := open()
 	if err != nil {
 		return err
 	}
@@ -143,17 +144,19 @@ func (r *filePass) readFile(ctx context.Context, in *table.Input) error {
 		}
 		return table.Errorf(in.Name, 0, "the file is empty")
 	}
-	modes, order, err := r.admit(&reader.Layout)
+	modes, order, err := r.admit(&reader.Layout, open)
 	if err != nil {
 		return err
 	}
-	if r.labels != nil && r.labels.ids != nil {
-		id := r.labels.ids.theirs
-		if order != nil {
-			id = slices.Index(order, id)
-		}
+	if r.labels != nil {
 		modes = slices.Clone(modes)
-		modes[id] = table.Text
+		for _, p := range r.labels.ids {
+			id := p.data.index
+			if order != nil {
+				id = slices.Index(order, id)
+			}
+			modes[id] = table.Text
+		}
 	}
 	for b, err := range reader.Blocks(modes, r.limit) {
 		if err == nil {
@@ -170,12 +173,12 @@ func (r *filePass) readFile(ctx context.Context, in *table.Input) error {
 
 // admit returns the modes of a file's columns and, if they stand in another
 // order than the first file's, the place of each.
-func (r *filePass) admit(layout *table.Layout) (modes []table.Mode, order []int, err error) {
+func (r *filePass) admit(layout *table.Layout, open opener) (modes []table.Mode, order []int, err error) {
 	if r.modes == nil {
 		r.first, r.layout = *layout, *layout
 		r.layout.Files = len(r.data)
 		if r.labels != nil {
-			if err := r.labels.describe(&r.layout); err != nil {
+			if err := r.labels.describe(&r.layout, open); err != nil {
 				return nil, nil, err
 			}
 		}

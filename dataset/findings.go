@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset/internal/table"
-	"github.com/discern/discern/internal/phrase"
 )
 
 // A role is what a column is for.
@@ -210,9 +209,4 @@ func (f *findings) errorf(format string, args ...any) error {
 }
 
 // title returns the column as messages name it.
-func (c *column) title() string {
-	if c.Unnamed {
-		return c.Name
-	}
-	return "column " + phrase.Quote(c.Name)
-}
+func (c *column) title() string { return title(c.Name, c.Unnamed) }

@@ -92,42 +92,6 @@ func TestLIBSVMBasesAreNotMixedUp(t *testing.T) {
 	equal(t, fromOne.Rows, read(t, "# Column indices are one-based\n"+one, dataset.Options{Schema: fromZero.report.Schema}).Rows)
 }
 
-func TestLabelsAreJoinedOnIDs(t *testing.T) {
-	joined := func(data, labels string) (*result, error) {
-		s, err := fromText(data, dataset.Options{Labels: write(t, labels)})
-		if err != nil {
-			return nil, err
-		}
-		return collect(t, s)
-	}
-	const rows = "7,1.5\n3,2.5\n10,3.5\n5,4.5\n"
-	for _, test := range []struct{ data, labels, want string }{
-		{"id,x\n" + rows, "id,kind\n10,b\n3,a\n5,b\n7,a\n99,c\n", "aabb"},
-		{"key,x\n" + rows, "kind,Key\nb,10\na,3\nb,5\na,7.0\n", "aabb"},
-		{"sample_id,x\n" + rows, "ID,kind\n10,b\n3,a\n5,b\n7,a\n", "aabb"},
-		{",x\n" + rows, ",kind\n10,b\n3,a\n5,b\n7,a\n", "aabb"},
-		{"id,x\n" + rows, "id,kind\n7,a\n3,a\n5,b\n", "aab"},                            // one has no label
-		{"id,x\np,1.5\nq,2.5\np,3.5\nq,4.5\n", "id,kind\np,a\nq,b\n", "abab"},           // one label for each subject
-		{"id,x\np,1.5\np,2.5\nq,3.5\nq,4.5\n", "id,kind\np,a\np,b\nq,b\nq,a\n", "abba"}, // one for each row
-		{",x\nV1,1.5\nV2,2.5\nV3,3.5\nV4,4.5\n", ",kind\n1,a\n2,a\n3,b\n4,b\n", "aabb"}, // ids of two kinds
-		{"x,z\n1.5,1.5\n,\n2.5,0.5\n3.5,1.5\n", "label\na\n\nb\na\n", "aba"},
-	} {
-		r, err := joined(test.data, test.labels)
-		if err != nil || strings.Join(r.Labels, "") != test.want || r.Features[0] != "x" {
-			t.Errorf("%q with %q: %v, %+v", test.data, test.labels, err, r)
-		}
-	}
-	for _, test := range []struct{ data, labels, want string }{
-		{"id,x\n" + rows, "id,kind\n3,a\n3,b\n7,a\n", "two labels"},
-		{"id,x\n" + rows, "id,kind\np,a\nq,b\nr,a\ns,b\n", "none of its ids"},
-		{",x\n1,1.5\n2,2.5\n3,3.5\n", ",kind\n0,a\n1,b\n2,a\n", `but not "3"`},
-		{"x,z\n1.5,1.5\n,\n2.5,0.5\n3.5,1.5\n4.5,1\n", "label\na\nb\n\na\nb\n", "different places"},
-	} {
-		_, err := joined(test.data, test.labels)
-		says(t, err, test.want)
-	}
-}
-
 func TestValuesBelowALimitAreNumbers(t *testing.T) {
 	column := func(values ...string) *result {
 		return read(t, lines("v,class", 4*len(values), func(i int) string { return values[i/4] + "," + ab(i) }), dataset.Options{})

@@ -1,11 +1,11 @@
 package dataset
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/phrase"
@@ -14,7 +14,8 @@ import (
 // A labelFile is a file of labels. It is read in step with the data, unless both
 // carry ids and those part ways: it is then held in memory, and joined on them.
 type labelFile struct {
-	open  func() (*table.Reader, error)
+	input *table.Input
+	open  opener
 	asked string // the column of labels, if the options name it
 
 	reader *table.Reader
@@ -25,15 +26,10 @@ type labelFile struct {
 	row    int   // the next in block
 	taken  int64 // labels so far
 
-	ids      *idColumns            // nil if labels pair with rows by position
-	byID     map[string]table.Word // nil while the files are in step
-	unpaired [2]int64              // empty rows that only the data had, and that only this file had
-}
+	ids             []*idPair             // nil if labels pair with rows by position
+	byID, byLooseID map[string]table.Word // nil while the files are in step
 
-// idColumns are the columns of ids in the file of labels and in the data.
-type idColumns struct {
-	ours, theirs int
-	sameName     bool // Otherwise only their values can show that they are the same ids.
+	emptyInData, emptyHere int64 // empty rows that have none beside them in the other file
 }
 
 func openLabels(ctx context.Context, in *table.Input, o Options, markers table.Markers) (*labelFile, error) {
@@ -41,7 +37,7 @@ func openLabels(ctx context.Context, in *table.Input, o Options, markers table.M
 	if o.Schema != nil {
 		reading.Classes = o.Schema.Classes
 	}
-	l := &labelFile{asked: o.Label, stop: func() {}}
+	l := &labelFile{input: in, asked: o.Label, stop: func() {}}
 	l.open = func() (*table.Reader, error) { return table.Open(ctx, in, reading) }
 	var err error
 	l.reader, err = l.open()
@@ -57,93 +53,89 @@ func (l *labelFile) close() {
 func (l *labelFile) start() {
 	modes := slices.Repeat([]table.Mode{table.Skip}, max(1, len(l.reader.Names)))
 	modes[l.column] = table.Text
-	if l.ids != nil {
-		modes[l.ids.ours] = table.Text
+	for _, p := range l.ids {
+		modes[p.labels.index] = table.Text
 	}
 	l.next, l.stop = iter.Pull2(l.reader.Blocks(modes, 0))
 	l.block = nil
 }
 
 // describe picks the file's columns, and adds that of the labels to the data's layout.
-func (l *labelFile) describe(data *table.Layout) (err error) {
+func (l *labelFile) describe(data *table.Layout, openData opener) error {
 	if data.Sparse {
 		return table.Errorf(data.File, 0, "a LIBSVM file holds its own labels; leave out Options.Labels")
 	}
-	if l.column, err = labelColumn(&l.reader.Layout, data, l.asked); err != nil {
+	data.Remarks = slices.Concat(data.Remarks, l.reader.Remarks)
+	if len(l.reader.Names) > 1 {
+		if err := l.chooseColumns(data, openData); err != nil {
+			return err
+		}
+	}
+	l.start()
+	name := "label"
+	if l.reader.Header && l.reader.Names[l.column] != "" {
+		name = l.reader.Names[l.column]
+	}
+	data.Names = slices.Clip(data.Names)
+	data.Label = data.AddColumn(true, name)
+	return nil
+}
+
+// chooseColumns finds the labels and the ids in a file of several columns.
+func (l *labelFile) chooseColumns(data *table.Layout, openData opener) error {
+	ours, err := l.open.idColumns(&l.reader.Layout)
+	if err != nil {
 		return err
 	}
-	l.ids = findIDs(&l.reader.Layout, data, l.column)
-	l.start()
-	data.Remarks = slices.Concat(data.Remarks, l.reader.Remarks)
-	if l.ids != nil && l.ids.sameName {
-		data.ID = l.ids.theirs + 1
-		data.Remark("Matched labels to rows by column %s.", phrase.Quote(data.Names[l.ids.theirs]))
+	theirs, err := openData.idColumns(data)
+	if err != nil {
+		return err
 	}
-	data.Names = append(slices.Clip(data.Names), cmp.Or(nameAt(&l.reader.Layout, l.column), "label"))
-	data.Label = len(data.Names)
+	if l.column, err = l.labelColumn(ours, data.Names); err != nil {
+		return err
+	}
+	pairs, err := l.idPairs(ours, theirs, data.Names)
+	if err != nil {
+		return err
+	}
+	if l.ids, err = chooseIDs(l.reader.File, pairs); err != nil {
+		return err
+	}
+	if l.ids == nil {
+		data.Remark("Paired labels with rows in order, since %s shares no ids with the data.", l.reader.File)
+		return nil
+	}
+	var titles []string
+	for _, p := range l.ids {
+		titles = append(titles, p.data.title())
+	}
+	data.Remark("Matched labels to rows by %s.", phrase.Join(titles))
+	if best := l.ids[0]; !best.conflict { // Otherwise it is a category, or its name marks it as an id.
+		data.ID = best.data.index + 1
+	}
 	return nil
 }
 
-func nameAt(layout *table.Layout, column int) string {
-	if column < len(layout.Names) {
-		return layout.Names[column]
+// labelColumn picks the column of labels. Of two columns, it is the one that does not hold ids.
+func (l *labelFile) labelColumn(columns []*idColumn, dataNames []string) (int, error) {
+	names := uniqueNames(l.reader.Names)
+	if l.asked != "" {
+		return newIndex(l.reader.File, names).column("Options.Label", l.asked)
 	}
-	return ""
-}
-
-// mayHoldIDs reports whether a column's name, or its lack of one, suits ids.
-func mayHoldIDs(layout *table.Layout, j int) bool {
-	name := layout.Names[j]
-	return isIDName(name) || isIndexName(name) || j == 0 && name == "" && layout.Header
-}
-
-// labelColumn picks the column of labels, in a file that may also have ids.
-func labelColumn(labels, data *table.Layout, asked string) (int, error) {
-	names := uniqueNames(labels.Names)
-	switch named := slices.IndexFunc(names, table.IsLabelName); {
-	case len(names) <= 1:
-		return 0, nil
-	case asked != "":
-		return newIndex(labels.File, names).column("Options.Label", asked)
-	case named >= 0:
-		return named, nil
-	case len(names) == 2 && labels.Header:
-		for j := range names {
-			if mayHoldIDs(labels, j) || newIndex("", data.Names).find(names[j]) >= 0 {
-				return 1 - j, nil
-			}
-		}
+	if j := slices.IndexFunc(names, table.IsLabelName); j >= 0 {
+		return j, nil
 	}
-	return 0, table.Errorf(labels.File, 0,
+	namedAsIDs := func(c *idColumn) bool { return c.idLike || c.name != "" && newIndex("", dataNames).find(c.name) >= 0 }
+	allDistinct := func(c *idColumn) bool { return c.distinct == len(c.keys) }
+	switch {
+	case len(columns) > 2:
+	case slices.ContainsFunc(columns, namedAsIDs):
+		return count(namedAsIDs(columns[0])), nil
+	case allDistinct(columns[0]) != allDistinct(columns[1]):
+		return count(allDistinct(columns[0])), nil
+	}
+	return 0, table.Errorf(l.reader.File, 0,
 		"a file of labels has one label on each row, and this has %d columns; choose one with Options.Label", len(names))
-}
-
-// findIDs returns the columns by which the two files may be joined, or nil.
-func findIDs(labels, data *table.Layout, label int) *idColumns {
-	inData := newIndex("", data.Names)
-	var found *idColumns
-	for ours, name := range labels.Names {
-		theirs := inData.find(name)
-		switch {
-		case ours == label || name == "" || theirs < 0:
-		case mayHoldIDs(labels, ours) || len(labels.Names) == 2:
-			return &idColumns{ours, theirs, true}
-		case ours == 0:
-			found = &idColumns{ours: ours, theirs: theirs}
-		}
-	}
-	if found != nil || label == 0 {
-		return found
-	}
-	for theirs := range data.Names {
-		if mayHoldIDs(data, theirs) {
-			return &idColumns{theirs: theirs}
-		}
-	}
-	if len(data.Sample) > 0 && data.Sample[0][0].Kind == table.Other {
-		return &idColumns{} // Both start with a column of text.
-	}
-	return nil
 }
 
 // advance reports whether there is another row, at l.row of l.block.
@@ -191,18 +183,19 @@ func (l *labelFile) labelOf(b *table.Block, row int) (table.Word, error) {
 	if err != nil {
 		return missingWord, err
 	}
-	if l.ids != nil && (!more || idKey(l.block, l.row, l.ids.ours) != idKey(b, row, l.ids.theirs)) {
-		if err := l.changeMethod(b, row); err != nil {
+	if l.ids != nil && (!more || l.ownID(strictIDs) != l.dataID(strictIDs, b, row)) {
+		if err := l.holdByID(); err != nil {
 			return missingWord, err
 		}
-		return l.labelOf(b, row)
+		return l.lookUp(b, row)
 	}
-	l.unpaired[1] += empty
+	l.emptyHere += empty
 	switch {
 	case !more:
 		return missingWord, l.mismatch("the data has more rows than these %s")
-	case l.ids == nil && l.unpaired[0] > 0 && l.unpaired[1] > 0:
-		return missingWord, b.Errorf(row, "", "the data and its labels have empty rows in different places, so they may not pair up; delete those rows")
+	case l.ids == nil && l.emptyInData > 0 && l.emptyHere > 0:
+		return missingWord, b.Errorf(row, "",
+			"the data and its labels have empty rows in different places, so they may not pair up; delete those rows")
 	}
 	l.row++
 	l.taken++
@@ -215,67 +208,71 @@ func (l *labelFile) skipEmpty() error {
 	if more && l.block.IsEmpty(l.row) {
 		l.row++
 	} else {
-		l.unpaired[0]++
+		l.emptyInData++
 	}
 	return err
 }
 
-func idKey(b *table.Block, row, column int) string {
-	return matching{matchCase: true, numbers: asWhole}.key(b.Word(row, column).Text)
+// ownID returns the id of the file's next row, and dataID that of a row of the data.
+func (l *labelFile) ownID(rule matching) string {
+	return l.id(rule, func(p *idPair) table.Word { return l.block.Word(l.row, p.labels.index) })
 }
 
-// changeMethod is called at the first row whose id is not the next label's. It
-// holds all labels by id, or else finds that the ids are of different kinds, and
-// starts again without them.
-func (l *labelFile) changeMethod(b *table.Block, row int) error {
-	if err := l.restart(); err != nil {
+func (l *labelFile) dataID(rule matching, b *table.Block, row int) string {
+	return l.id(rule, func(p *idPair) table.Word { return b.Word(row, p.data.index) })
+}
+
+func (l *labelFile) id(rule matching, part func(*idPair) table.Word) string {
+	parts := make([]string, len(l.ids))
+	for i, p := range l.ids {
+		parts[i] = rule.key(part(p).Text)
+	}
+	return strings.Join(parts, "\t")
+}
+
+// holdByID reads all the labels into memory. It is called at the first row whose id is not the next label's.
+func (l *labelFile) holdByID() error {
+	reader, err := l.open()
+	if err != nil {
 		return err
 	}
-	l.byID = map[string]table.Word{}
-	var conflict error
-	for {
-		more, _, err := l.advanceToLabel()
-		if err != nil {
+	l.close()
+	l.reader = reader
+	l.start()
+	l.byID, l.byLooseID = map[string]table.Word{}, map[string]table.Word{}
+	for ; ; l.row++ {
+		if more, _, err := l.advanceToLabel(); !more {
 			return err
-		} else if !more {
-			break
 		}
-		id, label := idKey(l.block, l.row, l.ids.ours), l.block.Word(l.row, l.column)
-		if earlier, twice := l.byID[id]; twice && spell(earlier) != spell(label) && conflict == nil {
-			conflict = l.block.Errorf(l.row, "", "the id %s has two labels, and the data's rows are in another order", phrase.Quote(id))
+		id, label := l.ownID(strictIDs), l.block.Word(l.row, l.column)
+		if earlier, twice := l.byID[id]; twice && id != "" && spell(earlier) != spell(label) {
+			return l.block.Errorf(l.row, l.ids[0].labels.title(),
+				"the id %s has two labels, and the data's rows are in another order", phrase.Quote(id))
 		}
 		l.byID[id] = label
-		l.row++
+		loose := l.ownID(looseIDs)
+		if earlier, twice := l.byLooseID[loose]; twice && spell(earlier) != spell(label) {
+			label = missingWord // as for 3, if 03 and 003 have different labels
+		}
+		l.byLooseID[loose] = label
 	}
-	if _, known := l.byID[idKey(b, row, l.ids.theirs)]; known || l.ids.sameName || l.taken > 0 {
-		return conflict
-	}
-	l.ids, l.byID = nil, nil
-	return l.restart()
-}
-
-func (l *labelFile) restart() error {
-	reader, err := l.open()
-	if err == nil {
-		l.close()
-		l.reader = reader
-		l.start()
-	}
-	return err
 }
 
 func (l *labelFile) lookUp(b *table.Block, row int) (table.Word, error) {
-	id := idKey(b, row, l.ids.theirs)
+	id := l.dataID(strictIDs, b, row)
 	label, known := l.byID[id]
+	if !known {
+		label, known = l.byLooseID[l.dataID(looseIDs, b, row)]
+	}
 	switch {
 	case known && id != "":
 		l.taken++
 		return label, nil
-	case l.ids.sameName:
+	case l.ids[0].sameName:
 		return missingWord, nil
 	}
-	return missingWord, b.Errorf(row, "", "%s has other rows' ids, but not %s; give the two columns one name to join on them, "+
-		"or delete one to pair the rows in order", l.reader.File, phrase.Quote(id))
+	return missingWord, b.Errorf(row, l.ids[0].data.title(), "%s has other rows' ids, but not %s; give the two columns "+
+		"one name to join on them, or delete one to pair the rows in order", l.reader.File, phrase.Quote(id))
 }
 
 // finish checks that the files belong together.
@@ -284,7 +281,7 @@ func (l *labelFile) finish() error {
 	case l.next == nil: // The data had no columns.
 		return nil
 	case l.byID != nil && l.taken == 0:
-		return table.Errorf(l.reader.File, 0, "none of its ids in column %s is among the data's", phrase.Quote(l.reader.Names[l.ids.ours]))
+		return table.Errorf(l.reader.File, 0, "none of its ids in %s is among the data's", l.ids[0].labels.title())
 	case l.ids != nil:
 		return nil
 	}

@@ -20,7 +20,7 @@ func uniqueNames(names []string) []string {
 	repeats := make(map[string]int, len(names))
 	for j, name := range names {
 		if name == "" {
-			name = "column " + strconv.Itoa(j+1)
+			name = numberedName(j)
 		}
 		for unique[j] = name; repeats[unique[j]] > 0; {
 			repeats[name]++
@@ -29,6 +29,16 @@ func uniqueNames(names []string) []string {
 		repeats[unique[j]] = 1
 	}
 	return unique
+}
+
+func numberedName(column int) string { return "column " + strconv.Itoa(column+1) }
+
+// title returns a column as messages name it. The name of an unnamed one is its numberedName.
+func title(name string, unnamed bool) string {
+	if unnamed {
+		return name
+	}
+	return "column " + phrase.Quote(name)
 }
 
 // An index finds columns by name: exactly, or else loosely if just one matches.

@@ -43,8 +43,10 @@ func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err e
 	}
 	for j := range f.Columns {
 		c := &f.Columns[j]
-		switch named := c.Asked == undecided && !c.Unnamed && !f.InMemory && !f.Sparse; {
-		case named && c.Use == undecided && (isIDName(c.Name) || j == layout.ID-1):
+		open := c.Asked == undecided && !f.InMemory && !f.Sparse
+		named := open && !c.Unnamed
+		switch {
+		case c.Use == undecided && (open && j == layout.ID-1 || named && isIDName(c.Name)):
 			c.Asked = roleID
 		case named && (isIndexName(c.Name) || isDateName(c.Name) || table.IsLabelName(c.Name)):
 			c.Sampled = true
