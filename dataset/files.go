@@ -2,8 +2,8 @@ package dataset
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/phrase"
@@ -14,11 +14,8 @@ const cacheSize = 32 << 20
 
 // files is the origin of rows that are in files or streams.
 type files struct {
-	inputs  []*table.Input // the data, and then the file of labels if there is one
-	data    []*table.Input
-	options Options
-	reading table.Options
-	cache   atomic.Pointer[parsed]
+	inputs []*table.Input // the data, and then the file of labels if there is one
+	data   []*table.Input
 }
 
 // parsed is the whole of a small table.
@@ -27,22 +24,6 @@ type parsed struct {
 	modes  []table.Mode
 	blocks []*table.Block
 	size   int
-}
-
-func (f *files) with(o Options) (origin, error) {
-	reading, err := o.reading()
-	return &files{inputs: f.inputs, data: f.data, options: o, reading: reading}, err
-}
-
-func (f *files) streamed() bool { return slices.ContainsFunc(f.inputs, (*table.Input).IsStream) }
-
-func (f *files) checkReplay() error {
-	for _, in := range f.inputs {
-		if err := in.CheckReplay(); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // size returns the data's length in bytes, or 0 if that is not known.
@@ -57,15 +38,15 @@ func (f *files) size() (total int64) {
 	return total
 }
 
-func (f *files) read(ctx context.Context, p pass) error {
-	if done, err := f.readCache(ctx, p); done || err != nil {
+func (f *files) read(ctx context.Context, s *Source, p pass) error {
+	if done, err := f.readCache(ctx, s.cache.Load(), p); done || err != nil {
 		return err
 	}
-	r := &filePass{files: f, pass: p, total: f.size()}
+	r := &filePass{files: f, pass: p, options: &s.options, total: f.size()}
 	r.caching = !p.survey && r.total > 0 && r.total <= cacheSize
 	if len(f.inputs) > len(f.data) {
 		var err error
-		if r.labels, err = openLabels(ctx, f.inputs[len(f.data)], f.options, f.reading.Markers); err != nil {
+		if r.labels, err = openLabels(ctx, f.inputs[len(f.data)], r.options); err != nil {
 			return err
 		}
 		defer r.labels.close()
@@ -81,14 +62,13 @@ func (f *files) read(ctx context.Context, p pass) error {
 		}
 	}
 	if r.caching && r.modes != nil {
-		f.cache.Store(&r.parsed)
+		s.cache.Store(&r.parsed)
 	}
 	return nil
 }
 
 // readCache makes the pass from memory if it can.
-func (f *files) readCache(ctx context.Context, p pass) (done bool, err error) {
-	cache := f.cache.Load()
+func (f *files) readCache(ctx context.Context, cache *parsed, p pass) (done bool, err error) {
 	if cache == nil {
 		return false, nil
 	}
@@ -116,6 +96,7 @@ type filePass struct {
 	*files
 	pass
 	parsed
+	options     *Options
 	first       table.Layout // of the first file, without the column of a file of labels
 	labels      *labelFile
 	caching     bool
@@ -123,16 +104,15 @@ type filePass struct {
 }
 
 func (r *filePass) readFile(ctx context.Context, in *table.Input) error {
-	reading := r.reading
+	reading := r.options.reading()
 	if r.modes != nil && r.options.Schema == nil {
 		reading.Widths, reading.BaseKnown, reading.ZeroBased = []int{r.first.Fields}, true, r.first.ZeroBased
-		reading.Headerless = !r.first.Header || r.first.Commented
-		reading.Names = []string{}
+		reading.Names, reading.Headerless = []string{}, !r.first.Header || r.first.Commented
 		if r.first.Header {
 			reading.Names = r.first.Names
 		}
 	}
-	open := func() (*table.Reader, error) { return table.Open(ctx, in, reading) }
+	open := openerOf(ctx, in, reading)
 	reader, err := open()
 	if err != nil {
 		return err
@@ -211,7 +191,8 @@ func (r *filePass) deliver(b *table.Block, order []int) error {
 	}
 	if r.caching {
 		kept, size := b.Keep()
-		r.blocks, r.parsed.size = append(r.blocks, kept), r.parsed.size+size
+		r.blocks = append(r.blocks, kept)
+		r.parsed.size += size
 		if r.parsed.size > cacheSize {
 			r.caching, r.blocks = false, nil
 		}
@@ -225,7 +206,8 @@ func (r *filePass) deliver(b *table.Block, order []int) error {
 // align returns the place in first of each column of a later file, or nil if
 // the order is the same.
 func align(first, later *table.Layout) ([]int, error) {
-	differs := func(problem string) error {
+	differs := func(format string, args ...any) error {
+		problem := fmt.Sprintf(format, args...)
 		return table.Errorf(later.File, 0, "its columns differ from those of %s: %s", first.File, problem)
 	}
 	switch {
@@ -235,17 +217,17 @@ func align(first, later *table.Layout) ([]int, error) {
 		return nil, nil
 	case first.Header && later.Header:
 	case len(first.Names) != len(later.Names):
-		return nil, differs(phrase.Count(len(later.Names), "column") + " against " + phrase.Count(len(first.Names), "column"))
+		return nil, differs("%s against %d", phrase.Count(len(later.Names), "column"), len(first.Names))
 	default:
 		return nil, nil
 	}
 	wanted, names := uniqueNames(first.Names), uniqueNames(later.Names)
 	order, spare := locate(wanted, names)
 	if j := slices.Index(order, -1); j >= 0 {
-		return nil, differs("it adds " + phrase.Quote(names[j]))
+		return nil, differs("it adds %s", phrase.Quote(names[j]))
 	}
 	if len(spare) > 0 {
-		return nil, differs("it lacks " + phrase.List(spare))
+		return nil, differs("it lacks %s", phrase.List(spare))
 	}
 	if slices.IsSorted(order) {
 		return nil, nil

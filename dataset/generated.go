@@ -9,25 +9,17 @@ import (
 
 // generated is the origin of rows that a function writes cell by cell.
 type generated struct {
-	layout  table.Layout
-	write   func(ctx context.Context, w *rowWriter) error
-	options Options
+	layout table.Layout
+	write  func(ctx context.Context, w *rowWriter) error
 }
 
-func (g *generated) streamed() bool     { return false }
-func (g *generated) checkReplay() error { return nil }
-
-func (g *generated) with(o Options) (origin, error) {
-	return &generated{g.layout, g.write, o}, o.Check()
-}
-
-func (g *generated) read(ctx context.Context, p pass) error {
-	layout := g.layout
-	modes, err := p.prepare(&layout)
+func (g *generated) read(ctx context.Context, s *Source, p pass) error {
+	modes, err := p.prepare(&g.layout)
 	if err != nil {
 		return err
 	}
-	w := newRowWriter(ctx, p, &layout, modes, &g.options, 0)
+	w := &rowWriter{ctx: ctx, visit: p.visit, keepEmpty: s.options.applies()}
+	w.block.Reset(g.layout.File, 1, modes, table.NewMarkers(s.options.markers()))
 	if err := g.write(ctx, w); err != nil {
 		return err
 	}
@@ -36,30 +28,26 @@ func (g *generated) read(ctx context.Context, p pass) error {
 
 // A rowWriter gathers rows into blocks, and hands each to a pass.
 type rowWriter struct {
-	block  table.Block
-	row    []float64
-	column int // the next to write in row
-	flush  func() error
+	ctx       context.Context
+	visit     func(*table.Block) error
+	keepEmpty bool
+	block     table.Block
+	row       []float64
+	column    int // the next to write in row
 }
 
-// newRowWriter returns one whose first row follows so many others.
-func newRowWriter(ctx context.Context, p pass, layout *table.Layout, modes []table.Mode, o *Options, done int) *rowWriter {
-	w := new(rowWriter)
-	markers := table.NewMarkers(o.markers())
-	w.block.Reset(layout.File, int64(done+1), modes, markers)
-	w.flush = func() error {
-		done += w.block.Rows
-		err := cmp.Or(w.block.Finish(), ctx.Err())
-		if !o.applies() {
-			w.block.DropEmpty()
-		}
-		if err == nil && w.block.Rows > 0 {
-			err = p.visit(&w.block)
-		}
-		w.block.Reset(layout.File, int64(done+1), modes, markers)
+func (w *rowWriter) flush() error {
+	defer w.block.Advance(w.block.Rows)
+	if err := cmp.Or(w.block.Finish(), w.ctx.Err()); err != nil {
 		return err
 	}
-	return w
+	if !w.keepEmpty {
+		w.block.DropEmpty()
+	}
+	if w.block.Rows == 0 {
+		return nil
+	}
+	return w.visit(&w.block)
 }
 
 // nextRow starts a row, whose cells must then all be written, in order.

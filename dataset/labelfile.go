@@ -32,16 +32,14 @@ type labelFile struct {
 	emptyInData, emptyHere int64 // empty rows that have none beside them in the other file
 }
 
-func openLabels(ctx context.Context, in *table.Input, o Options, markers table.Markers) (*labelFile, error) {
-	reading := table.Options{Labels: true, Markers: markers, KeepEmpty: true}
+func openLabels(ctx context.Context, in *table.Input, o *Options) (*labelFile, error) {
+	reading := table.Options{Labels: true, Markers: table.NewMarkers(o.markers()), KeepEmpty: true}
 	if o.Schema != nil {
 		reading.Classes = o.Schema.Classes
 	}
-	l := &labelFile{input: in, asked: o.Label, stop: func() {}}
-	l.open = func() (*table.Reader, error) { return table.Open(ctx, in, reading) }
-	var err error
-	l.reader, err = l.open()
-	return l, err
+	open := openerOf(ctx, in, reading)
+	reader, err := open()
+	return &labelFile{input: in, open: open, asked: o.Label, reader: reader, stop: func() {}}, err
 }
 
 func (l *labelFile) close() {

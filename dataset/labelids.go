@@ -9,31 +9,6 @@ import (
 
 // This file finds the columns on which a file of labels is joined to the data.
 
-// An opener opens a file afresh.
-type opener func() (*table.Reader, error)
-
-// eachRow visits the rows that are not empty, as text, in about limit bytes or in all if limit is 0.
-func (open opener) eachRow(limit int64, visit func(b *table.Block, row int)) error {
-	reader, err := open()
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	for b, err := range reader.Blocks(slices.Repeat([]table.Mode{table.Text}, len(reader.Names)), limit) {
-		if err == table.ErrLimit {
-			break
-		}
-		if err != nil {
-			return err
-		}
-		b.DropEmpty()
-		for i := range b.Rows {
-			visit(b, i)
-		}
-	}
-	return nil
-}
-
 // The rules by which ids are compared. The loose one takes 003 for 3, and s1 for S1.
 var (
 	strictIDs = matching{matchCase: true, numbers: asWhole}
@@ -56,7 +31,7 @@ type idColumn struct {
 func (open opener) idColumns(layout *table.Layout) ([]*idColumn, error) {
 	const enough = 1000
 	words := make([][]table.Word, len(layout.Names))
-	err := open.eachRow(1, func(b *table.Block, row int) {
+	_, err := open.eachRow(1, func(b *table.Block, row int) {
 		for j := 0; j < len(words) && len(words[j]) < enough; j++ {
 			words[j] = append(words[j], b.Word(row, j))
 		}
@@ -103,7 +78,7 @@ func (l *labelFile) entries(labels, data []*idColumn) ([]map[string]idEntry, err
 	if l.input.IsStream() {
 		limit = table.MaxKept / 2
 	}
-	return entries, l.open.eachRow(limit, func(b *table.Block, row int) {
+	_, err := l.open.eachRow(limit, func(b *table.Block, row int) {
 		label := spell(b.Word(row, l.column))
 		for j, seen := range entries {
 			if key := looseIDs.key(spell(b.Word(row, j))); j != l.column && wanted[key] {
@@ -112,6 +87,7 @@ func (l *labelFile) entries(labels, data []*idColumn) ([]map[string]idEntry, err
 			}
 		}
 	})
+	return entries, err
 }
 
 // An idPair is a column of the file of labels and one of the data, compared on the data's first rows.

@@ -20,39 +20,34 @@ const (
 	uncheckedRows  = 1 << 18
 )
 
-// memory is the origin of rows that are in a matrix. Rows that need no care
-// are delivered as views; the others go through blocks, as a file's do.
+// memory is the origin of rows that are in a matrix. Clean rows are delivered as
+// views of it; the others go through blocks, as a file's do.
 type memory struct {
+	generated
 	x       *matrix.Dense
-	names   []string
 	rows    Batch     // the classes, weights, counts and groups of all the rows
 	weights []float64 // as they were given, without the counts
 	codes   bool      // whether the labels are not all whole numbers
 	labels  []table.Word
 	counts  []int64 // of each label
 	groups  []string
-	options Options
-	tidy    bool // whether the weights and counts are positive and valid, and each label is a class of its own
+	clean   bool // whether the weights and counts are positive and valid, and each label is a class of its own
 
 	finite, notFinite atomic.Bool // what a scan has shown x to be
 }
 
-func (m *memory) streamed() bool     { return false }
-func (m *memory) checkReplay() error { return nil }
-
-func (m *memory) with(o Options) (origin, error) {
-	n := &memory{
-		x: m.x, names: m.names, rows: m.rows, weights: m.weights, codes: m.codes,
-		labels: m.labels, counts: m.counts, groups: m.groups, options: o, tidy: m.tidy && !o.Shard,
+// cleanMemory returns the matrix that a source reads, if it may be delivered as views, or else nil.
+func (s *Source) cleanMemory() *memory {
+	if m, ok := s.origin.(*memory); ok && m.clean && !s.options.Shard {
+		return m
 	}
-	n.finite.Store(m.finite.Load())
-	return n, o.Check()
+	return nil
 }
 
-// layout puts the label, the weight, the count and the group after the matrix's columns.
-func (m *memory) layout() *table.Layout {
-	l := &table.Layout{Names: make([]string, m.x.Cols(), m.x.Cols()+3), Header: m.names != nil, Fields: m.x.Cols(), Files: 1}
-	copy(l.Names, m.names)
+// describe lays out the matrix's columns, and after them the label, the weight, the count and the group.
+func (m *memory) describe(names []string) {
+	l := table.Layout{Names: make([]string, m.x.Cols()), Header: len(names) > 0, Fields: m.x.Cols(), Files: 1}
+	copy(l.Names, names)
 	l.Distinct = [][]string{make([]string, len(m.labels))}
 	for k, w := range m.labels {
 		l.Distinct[0][k] = w.Text
@@ -61,32 +56,20 @@ func (m *memory) layout() *table.Layout {
 	l.Weight = l.AddColumn(m.weights != nil, "weight")
 	l.Count = l.AddColumn(m.rows.Count != nil, "count")
 	l.Group = l.AddColumn(m.groups != nil, "group")
-	return l
+	m.layout = l
+	m.write = func(_ context.Context, w *rowWriter) error { return m.writeFrom(w, 0) }
 }
 
-func (m *memory) read(ctx context.Context, p pass) error {
-	return m.readFrom(ctx, p, func() (int, error) { return 0, nil })
-}
-
-// readFrom makes a pass in blocks, from the row that start returns.
-func (m *memory) readFrom(ctx context.Context, p pass, start func() (int, error)) error {
-	layout := m.layout()
-	modes, err := p.prepare(layout)
-	if err != nil {
-		return err
-	}
-	done, err := start()
-	if err != nil {
-		return err
-	}
-	w := newRowWriter(ctx, p, layout, modes, &m.options, done)
-	for i := done; i < m.x.Rows(); i++ {
+// writeFrom writes the rows from the given one on.
+func (m *memory) writeFrom(w *rowWriter, start int) error {
+	w.block.Advance(start)
+	for i := start; i < m.x.Rows(); i++ {
 		if err := w.nextRow(); err != nil {
 			return err
 		}
 		m.writeRow(w, i)
 	}
-	return w.flush()
+	return nil
 }
 
 func (m *memory) writeRow(w *rowWriter, i int) {
@@ -117,7 +100,8 @@ func (m *memory) views(ctx context.Context, visit func(*Batch) error, finite fun
 	for done < m.x.Rows() {
 		end := min(done+step, m.x.Rows())
 		batch := m.rows.slice(done, end)
-		if batch.Values = m.x.View(done, 0, end-done, m.x.Cols()); finite == nil && !m.check(batch.Values) {
+		batch.Values = m.x.View(done, 0, end-done, m.x.Cols())
+		if finite == nil && !m.check(batch.Values) {
 			return done, nil
 		}
 		if err := ctx.Err(); err != nil {
@@ -150,12 +134,12 @@ func (m *memory) check(x *matrix.Dense) bool {
 	return !failed.Load()
 }
 
-// scanTidy makes a training scan of views. It returns nothing if the rows need care.
-func (m *memory) scanTidy(ctx context.Context, visit func(*Batch) error, finite func() bool) (*Report, error) {
-	if !m.tidy || m.labels == nil || m.notFinite.Load() {
+// scanViews makes a training scan of views. It returns nothing if the rows must go through blocks.
+func (m *memory) scanViews(ctx context.Context, visit func(*Batch) error, finite func() bool) (*Report, error) {
+	if m.labels == nil || m.notFinite.Load() {
 		return nil, nil
 	}
-	f, _, err := request(m.layout(), &Options{})
+	f, _, err := request(&m.layout, &Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -180,11 +164,11 @@ func (m *memory) scanTidy(ctx context.Context, visit func(*Batch) error, finite 
 	return f.report(), nil
 }
 
-// applyTidy delivers views under a schema for as long as the rows need no
-// care, and returns how many that was.
-func (m *memory) applyTidy(ctx context.Context, a *assembler) (int, error) {
+// applyViews delivers views under a schema until it meets a value that is not finite. It returns
+// the number of rows delivered, which is 0 unless the schema's features are the matrix's columns.
+func (m *memory) applyViews(ctx context.Context, a *assembler) (int, error) {
 	moved := slices.ContainsFunc(a.runs, func(r run) bool { return r.column != r.feature })
-	if !m.tidy || len(m.options.markers()) > 0 || moved || a.categories != nil || a.width != m.x.Cols() {
+	if len(a.NA) > 0 || moved || a.categories != nil || a.width != m.x.Cols() {
 		return 0, nil
 	}
 	spellings := make([]*spelled, len(m.labels))
@@ -197,12 +181,14 @@ func (m *memory) applyTidy(ctx context.Context, a *assembler) (int, error) {
 		classes, labels = classes[:0], labels[:0]
 		for _, k := range b.Class {
 			spellings[k].rows++
-			classes, labels = append(classes, a.classOf(spellings[k])), append(labels, m.labels[k].Text)
+			classes = append(classes, a.classOf(spellings[k]))
+			labels = append(labels, m.labels[k].Text)
 		}
 		for len(classes) < b.Values.Rows() {
 			classes = append(classes, -1)
 		}
-		if b.Class, b.Label = classes, labels; a.blanks != nil {
+		b.Class, b.Label = classes, labels
+		if a.blanks != nil {
 			b.Values = a.blanked(b.Values)
 		}
 		a.Read += int64(len(classes))

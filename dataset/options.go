@@ -88,47 +88,48 @@ func (o *Options) applies() bool { return o.Schema != nil && !o.Shard }
 
 // Check reports what is wrong with the options, whatever the data.
 func (o *Options) Check() error {
-	_, err := o.reading()
-	return err
+	switch _, ok := o.separator(); {
+	case !ok:
+		return note.Errorf("Options.Separator %s is not tab, space, "+
+			"or one ASCII character that is no part of a number or a quote", phrase.Quote(o.Separator))
+	case o.Skip < 0:
+		return note.Errorf("Options.Skip is negative")
+	case o.Schema != nil:
+		return o.Schema.Check()
+	}
+	return nil
 }
 
-// reading checks the options, and returns what they tell the file's reader.
-func (o *Options) reading() (table.Options, error) {
-	separator, err := parseSeparator(o.Separator)
+// reading returns what the options tell a file's reader. They must have been checked.
+func (o *Options) reading() table.Options {
 	t := table.Options{
-		Separator: separator, Skip: o.Skip, Markers: table.NewMarkers(o.markers()),
+		Skip: o.Skip, Markers: table.NewMarkers(o.markers()), KeepEmpty: o.applies() || o.Labels != "",
 		Header: o.Header == HeaderYes, NoHeader: o.Header == HeaderNo,
-		KeepEmpty: o.applies() || o.Labels != "",
 	}
-	switch s := o.Schema; {
-	case err != nil:
-		return t, err
-	case o.Skip < 0:
-		return t, note.Errorf("Options.Skip is negative")
-	case s != nil:
-		if err := s.Check(); err != nil {
-			return t, err
-		}
-		t.Classes, t.Headerless = s.Classes, !s.Header || s.Commented
-		t.Names = []string{}
+	t.Separator, _ = o.separator()
+	if s := o.Schema; s != nil {
+		t.Names, t.Headerless = []string{}, !s.Header || s.Commented
 		if s.Header {
 			t.Names = s.names()
 		}
-		t.Widths, t.Indices = []int{s.Fields, s.unlabelledFields(), len(s.Inputs)}, len(s.Inputs)
+		t.Classes, t.Indices = s.Classes, len(s.Inputs)
+		t.Widths = []int{s.Fields, s.unlabelledFields(), len(s.Inputs)}
 		if s.Sparse {
 			t.Indices, t.BaseKnown, t.ZeroBased = s.Fields-1, true, s.ZeroBased
 		}
 	}
-	return t, nil
+	return t
 }
 
-func parseSeparator(text string) (byte, error) {
-	named := map[string]byte{"": 0, "tab": '\t', `\t`: '\t', "space": ' ', "spaces": ' ', "comma": ',', "semicolon": ';', "pipe": '|'}
-	if c, ok := named[strings.ToLower(text)]; ok {
-		return c, nil
+var separators = map[string]byte{
+	"": 0, "tab": '\t', `\t`: '\t', "space": ' ', "spaces": ' ', "comma": ',', "semicolon": ';', "pipe": '|',
+}
+
+// separator returns the character that Separator stands for, which is 0 if it is to be found out.
+func (o *Options) separator() (c byte, ok bool) {
+	if len(o.Separator) == 1 {
+		return o.Separator[0], table.CanSeparate(o.Separator[0])
 	}
-	if len(text) == 1 && table.CanSeparate(text[0]) {
-		return text[0], nil
-	}
-	return 0, note.Errorf("Options.Separator %s is not tab, space, or one ASCII character that is no part of a number or a quote", phrase.Quote(text))
+	c, ok = separators[strings.ToLower(o.Separator)]
+	return c, ok
 }

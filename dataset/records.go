@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -30,7 +29,7 @@ func FromRecords[V any](header []string, records iter.Seq[[]V], o Options) (*Sou
 		return nil, note.Errorf("Options.Labels is for files; make the labels a column of the records")
 	}
 	held := &heldRecords{width: len(header), index: map[string]int{}}
-	var row int64
+	row := 0
 	for record := range records {
 		row++
 		for j, value := range record {
@@ -39,7 +38,7 @@ func FromRecords[V any](header []string, records iter.Seq[[]V], o Options) (*Sou
 			}
 		}
 		if len(record) != len(header) {
-			return nil, &Error{Row: row, Problem: fmt.Sprintf("it has %d values, and the header has %d", len(record), len(header))}
+			return nil, raggedRow(row, len(record), len(header), "the header")
 		}
 	}
 	if err := checkUTF8("name", header); err != nil {
@@ -129,39 +128,3 @@ func fieldOf(value any) (number float64, text string, err error) {
 	}
 	return 0, "", fmt.Errorf("a %T is neither text nor a number", value)
 }
-
-// ReadRecords returns the header and rows of a small file as text, with a point as
-// the decimal mark. It is for a table that is not one of features, such as of costs.
-func ReadRecords(ctx context.Context, path string, o Options) (header []string, rows [][]string, err error) {
-	o.Header = HeaderYes
-	reading, err := o.reading()
-	if err != nil {
-		return nil, nil, err
-	}
-	in, err := o.input(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	file, err := table.Open(ctx, in, reading)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer file.Close()
-	for b, err := range file.Blocks(slices.Repeat([]table.Mode{table.Text}, len(file.Names)), 0) {
-		if err != nil {
-			return nil, nil, err
-		}
-		for i := range b.Rows {
-			row := make([]string, len(file.Names))
-			for j := range row {
-				row[j] = cmp.Or(spell(b.Word(i, j)), b.Word(i, j).Text)
-			}
-			rows = append(rows, row)
-		}
-	}
-	return file.Names, rows, nil
-}
-
-// NeedsQuotes reports whether a label, such as NA, would be read back from a file as a
-// missing value unless it stands in quotes.
-func NeedsQuotes(label string) bool { return table.MeansMissing(label) }

@@ -66,7 +66,7 @@ var errRescan = errors.New("the table must be scanned again")
 // Read is [Source.Scan] that also reports what was read, and that can learn the schema
 // in the same pass.
 func (s *Source) Read(ctx context.Context, p Pass) (*Report, error) {
-	if m, ok := s.origin.(*memory); p.Restart == nil && !(ok && m.tidy && m.finite.Load()) {
+	if m := s.cleanMemory(); p.Restart == nil && (m == nil || !m.finite.Load()) {
 		if _, err := s.Schema(ctx); err != nil {
 			return nil, err
 		}
@@ -90,8 +90,8 @@ func (s *Source) scan(ctx context.Context, visit func(*Batch) error, finite func
 	if s.options.applies() {
 		return s.apply(ctx, visit)
 	}
-	if m, ok := s.origin.(*memory); ok {
-		if report, err := m.scanTidy(ctx, visit, finite); report != nil || err != nil {
+	if m := s.cleanMemory(); m != nil {
+		if report, err := m.scanViews(ctx, visit, finite); report != nil || err != nil {
 			return report, err
 		}
 	}
@@ -117,7 +117,7 @@ func (s *Source) scan(ctx context.Context, visit func(*Batch) error, finite func
 // when that leaves doubt.
 func (s *Source) guess(ctx context.Context) (f *findings, err error) {
 	limits := []int64{1 << 20, table.MaxKept / 2, 0}
-	if s.origin.streamed() {
+	if s.Streamed() {
 		limits = limits[:2]
 	}
 	for stage, limit := range limits {
@@ -142,7 +142,7 @@ func (s *Source) guess(ctx context.Context) (f *findings, err error) {
 func (s *Source) survey(ctx context.Context, limit int64) (f *findings, whole bool, err error) {
 	f = &findings{Shard: s.options.Shard}
 	var cells int64
-	err = s.origin.read(ctx, pass{
+	err = s.origin.read(ctx, s, pass{
 		survey: true, limit: limit,
 		prepare: func(layout *table.Layout) (_ []table.Mode, err error) {
 			if f, _, err = request(layout, &s.options); err != nil {
@@ -155,7 +155,8 @@ func (s *Source) survey(ctx context.Context, limit int64) (f *findings, whole bo
 				return table.ErrLimit
 			}
 			f.observe(b)
-			f.Read, cells = f.Read+int64(b.Rows), cells+int64(len(b.Cells))
+			f.Read += int64(b.Rows)
+			cells += int64(len(b.Cells))
 			return nil
 		},
 	})
@@ -167,7 +168,7 @@ func (s *Source) survey(ctx context.Context, limit int64) (f *findings, whole bo
 
 // assemble makes a training pass.
 func (s *Source) assemble(ctx context.Context, a *assembler) error {
-	return s.origin.read(ctx, pass{visit: a.add, prepare: func(layout *table.Layout) ([]table.Mode, error) {
+	return s.origin.read(ctx, s, pass{visit: a.add, prepare: func(layout *table.Layout) ([]table.Mode, error) {
 		if n := len(layout.Names); layout.Sparse != a.Sparse || n > len(a.Columns) || n < len(a.Columns) && !a.Sparse {
 			return nil, table.Changed(layout.File)
 		}
@@ -239,13 +240,17 @@ func (s *Source) apply(ctx context.Context, visit func(*Batch) error) (*Report, 
 		},
 		visit: func(b *table.Block) error { return a.add(b) },
 	}
-	var err error
-	if m, ok := s.origin.(*memory); ok {
-		err = m.readFrom(ctx, p, func() (int, error) { return m.applyTidy(ctx, a) })
-	} else {
-		err = s.origin.read(ctx, p)
+	rows := s.origin
+	if m := s.cleanMemory(); m != nil {
+		rows = &generated{m.layout, func(ctx context.Context, w *rowWriter) error {
+			done, err := m.applyViews(ctx, a)
+			if err != nil {
+				return err
+			}
+			return m.writeFrom(w, done)
+		}}
 	}
-	if err != nil {
+	if err := rows.read(ctx, s, p); err != nil {
 		return nil, err
 	}
 	a.finish()

@@ -46,17 +46,15 @@ func FromMatrix[L ~string | ~int](x *matrix.Dense, labels []L, c Columns) (*Sour
 	); err != nil {
 		return nil, err
 	}
-	m := &memory{x: x, tidy: true}
-	if len(c.Names) > 0 {
-		m.names = c.Names
-	}
+	m := &memory{x: x, clean: true}
 	if len(c.Weights) > 0 {
 		m.weights, m.rows.Weight = c.Weights, c.Weights
-		m.tidy = !slices.ContainsFunc(c.Weights, func(w float64) bool { return !(w > 0 && w <= math.MaxFloat64) })
+		m.clean = !slices.ContainsFunc(c.Weights, func(w float64) bool { return !(w > 0 && w <= math.MaxFloat64) })
 	}
 	if len(c.Counts) > 0 {
 		m.rows.Count, m.rows.Weight = c.Counts, timesCounts(slices.Clone(c.Weights), c.Counts)
-		m.tidy = m.tidy && !slices.ContainsFunc(c.Counts, func(n float64) bool { return n < 1 || n > maxCount || !isWhole(n) })
+		odd := func(n float64) bool { return n < 1 || n > maxCount || !isWhole(n) }
+		m.clean = m.clean && !slices.ContainsFunc(c.Counts, odd)
 	}
 	if len(c.Groups) > 0 {
 		m.groups, m.rows.Group = c.Groups, make([]uint64, len(c.Groups))
@@ -76,6 +74,7 @@ func FromMatrix[L ~string | ~int](x *matrix.Dense, labels []L, c Columns) (*Sour
 		}
 		m.recode(stretches, m.setLabels(stretches))
 	}
+	m.describe(c.Names)
 	return &Source{origin: m}, nil
 }
 
@@ -95,10 +94,14 @@ func FromRows[L ~string | ~int](rows [][]float64, labels []L, c Columns) (*Sourc
 	}
 	for i, row := range rows {
 		if len(row) != len(rows[0]) {
-			return nil, &Error{Row: int64(i + 1), Problem: fmt.Sprintf("it has %d values, and the first row has %d", len(row), len(rows[0]))}
+			return nil, raggedRow(i+1, len(row), len(rows[0]), "the first row")
 		}
 	}
 	return FromMatrix(matrix.FromRows(rows), labels, c)
+}
+
+func raggedRow(row, length, wanted int, model string) error {
+	return &Error{Row: int64(row), Problem: fmt.Sprintf("it has %d values, and %s has %d", length, model, wanted)}
 }
 
 // stretch is how many labels one core numbers at a time.
@@ -143,13 +146,7 @@ func codeLabels[L ~string | ~int](codes []int32, labels []L) (texts []string) {
 // setLabels stores the labels of all stretches, in the order of their names, and
 // returns the class of each.
 func (m *memory) setLabels(stretches [][]string) (classes map[string]int32) {
-	var texts []string
-	classes = map[string]int32{}
-	for _, text := range slices.Concat(stretches...) {
-		if _, seen := classes[text]; !seen {
-			classes[text], texts = 0, append(texts, text)
-		}
-	}
+	texts := union(slices.Concat(stretches...), nil)
 	words, order := make([]table.Word, len(texts)), make([]int32, len(texts))
 	rule := matching{needsCase(texts), asWhole}
 	for k, text := range texts {
@@ -157,16 +154,17 @@ func (m *memory) setLabels(stretches [][]string) (classes map[string]int32) {
 		if words[k].Kind != table.Missing && words[k].Value != math.Trunc(words[k].Value) {
 			m.codes, rule.numbers = true, asWritten
 		}
-		m.tidy = m.tidy && len(text) <= maxLevelBytes
+		m.clean = m.clean && len(text) <= maxLevelBytes
 	}
 	keys := make(map[string]bool, len(texts))
 	for _, w := range words {
 		keys[rule.key(spell(w))] = true
 	}
-	m.tidy = m.tidy && len(keys) == len(texts) && !keys[""] && len(texts) <= maxClasses
-	if m.tidy {
+	m.clean = m.clean && len(keys) == len(texts) && !keys[""] && len(texts) <= maxClasses
+	if m.clean {
 		slices.SortFunc(order, func(a, b int32) int { return compareLevels(spell(words[a]), spell(words[b])) })
 	}
+	classes = make(map[string]int32, len(texts))
 	m.labels, m.counts = make([]table.Word, len(texts)), make([]int64, len(texts))
 	for k, code := range order {
 		classes[texts[code]], m.labels[k] = int32(k), words[code]
@@ -178,7 +176,8 @@ func (m *memory) setLabels(stretches [][]string) (classes map[string]int32) {
 func (m *memory) recode(stretches [][]string, classes map[string]int32) {
 	parallel.Ranges(len(m.rows.Class), stretch, func(lo, hi int) {
 		texts, codes := stretches[lo/stretch], m.rows.Class[lo:hi]
-		class, counts := make([]int32, len(texts)), make([]int64, len(texts), len(texts)+16) // on cache lines of their own
+		class := make([]int32, len(texts))
+		counts := make([]int64, len(texts), len(texts)+16) // on cache lines of their own
 		for code, text := range texts {
 			class[code] = classes[text]
 		}

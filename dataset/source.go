@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -66,18 +67,13 @@ type Source struct {
 	options Options
 	origin  origin
 	plan    atomic.Pointer[plan]
+	cache   atomic.Pointer[parsed] // of small files
 }
 
-// An origin is where a source's rows come from: files or slices.
+// An origin is where a source's rows come from: files, a matrix or a function.
 type origin interface {
-	// read makes one pass. It returns table.ErrLimit if it stopped early.
-	read(ctx context.Context, p pass) error
-	// streamed reports whether the rows come through a pipe, and checkReplay
-	// fails once they cannot be read from the start again.
-	streamed() bool
-	checkReplay() error
-	// with returns the same rows, read with other options.
-	with(o Options) (origin, error)
+	// read makes one pass for a source. It returns table.ErrLimit if it stopped early.
+	read(ctx context.Context, s *Source, p pass) error
 }
 
 // A pass is a request to read an origin from its start.
@@ -118,16 +114,15 @@ func OpenAll(paths []string, o Options) (*Source, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no data file was given")
 	}
+	all := slices.Clone(paths)
+	if o.Labels != "" {
+		all = append(all, o.Labels)
+	}
 	var inputs []*table.Input
-	stdin := false
-	for i, path := range append(slices.Clone(paths), o.Labels) {
-		if i == len(paths) && path == "" {
-			break
-		}
-		if stdin && table.IsStdin(path) {
+	for i, path := range all {
+		if table.IsStdin(path) && slices.ContainsFunc(all[:i], table.IsStdin) {
 			return nil, errors.New("standard input can be given only once")
 		}
-		stdin = stdin || table.IsStdin(path)
 		in, err := o.input(path)
 		if err != nil {
 			return nil, err
@@ -138,8 +133,7 @@ func OpenAll(paths []string, o Options) (*Source, error) {
 }
 
 func newSource(rows origin, o Options) (*Source, error) {
-	rows, err := rows.with(o)
-	if err != nil {
+	if err := o.Check(); err != nil {
 		return nil, err
 	}
 	return &Source{options: o, origin: rows}, nil
@@ -159,7 +153,7 @@ func (s *Source) Under(schema *Schema) (*Source, error) {
 func (s *Source) fixed() *table.Layout {
 	switch rows := s.origin.(type) {
 	case *memory:
-		return rows.layout()
+		return &rows.layout
 	case *generated:
 		return &rows.layout
 	}
@@ -172,15 +166,16 @@ func (s *Source) Grouped() bool { return s.options.Group != "" || s.fixed().Grou
 // Counted reports whether batches will have counts.
 func (s *Source) Counted() bool { return s.options.Count != "" || s.fixed().Count > 0 }
 
+// files returns the files that the source reads, which may be none.
+func (s *Source) files() *files {
+	f, _ := s.origin.(*files)
+	return cmp.Or(f, new(files))
+}
+
 // Overlap returns the name of a file of rows that both sources read, or "".
 func (s *Source) Overlap(other *Source) string {
-	ours, _ := s.origin.(*files)
-	theirs, _ := other.origin.(*files)
-	if ours == nil || theirs == nil {
-		return ""
-	}
-	for _, in := range ours.data {
-		if slices.ContainsFunc(theirs.data, in.Same) {
+	for _, in := range s.files().data {
+		if slices.ContainsFunc(other.files().data, in.Same) {
 			return in.Name
 		}
 	}
@@ -189,8 +184,17 @@ func (s *Source) Overlap(other *Source) string {
 
 // Streamed reports whether the rows come through a pipe, so that only a small
 // table can be scanned twice.
-func (s *Source) Streamed() bool { return s.origin.streamed() }
+func (s *Source) Streamed() bool {
+	return slices.ContainsFunc(s.files().inputs, (*table.Input).IsStream)
+}
 
 // CheckReplay returns an error once so much of a stream has passed that it cannot be
 // scanned again. A job that needs two scans can call it to give up early.
-func (s *Source) CheckReplay() error { return s.origin.checkReplay() }
+func (s *Source) CheckReplay() error {
+	for _, in := range s.files().inputs {
+		if err := in.CheckReplay(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -67,6 +67,9 @@ func (b *Block) Reset(file string, first int64, modes []Mode, markers Markers) {
 	b.setWidth(len(modes))
 }
 
+// Advance empties b, for rows like its own that start so many further on.
+func (b *Block) Advance(rows int) { b.Reset(b.file, b.first+int64(rows), b.modes, b.markers) }
+
 func (b *Block) setWidth(width int) {
 	b.Width = width
 	b.Worded = append(b.Worded[:0], make([]bool, width)...)
