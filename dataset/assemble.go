@@ -43,7 +43,11 @@ type assembler struct {
 // A run is some adjacent numeric columns that are adjacent features.
 type run struct{ column, feature, length int }
 
-// newAssembler returns one that has no features yet.
+func (r run) endsAt(column, feature int) bool {
+	return r.column+r.length == column && r.feature+r.length == feature
+}
+
+// newAssembler returns an assembler that has no features yet.
 func newAssembler(f *findings, p purpose, visit func(*Batch) error) *assembler {
 	a := &assembler{findings: f, purpose: p, visit: visit}
 	a.weight, a.count, a.group = f.asked(roleWeight), f.asked(roleCount), f.asked(roleGroup)
@@ -77,19 +81,21 @@ func (a *assembler) addSchema(s *Schema, inputs []int) {
 		switch j := inputs[i]; {
 		case j < 0:
 			for range in.width() {
-				a.blanks, a.width = append(a.blanks, a.width), a.width+1
+				a.blanks = append(a.blanks, a.width)
+				a.width++
 			}
 		case in.Categories == nil:
 			a.addNumber(j)
 		default:
-			c, categories := newCoder(j, fewValues, matching{}), levelIndex{names: in.Categories, matchCase: s.MatchCase}
+			c, categories := newCoder(j, fewValues, matching{}), s.index(in.Categories)
 			c.fix(func(w table.Word) int { return categories.category(w, s.UnknownIsMissing) }, a.width, in.width())
-			a.categories, a.width = append(a.categories, c), a.width+in.width()
+			a.categories = append(a.categories, c)
+			a.width += in.width()
 		}
 	}
 	a.classes, a.unknownIsMissing = len(s.Classes), s.UnknownIsMissing
 	if a.label != nil {
-		classes := levelIndex{names: s.Classes, matchCase: s.MatchCase}
+		classes := s.index(s.Classes)
 		a.label.fix(func(w table.Word) int {
 			if s.UnknownIsMissing { // Such a schema may have a class named ".".
 				return classes.find(w.Text)
@@ -100,11 +106,10 @@ func (a *assembler) addSchema(s *Schema, inputs []int) {
 }
 
 func (a *assembler) addNumber(column int) {
-	if n := len(a.runs) - 1; n >= 0 && a.runs[n].column+a.runs[n].length == column && a.runs[n].feature+a.runs[n].length == a.width {
-		a.runs[n].length++
-	} else {
-		a.runs = append(a.runs, run{column, a.width, 1})
+	if n := len(a.runs); n == 0 || !a.runs[n-1].endsAt(column, a.width) {
+		a.runs = append(a.runs, run{column: column, feature: a.width})
 	}
+	a.runs[len(a.runs)-1].length++
 	a.width++
 }
 
@@ -195,7 +200,8 @@ func gather[T any](dst []T, b *table.Block, rows []int32, column int, from func(
 func (b *Batch) slice(lo, hi int) *Batch {
 	part := &Batch{
 		Class: some(b.Class, lo, hi), Weight: some(b.Weight, lo, hi), Count: some(b.Count, lo, hi),
-		Group: some(b.Group, lo, hi), Label: some(b.Label, lo, hi), Empty: some(b.Empty, lo, hi), KeptNames: b.KeptNames,
+		Group: some(b.Group, lo, hi), Label: some(b.Label, lo, hi), Empty: some(b.Empty, lo, hi),
+		KeptNames: b.KeptNames,
 	}
 	for _, column := range b.Kept {
 		part.Kept = append(part.Kept, column[lo:hi])

@@ -55,18 +55,14 @@ func (a *assembler) checkBlock(b *table.Block) error {
 			return err
 		}
 	}
+	var rows [empty + 1]int64 // of each status
 	for _, status := range a.statuses {
-		switch status {
-		case incomplete:
-			a.Incomplete++
-		case weightless:
-			a.Weightless++
-		case unlabelled:
-			a.Unlabelled++
-		case empty:
-			a.empty++
-		}
+		rows[status]++
 	}
+	a.Incomplete += rows[incomplete]
+	a.Weightless += rows[weightless]
+	a.Unlabelled += rows[unlabelled]
+	a.empty += rows[empty]
 	if a.label == nil {
 		return nil
 	}
@@ -100,7 +96,8 @@ func (a *assembler) checkWeights(b *table.Block, column int, what string) error 
 		case w.Value < 0:
 			return b.Errorf(i, title, "the %s %v is negative", what, w.Value)
 		case column == a.count && (!isWhole(w.Value) || w.Value > maxCount):
-			return b.Errorf(i, title, "the count %v is not a whole number up to %g; for relative weights, use Options.Weight", w.Value, maxCount)
+			return b.Errorf(i, title, "the count %v is not a whole number up to %g; "+
+				"for relative weights, use Options.Weight", w.Value, maxCount)
 		case w.Value == 0 && a.purpose != applying:
 			a.statuses[i] = max(status, weightless)
 		}
@@ -132,9 +129,11 @@ func (a *assembler) notNumber(w table.Word) string {
 	case a.purpose == applying || w.Kind == table.Infinite:
 		return problem + "; if it stands for a missing value, use Options.NA"
 	case isDressed(w.Text):
-		return problem + "; save numbers with one decimal mark and no units or thousands separators, or use Options.Categorical or Options.Ignore"
+		return problem + "; save numbers with one decimal mark and no units or thousands separators, " +
+			"or use Options.Categorical or Options.Ignore"
 	}
-	return problem + "; use Options.NA if it stands for a missing value, Options.Categorical if the column holds categories, or Options.Ignore"
+	return problem + "; use Options.NA if it stands for a missing value, " +
+		"Options.Categorical if the column holds categories, or Options.Ignore"
 }
 
 func notNumber(w table.Word) string {
@@ -162,7 +161,7 @@ func (a *assembler) codeCategories(b *table.Block, c *coder) error {
 			case c.limit < maxCategories:
 				c.abandoned, a.Columns[c.column].Many = true, true
 			default:
-				return b.Errorf(i, a.Columns[c.column].title(), "%s; leave the column out with Options.Ignore", pastLimit(s, c.limit, "categories"))
+				return a.pastLimit(b, i, c, "categories", "leave the column out with Options.Ignore")
 			}
 			number = s.number
 		}
@@ -181,7 +180,7 @@ func (a *assembler) codeLabels(b *table.Block) error {
 		s, remembered := c.lookup(b.Word(i, c.column))
 		deliver := status == usable || a.purpose == applying
 		if a.purpose == learning && (!remembered || deliver && s.number < 0 && !c.admit(s, &a.classes)) {
-			return b.Errorf(i, a.Columns[c.column].title(), "%s; name the classes' column with Options.Label", pastLimit(s, c.limit, "classes"))
+			return a.pastLimit(b, i, c, "classes", "name the classes' column with Options.Label")
 		}
 		if !deliver {
 			continue
@@ -230,9 +229,11 @@ func (a *assembler) checkLastLabel(b *table.Block) error {
 	return nil
 }
 
-func pastLimit(s *spelled, limit int, what string) string {
-	if len(s.name) > maxLevelBytes {
-		return fmt.Sprintf("%s is longer than the limit of %d bytes", phrase.Quote(s.name), maxLevelBytes)
+// pastLimit returns the error for a row whose label or category is too long, or one too many.
+func (a *assembler) pastLimit(b *table.Block, row int, c *coder, what, remedy string) error {
+	problem := fmt.Sprintf("there are more %s than the limit of %d", what, c.limit)
+	if text := b.Word(row, c.column).Text; len(text) > maxLevelBytes {
+		problem = fmt.Sprintf("%s is longer than the limit of %d bytes", phrase.Quote(text), maxLevelBytes)
 	}
-	return fmt.Sprintf("there are more %s than the limit of %d", what, limit)
+	return b.Errorf(row, a.Columns[c.column].title(), "%s; %s", problem, remedy)
 }

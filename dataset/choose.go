@@ -3,6 +3,7 @@ package dataset
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/phrase"
@@ -70,9 +71,7 @@ func (f *findings) restore(reason, use role, test func(*column) bool) {
 	}
 }
 
-func (f *findings) hasInputs() bool {
-	return f.indexFunc(func(c *column) bool { return c.Use.isInput() }) >= 0
-}
+func (f *findings) hasInputs() bool { return f.used(roleNumber) >= 0 || f.used(roleCategory) >= 0 }
 
 func (f *findings) present(c *column) int64 { return f.Read - c.Missing }
 
@@ -237,7 +236,9 @@ func (f *findings) chooseLabel(partial bool) (int, error) {
 		return text[0], nil // to be refused as one class, if no other turns up
 	case likely == nil && len(constant) == 1 && (partial || f.LabelLast && constant[0] == last):
 		return constant[0], nil
-	case likely == nil && f.LabelLast && f.Columns[last].Asked == undecided && !f.holdsNumbers(&f.Columns[last]) && !f.isDate(&f.Columns[last]):
+	}
+	c := &f.Columns[last]
+	if likely == nil && f.LabelLast && c.Asked == undecided && !f.holdsNumbers(c) && !f.isDate(c) {
 		return last, nil // to be refused, if its values do not recur
 	}
 	return 0, f.noLabel(likely)
@@ -265,16 +266,12 @@ func (f *findings) noLabel(candidates []int) error {
 			stray.Problem += "; no column looks like a label either, so mend that or name one with Options.Label"
 			return &stray
 		}
-		return f.errorf("no column looks like a label; name one with Options.Label, or give a file of labels with Options.Labels (the columns are %s)",
-			phrase.List(f.names()))
+		return f.errorf("no column looks like a label; name one with Options.Label, "+
+			"or give a file of labels with Options.Labels (the columns are %s)", phrase.List(f.names()))
 	}
-	titles := make([]string, len(candidates))
-	for i, j := range candidates {
-		if c := &f.Columns[j]; c.Unnamed {
-			titles[i] = c.Name
-		} else {
-			titles[i] = phrase.Quote(c.Name)
-		}
+	var titles []string
+	for _, j := range candidates {
+		titles = append(titles, strings.Replace(f.Columns[j].title(), `column "`, `"`, 1))
 	}
 	return f.errorf("%s could each be the label; choose one with Options.Label", phrase.Join(titles))
 }

@@ -65,10 +65,11 @@ func (c *coder) lookup(w table.Word) (s *spelled, remembered bool) {
 	}
 	s = &spelled{name: spell(w)}
 	s.key = c.key(s.name)
-	if c.find == nil {
-		s.number = c.number(s.key)
-	} else if s.number = int32(c.find(w)); s.number >= 0 {
-		s.number += int32(c.first)
+	s.number = c.number(s.key)
+	if c.find != nil {
+		if k := c.find(w); k >= 0 {
+			s.number = int32(c.first + k)
+		}
 	}
 	if len(seen) >= 2*c.limit || len(w.Text) > maxLevelBytes {
 		return s, false
@@ -80,7 +81,8 @@ func (c *coder) lookup(w table.Word) (s *spelled, remembered bool) {
 // admit gives a spelling its level's number, or next if the level is new.
 // It reports false if that would be one level too many.
 func (c *coder) admit(s *spelled, next *int) bool {
-	if s.number = c.number(s.key); s.number >= 0 {
+	s.number = c.number(s.key)
+	if s.number >= 0 {
 		return true
 	}
 	if len(c.byKey) == c.limit {

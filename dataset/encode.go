@@ -26,8 +26,8 @@ func (s *Schema) Encode[V any](dst []float64, record []V) (unknown []Unknown, er
 		panic(fmt.Sprintf("dataset: Encode has room for %d features, and the schema has %d", len(dst), s.width()))
 	}
 	if len(record) != len(s.Inputs) {
-		problem := fmt.Sprintf("the record has %s for %s", phrase.Count(len(record), "field"), phrase.Count(len(s.Inputs), "input"))
-		return nil, &Error{Problem: problem}
+		return nil, table.Errorf("", 0, "the record has %s for %s",
+			phrase.Count(len(record), "field"), phrase.Count(len(s.Inputs), "input"))
 	}
 	markers := table.NewMarkers(s.NA)
 	for i, in := range s.Inputs {
@@ -41,9 +41,9 @@ func (s *Schema) Encode[V any](dst []float64, record []V) (unknown []Unknown, er
 		value, isNumber := w.Measurement()
 		switch {
 		case err != nil:
-			return nil, &Error{Column: "column " + phrase.Quote(in.Name), Problem: err.Error()}
+			return nil, &Error{Column: title(in.Name, false), Problem: err.Error()}
 		case in.Categories == nil && !isNumber:
-			return nil, &Error{Column: "column " + phrase.Quote(in.Name), Problem: notNumber(w)}
+			return nil, &Error{Column: title(in.Name, false), Problem: notNumber(w)}
 		case in.Categories == nil:
 			features[0] = value
 		case !s.encodeCategory(features, in, w):
@@ -65,8 +65,7 @@ func wordOf(value any, markers table.Markers) (table.Word, error) {
 func (s *Schema) encodeCategory(indicators []float64, in Input, w table.Word) (known bool) {
 	k := slices.Index(in.Categories, w.Text)
 	if k < 0 {
-		categories := levelIndex{names: in.Categories, matchCase: s.MatchCase}
-		k = categories.category(w, s.UnknownIsMissing)
+		k = s.index(in.Categories).category(w, s.UnknownIsMissing)
 	}
 	if k >= 0 || !s.UnknownIsMissing {
 		clear(indicators)
@@ -94,7 +93,8 @@ func (s *Schema) Record[V any](values map[string]V) ([]V, error) {
 		}
 	}
 	if lacking != nil {
-		return nil, &Error{Problem: fmt.Sprintf("the record lacks %s; it has %s", phrase.List(lacking), cmp.Or(phrase.List(names), "nothing"))}
+		return nil, table.Errorf("", 0, "the record lacks %s; it has %s",
+			phrase.List(lacking), cmp.Or(phrase.List(names), "nothing"))
 	}
 	return record, nil
 }

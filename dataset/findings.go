@@ -116,15 +116,13 @@ func (f *findings) clone() *findings {
 
 // fresh returns the same columns and choices, with nothing counted.
 func (f *findings) fresh() *findings {
-	g := *f
-	g.Read, g.LabelRuns = 0, 0
-	g.Unlabelled, g.Weightless, g.Incomplete = 0, 0, 0
-	g.Columns = slices.Clone(f.Columns)
+	g := f.clone()
+	g.Read, g.LabelRuns, g.Unlabelled, g.Weightless, g.Incomplete = 0, 0, 0, 0, 0
 	for j := range g.Columns {
 		c := &g.Columns[j]
 		c.tally, c.Lost, c.Levels = tally{Sampled: c.Sampled, Many: c.Many}, 0, nil
 	}
-	return &g
+	return g
 }
 
 // widen adds the columns that a sparse table turns out to have.
@@ -134,7 +132,8 @@ func (f *findings) widen(width int) {
 		if f.later == roleUnlisted {
 			c.Use = roleIgnored
 		}
-		f.Columns, f.Fields = append(f.Columns, c), j+1
+		f.Columns = append(f.Columns, c)
+		f.Fields++
 	}
 }
 
@@ -198,6 +197,10 @@ func (f *findings) namesOf(test func(*column) bool) (names []string) {
 		}
 	}
 	return names
+}
+
+func (f *findings) namesUsed(r role) []string {
+	return f.namesOf(func(c *column) bool { return c.Use == r })
 }
 
 func (f *findings) names() []string { return f.namesOf(func(*column) bool { return true }) }

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"math"
@@ -81,12 +82,9 @@ func (l *labelFile) describe(data *table.Layout, openData opener) error {
 
 // chooseColumns finds the labels and the ids in a file of several columns.
 func (l *labelFile) chooseColumns(data *table.Layout, openData opener) error {
-	ours, err := l.open.idColumns(&l.reader.Layout)
-	if err != nil {
-		return err
-	}
+	ours, ourErr := l.open.idColumns(&l.reader.Layout)
 	theirs, err := openData.idColumns(data)
-	if err != nil {
+	if err := cmp.Or(ourErr, err); err != nil {
 		return err
 	}
 	if l.column, err = l.labelColumn(ours, data.Names); err != nil {
@@ -116,14 +114,14 @@ func (l *labelFile) chooseColumns(data *table.Layout, openData opener) error {
 
 // labelColumn picks the column of labels. Of two columns, it is the one that does not hold ids.
 func (l *labelFile) labelColumn(columns []*idColumn, dataNames []string) (int, error) {
-	names := uniqueNames(l.reader.Names)
+	names, inData := uniqueNames(l.reader.Names), newIndex("", dataNames)
 	if l.asked != "" {
 		return newIndex(l.reader.File, names).column("Options.Label", l.asked)
 	}
 	if j := slices.IndexFunc(names, table.IsLabelName); j >= 0 {
 		return j, nil
 	}
-	namedAsIDs := func(c *idColumn) bool { return c.idLike || c.name != "" && newIndex("", dataNames).find(c.name) >= 0 }
+	namedAsIDs := func(c *idColumn) bool { return c.idLike || c.name != "" && inData.find(c.name) >= 0 }
 	allDistinct := func(c *idColumn) bool { return c.distinct == len(c.keys) }
 	switch {
 	case len(columns) > 2:
@@ -132,8 +130,8 @@ func (l *labelFile) labelColumn(columns []*idColumn, dataNames []string) (int, e
 	case allDistinct(columns[0]) != allDistinct(columns[1]):
 		return count(allDistinct(columns[0])), nil
 	}
-	return 0, table.Errorf(l.reader.File, 0,
-		"a file of labels has one label on each row, and this has %d columns; choose one with Options.Label", len(names))
+	return 0, table.Errorf(l.reader.File, 0, "a file of labels has one label on each row, and this has %d columns; "+
+		"choose one with Options.Label", len(names))
 }
 
 // advance reports whether there is another row, at l.row of l.block.
@@ -149,7 +147,8 @@ func (l *labelFile) advance() (more bool, err error) {
 // advanceToLabel is advance that passes over empty rows, and counts them.
 func (l *labelFile) advanceToLabel() (more bool, empty int64, err error) {
 	for ; ; empty++ {
-		if more, err = l.advance(); !more || !l.block.IsEmpty(l.row) {
+		more, err = l.advance()
+		if !more || !l.block.IsEmpty(l.row) {
 			return more, empty, err
 		}
 		l.row++
@@ -269,8 +268,9 @@ func (l *labelFile) lookUp(b *table.Block, row int) (table.Word, error) {
 	case l.ids[0].sameName:
 		return missingWord, nil
 	}
-	return missingWord, b.Errorf(row, l.ids[0].data.title(), "%s has other rows' ids, but not %s; give the two columns "+
-		"one name to join on them, or delete one to pair the rows in order", l.reader.File, phrase.Quote(id))
+	return missingWord, b.Errorf(row, l.ids[0].data.title(), "%s has other rows' ids, but not %s; "+
+		"give the two columns one name to join on them, or delete one to pair the rows in order",
+		l.reader.File, phrase.Quote(id))
 }
 
 // finish checks that the files belong together.
@@ -290,11 +290,10 @@ func (l *labelFile) finish() error {
 }
 
 func (l *labelFile) mismatch(format string) error {
-	err := table.Errorf(l.reader.File, 0, format, phrase.Count(l.taken, "label"))
+	advice := `a label: if that is a header, change it to "label"`
 	if l.reader.Header {
-		err.Problem += `; its first line was taken as a header: if that is a label, put a line "label" above it`
-	} else {
-		err.Problem += `; its first line was taken as a label: if that is a header, change it to "label"`
+		advice = `a header: if that is a label, put a line "label" above it`
 	}
-	return err
+	format += "; its first line was taken as " + advice
+	return table.Errorf(l.reader.File, 0, format, phrase.Count(l.taken, "label"))
 }

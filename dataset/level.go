@@ -183,6 +183,10 @@ type levelIndex struct {
 	keys      [byValue + 1]map[string]int // under each rule, made when first needed; -1 if several share the key
 }
 
+func (s *Schema) index(levels []string) *levelIndex {
+	return &levelIndex{names: levels, matchCase: s.MatchCase}
+}
+
 // find returns the index of the level that is spelled so, or -1. It tries the
 // strictest rule first, so "01" is "1" only where there is no "01".
 func (x *levelIndex) find(spelled string) int {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset/internal/table"
-	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
 )
 
@@ -26,12 +25,12 @@ func (f *findings) match(s *Schema, layout *table.Layout, ignore []string) (inpu
 		case j < 0:
 			lacking = append(lacking, in.Name)
 		case f.Columns[j].Asked != undecided:
-			return nil, f.errorf("%s is an input of the model, so it cannot serve %s", f.Columns[j].title(), optionFor[f.Columns[j].Asked])
+			return nil, f.errorf("%s is an input of the model, so it cannot serve %s",
+				f.Columns[j].title(), optionFor[f.Columns[j].Asked])
+		case in.Categories == nil:
+			f.Columns[j].Asked, f.Columns[j].Type, f.Columns[j].Use = roleFeature, table.Numeric, roleNumber
 		default:
-			c := &f.Columns[j]
-			if c.Asked, c.Type, c.Use = roleFeature, table.Numeric, roleNumber; in.Categories != nil {
-				c.Type, c.Use = table.Nominal, roleCategory
-			}
+			f.Columns[j].Asked, f.Columns[j].Type, f.Columns[j].Use = roleFeature, table.Nominal, roleCategory
 		}
 	}
 	if lacking != nil {
@@ -42,7 +41,8 @@ func (f *findings) match(s *Schema, layout *table.Layout, ignore []string) (inpu
 		f.Columns[label].Asked = roleLabel
 	}
 	f.askRest(roleIgnored)
-	if f.MatchCase = s.MatchCase; f.Shard {
+	f.MatchCase = s.MatchCase
+	if f.Shard {
 		return inputs, f.adoptNames(s, inputs)
 	}
 	return inputs, nil
@@ -69,7 +69,8 @@ func (f *findings) adoptNames(s *Schema, inputs []int) error {
 	names, columns := append(s.names(), s.Label), append(slices.Clip(inputs), label)
 	for j := range f.Columns {
 		if c := &f.Columns[j]; c.Asked != roleFeature && j != label {
-			names, columns = append(names, c.Name), append(columns, j)
+			names = append(names, c.Name)
+			columns = append(columns, j)
 		}
 	}
 	for i, name := range uniqueNames(names) {
@@ -81,9 +82,9 @@ func (f *findings) adoptNames(s *Schema, inputs []int) error {
 }
 
 // matchPositions takes the columns to be those of the training table, with or
-// without its label, or else the inputs alone.
-func (f *findings) matchPositions(s *Schema, sample [][]table.Word, ignore []string) (inputs []int, label int, err error) {
-	label = f.asked(roleLabel)
+// without its label, or else the inputs alone. It returns the inputs' columns, and the label's or -1.
+func (f *findings) matchPositions(s *Schema, sample [][]table.Word, ignore []string) ([]int, int, error) {
+	label := f.asked(roleLabel)
 	var others []int // the columns besides a label that is known
 	for j := range f.Fields {
 		if j != label {
@@ -96,7 +97,7 @@ func (f *findings) matchPositions(s *Schema, sample [][]table.Word, ignore []str
 	if len(wanted) == len(s.Inputs) && !s.Sparse && (label >= 0 || f.Fields != s.Fields) {
 		others = wanted
 	}
-	inputs = make([]int, len(s.Inputs))
+	inputs := make([]int, len(s.Inputs))
 	how := "in the training table's order, without its label"
 	switch {
 	case f.Sparse && !s.Sparse, len(others) == len(s.Inputs) && !s.Sparse:
@@ -120,15 +121,15 @@ func (f *findings) matchPositions(s *Schema, sample [][]table.Word, ignore []str
 		}
 		label, how = s.LabelPosition-1, ""
 	default:
-		return nil, 0, f.errorf("without names on both sides, columns are matched by position; there are %d, and the model takes %s, besides any that Options.Label names",
-			f.Fields, s.acceptedWidths())
+		return nil, 0, f.errorf("without names on both sides, columns are matched by position; there are %d, "+
+			"and the model takes %s, besides any that Options.Label names", f.Fields, s.acceptedWidths())
 	}
 	switch {
 	case f.InMemory || f.Sparse:
 	case f.Header:
-		f.remarks = append(f.remarks, note.New(note.Assumed, "Took the columns by position, since the training table had no header line."))
+		f.assume("Took the columns by position, since the training table had no header line.")
 	case how != "" && len(s.Inputs) < s.unlabelledFields():
-		f.remarks = append(f.remarks, note.New(note.Assumed, "Took the %d columns by position, %s.", len(others), how))
+		f.assume("Took the %d columns by position, %s.", len(others), how)
 	}
 	return inputs, label, nil
 }
@@ -149,9 +150,9 @@ func (f *findings) checkUnlabelled(s *Schema, sample [][]table.Word, inputs []in
 			label--
 		}
 		if slices.Contains(inputs, label) && holdsClasses(s, sample, label) && !holdsIDs(sample, unused) {
-			return f.errorf("its %d columns may be the training table's without the label, or without the unused column %d "+
-				"and with the label in column %d; say which with Options.Label %d, or with Options.Ignore and the unused columns",
-				f.Fields, unused+1, label+1, label+1)
+			return f.errorf("its %d columns may be the training table's without the label, or without the unused "+
+				"column %d and with the label in column %d; say which with Options.Label %d, or with Options.Ignore "+
+				"and the unused columns", f.Fields, unused+1, label+1, label+1)
 		}
 	}
 	return nil
@@ -159,12 +160,13 @@ func (f *findings) checkUnlabelled(s *Schema, sample [][]table.Word, inputs []in
 
 // holdsClasses reports whether a column of the sample has only the schema's classes.
 func holdsClasses(s *Schema, sample [][]table.Word, column int) bool {
-	classes, found := levelIndex{names: s.Classes, matchCase: s.MatchCase}, false
+	classes, found := s.index(s.Classes), false
 	for _, row := range sample {
 		if column < len(row) && row[column].Kind != table.Missing {
-			if found = classes.find(spell(row[column])) >= 0; !found {
-				break
+			if classes.find(spell(row[column])) < 0 {
+				return false
 			}
+			found = true
 		}
 	}
 	return found

@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/discern/discern/dataset/internal/spelling"
@@ -21,16 +20,12 @@ func Merge(reports ...*Report) (merged *Report, orders []Order, err error) {
 		parts = append(parts, r.found)
 	}
 	parts = settleBlanks(parts)
-	var widest *findings
-	for _, f := range parts {
-		if widest == nil || widest.Read == 0 && (f.Read > 0 || widest.Columns == nil) || f.Read > 0 && f.ZeroBased && !widest.ZeroBased {
-			widest = f
-		}
-	}
-	if widest == nil {
+	if len(parts) == 0 {
 		return nil, nil, errors.New("there is nothing to merge")
 	}
-	sum := widest.fresh()
+	// The columns are those of the first shard with rows, and for LIBSVM files of one that has index 0.
+	suitability := func(f *findings) int { return count(f.Columns != nil, f.Read > 0, f.Read > 0 && f.ZeroBased) }
+	sum := slices.MaxFunc(parts, func(a, b *findings) int { return suitability(a) - suitability(b) }).fresh()
 	sum.Shard, sum.Files, sum.file, sum.remarks = true, 0, "", nil
 	for _, f := range parts {
 		if err := sum.merge(f); err != nil {
@@ -61,7 +56,7 @@ func Merge(reports ...*Report) (merged *Report, orders []Order, err error) {
 func settleBlanks(parts []*findings) []*findings {
 	numeric := map[string]bool{}
 	for _, f := range parts {
-		for _, name := range f.namesOf(func(c *column) bool { return c.Use == roleNumber }) {
+		for _, name := range f.namesUsed(roleNumber) {
 			numeric[spelling.Name(name)] = true
 		}
 	}
@@ -77,19 +72,19 @@ func settleBlanks(parts []*findings) []*findings {
 
 // lacking returns the findings with every row left out, for want of a number in a column.
 func (f *findings) lacking(column int) *findings {
-	g := *f
+	g := f.clone()
 	g.Incomplete += f.delivered()
-	g.Columns = slices.Clone(f.Columns)
 	for j := range g.Columns {
-		g.Columns[j].Levels = nil
-	}
-	label := f.used(roleLabel)
-	g.Columns[label].Levels = map[string]int64{}
-	for spelled := range f.Columns[label].Levels {
-		g.Columns[label].Levels[spelled] = 0 // so that a class that is lost can be named
+		c := &g.Columns[j]
+		if c.Use != roleLabel {
+			c.Levels = nil
+		}
+		for spelled := range c.Levels {
+			c.Levels[spelled] = 0 // The name stays, so that a class that is lost can be named.
+		}
 	}
 	g.Columns[column].Use, g.Columns[column].Lost = roleNumber, g.Incomplete
-	return &g
+	return g
 }
 
 // matters reports whether shards must agree on a column.
@@ -112,11 +107,7 @@ func (f *findings) merge(part *findings) error {
 		if f.asked(roleUnlisted) >= 0 || f.asked(roleFeature) >= 0 {
 			f.later = roleUnlisted
 		}
-		if f.ZeroBased == part.ZeroBased {
-			f.widen(len(part.Columns))
-		} else {
-			f.widen(len(part.Columns) + 1)
-		}
+		f.widen(len(part.Columns) + count(f.ZeroBased != part.ZeroBased))
 	}
 	places, spare := locate(f.names(), part.names())
 	for j, place := range places {
@@ -164,7 +155,8 @@ func (f *findings) agree(part *findings) error {
 	option := ""
 	switch {
 	case spelling.Name(ours.Name) != spelling.Name(theirs.Name):
-		return f.errorf("the shards have different labels, %s and %s; give each the same Options.Label, or Options.Schema", ours.title(), theirs.title())
+		return f.errorf("the shards have different labels, %s and %s; "+
+			"give each the same Options.Label, or Options.Schema", ours.title(), theirs.title())
 	case f.Sparse != part.Sparse:
 		return f.errorf("only some of the shards are LIBSVM files")
 	case (f.asked(roleWeight) < 0) != (part.asked(roleWeight) < 0):
@@ -182,7 +174,8 @@ func (f *findings) agree(part *findings) error {
 }
 
 func (f *findings) differ(format string, c *column) error {
-	return f.errorf("the shards' columns differ: "+format+"; summarize each with the same Options.Features, or with Options.Schema", c.title())
+	return f.errorf("the shards' columns differ: "+format+
+		"; summarize each with the same Options.Features, or with Options.Schema", c.title())
 }
 
 func (f *findings) mergeColumn(sum, c *column) error {
@@ -192,7 +185,8 @@ func (f *findings) mergeColumn(sum, c *column) error {
 		sum.Use = c.Use
 	case c.Use == roleCategory && (sum.Use == roleText || sum.Use == roleDate):
 	case sum.Use.isInput() && c.Use.isInput():
-		return f.errorf("the shards' columns differ: %s holds numbers in some and categories in others; summarize each with Options.Categorical, Options.Ignore or Options.Schema", c.title())
+		return f.errorf("the shards' columns differ: %s holds numbers in some and categories in others; "+
+			"summarize each with Options.Categorical, Options.Ignore or Options.Schema", c.title())
 	case sum.Use.isInput() || c.Use.isInput() || sum.Use == roleLabel || c.Use == roleLabel:
 		return f.differ("only some use %s", c)
 	}
@@ -202,9 +196,8 @@ func (f *findings) mergeColumn(sum, c *column) error {
 	sum.tally.merge(&c.tally)
 	sum.Lost += c.Lost
 	sum.Codes = sum.Codes || c.Codes
-	if sum.Levels == nil {
-		sum.Levels = maps.Clone(c.Levels)
-		return nil
+	if sum.Levels == nil && c.Levels != nil {
+		sum.Levels = map[string]int64{}
 	}
 	for name, rows := range c.Levels {
 		sum.Levels[name] += rows
@@ -237,7 +230,8 @@ func (f *findings) orderIn(part *findings) (o Order, err error) {
 		case ours.Use == roleLabel:
 			o.Classes, err = f.levelsIn(ours, part, theirs, 0)
 		case ours.Use == roleCategory:
-			if found, err = f.levelsIn(ours, part, theirs, firsts[max(0, place)]); len(found) == 0 {
+			found, err = f.levelsIn(ours, part, theirs, firsts[max(0, place)])
+			if len(found) == 0 {
 				found = []int{-1}
 			}
 			o.Features = append(o.Features, found...)
@@ -256,19 +250,16 @@ func (f *findings) levelsIn(ours *column, part *findings, theirs *column, first 
 	levels, _ := part.levels(theirs)
 	for k, l := range levels {
 		key := rule.key(l.spellings[0])
-		if slices.ContainsFunc(l.spellings, func(spelled string) bool { return theirs.Levels[spelled] > 0 && rule.key(spelled) != key }) {
-			return nil, f.errorf("in %s, one shard took %s for one number, but the others show them to be codes; write each value one way",
-				ours.title(), phrase.List(l.spellings))
+		differs := func(spelled string) bool { return theirs.Levels[spelled] > 0 && rule.key(spelled) != key }
+		if slices.ContainsFunc(l.spellings, differs) {
+			return nil, f.errorf("in %s, one shard took %s for one number, but the others show them to be codes; "+
+				"write each value one way", ours.title(), phrase.List(l.spellings))
 		}
-		numbers[key] = first + k
+		numbers[key] = first + k + 1 // so that a level that is absent gives -1
 	}
 	levels, _ = f.levels(ours)
 	for _, l := range levels {
-		number, ok := numbers[rule.key(l.spellings[0])]
-		if !ok {
-			number = -1
-		}
-		places = append(places, number)
+		places = append(places, numbers[rule.key(l.spellings[0])]-1)
 	}
 	return places, nil
 }

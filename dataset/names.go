@@ -144,7 +144,8 @@ func words(name string) string {
 		if unicode.IsLower(previous) && unicode.IsUpper(r) || unicode.IsDigit(previous) != unicode.IsDigit(r) {
 			spaced.WriteByte(' ')
 		}
-		if previous = r; !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '#' {
+		previous = r
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '#' {
 			r = ' '
 		}
 		spaced.WriteRune(unicode.ToLower(r))
@@ -152,34 +153,28 @@ func words(name string) string {
 	return strings.Join(strings.Fields(spaced.String()), " ")
 }
 
-// A namePattern recognizes names by their words. It looks closely only at
-// names that hold one of its clues, since a table may have very many.
-type namePattern struct {
-	clues   []string
-	pattern *regexp.Regexp
+// namePattern returns a test of whether a name's words match a pattern. Since a table may
+// have very many names, it tries only those that contain one of the space-separated parts.
+func namePattern(parts, pattern string) func(name string) bool {
+	list, compiled := strings.Fields(parts), regexp.MustCompile(pattern)
+	return func(name string) bool {
+		lower := strings.ToLower(name)
+		has := func(part string) bool { return strings.Contains(lower, part) }
+		return slices.ContainsFunc(list, has) && compiled.MatchString(words(name))
+	}
 }
-
-func (p namePattern) matches(name string) bool {
-	lower := strings.ToLower(name)
-	return slices.ContainsFunc(p.clues, func(clue string) bool { return strings.Contains(lower, clue) }) && p.pattern.MatchString(words(name))
-}
-
-const subjects = `(row|sample|serial|case|record|patient|subject|customer|user|account|passenger|employee|participant|specimen|observation)`
 
 var (
 	// isIDName reports whether a name says that its column identifies rows.
-	isIDName = namePattern{
-		[]string{"id", "name", "num", "no", "nr"},
-		regexp.MustCompile(`^(id|uuid|guid)( \pL|$)| (id|uuid|guid)$|^row ?names?$|^unnamed 0$|^` + subjects + ` ?(id|(code )?(number|num|no|nr))$`),
-	}.matches
+	isIDName = namePattern("id name num no nr", `^(id|uuid|guid)( \pL|$)| (id|uuid|guid)$|^row ?names?$|^unnamed 0$|`+
+		`^(row|sample|serial|case|record|patient|subject|customer|user|account|passenger|employee|participant|`+
+		`specimen|observation) ?(id|(code )?(number|num|no|nr))$`)
 	// isIndexName reports whether a name says so if the values are all distinct.
-	isIndexName = namePattern{
-		[]string{"idx", "index", "row", "no", "nr", "num", "obs", "#", "sample", "case", "record", "patient", "subject"},
-		regexp.MustCompile(`^(index|idx|row|(s|sl|sr)? ?no|nr|num|number|obs|#|sample|case|record|patient|subject)$`),
-	}.matches
-	isDateName = namePattern{[]string{"date", "stamp"}, regexp.MustCompile(`^date( |$)|(^| )(date|datetime|time ?stamp)$`)}.matches
-	isAgeName  = namePattern{[]string{"age"}, regexp.MustCompile(`(^| )age( |$)`)}.matches
-	isYearName = namePattern{[]string{"year", "yr"}, regexp.MustCompile(`(^| )(year|yr)( |$)`)}.matches
+	isIndexName = namePattern("idx index row no nr num obs # sample case record patient subject",
+		`^(index|idx|row|(s|sl|sr)? ?no|nr|num|number|obs|#|sample|case|record|patient|subject)$`)
+	isDateName = namePattern("date stamp", `^date( |$)|(^| )(date|datetime|time ?stamp)$`)
+	isAgeName  = namePattern("age", `(^| )age( |$)`)
+	isYearName = namePattern("year yr", `(^| )(year|yr)( |$)`)
 )
 
 // union returns the sorted texts that are in either list.

@@ -21,7 +21,12 @@ func (r *Report) Notes() []Note {
 		read := note.New(note.Read, "Read %s%s.", phrase.Count(f.Read, "row"), f.from())
 		return slices.Concat([]Note{read}, f.appliedNotes(r.Schema), f.censoredNotes(), f.remarks)
 	}
-	return slices.Concat([]Note{r.summary()}, f.columnNotes(), f.rowNotes(), f.levelNotes(), f.censoredNotes(), f.remarks)
+	return slices.Concat(r.summary(), f.columnNotes(), f.rowNotes(), f.levelNotes(), f.censoredNotes(), f.remarks)
+}
+
+// assume notes something that was assumed.
+func (f *findings) assume(format string, args ...any) {
+	f.remarks = append(f.remarks, note.New(note.Assumed, format, args...))
 }
 
 func (f *findings) from() string {
@@ -34,10 +39,10 @@ func (f *findings) from() string {
 	return ""
 }
 
-func (r *Report) summary() Note {
+func (r *Report) summary() []Note {
 	f, s := r.found, r.Schema
 	features := phrase.Count(len(s.Inputs), "feature")
-	if text := f.namesOf(func(c *column) bool { return c.Use == roleCategory }); text != nil {
+	if text := f.namesUsed(roleCategory); text != nil {
 		features += " (" + phrase.List(text) + " as categories)"
 	}
 	label := "the label is " + f.Columns[f.used(roleLabel)].title()
@@ -48,8 +53,8 @@ func (r *Report) summary() Note {
 	if len(s.Classes) > 0 {
 		classes += ": "
 	}
-	return note.New(note.Read, "Read %s%s with %s; %s, with %s%s.",
-		phrase.Count(f.Read, "row"), f.from(), features, label, classes, note.Classes(s.Classes))
+	return []Note{note.New(note.Read, "Read %s%s with %s; %s, with %s%s.",
+		phrase.Count(f.Read, "row"), f.from(), features, label, classes, note.Classes(s.Classes))}
 }
 
 // reasons says why a column with each use is left out.
@@ -66,8 +71,8 @@ func (f *findings) columnNotes() (notes []Note) {
 		remedy = ""
 	}
 	for _, use := range []role{roleID, roleDate, roleText, roleEmpty} {
-		if names := f.namesOf(func(c *column) bool { return c.Use == use }); names != nil {
-			notes = append(notes, note.New(note.LeftOut, "Left out %s: %s%s.", note.Columns(names), reasons[use], remedy))
+		if names := note.Columns(f.namesUsed(use)); names != nil {
+			notes = append(notes, note.New(note.LeftOut, "Left out %s: %s%s.", names, reasons[use], remedy))
 		}
 	}
 	return notes
@@ -81,7 +86,8 @@ func (f *findings) rowNotes() (notes []Note) {
 		notes = append(notes, note.New(note.LeftOut, "Left out %s of weight 0.", phrase.Count(f.Weightless, "row")))
 	}
 	if f.Incomplete > 0 {
-		notes = append(notes, f.missingNote("Left out %s with missing values (%s), which leaves "+fmt.Sprint(f.delivered())+"."))
+		format := "Left out %s with missing values (%s), which leaves " + fmt.Sprint(f.delivered()) + "."
+		notes = append(notes, f.missingNote(format))
 	}
 	return notes
 }
@@ -124,7 +130,8 @@ func (f *findings) levelNotes() (notes []Note) {
 		if f.InMemory || f.MatchCase || !c.Codes {
 			remedy = ""
 		}
-		notes = append(notes, note.New(note.Assumed, "In %s, read %s%s.", c.title(), phrase.Join(merged), remedy).About(c.Name))
+		n := note.New(note.Assumed, "In %s, read %s%s.", c.title(), phrase.Join(merged), remedy)
+		notes = append(notes, n.About(c.Name))
 	}
 	return notes
 }

@@ -24,9 +24,11 @@ func (f *findings) checkRows() error {
 	switch rows := f.delivered(); {
 	case total >= 0 && !f.InMemory:
 		name := phrase.Quote(classes[total].name)
-		return f.errorf("the one row labelled %s seems to sum up the others; delete it, or leave it out with Options.NA %s", name, name)
+		return f.errorf("the one row labelled %s seems to sum up the others; "+
+			"delete it, or leave it out with Options.NA %s", name, name)
 	case f.Incomplete > rows:
-		return f.errorf("%d of %d rows have missing values (%s); %s", f.Incomplete, f.Incomplete+rows, f.losses(), remedy)
+		return f.errorf("%d of %d rows have missing values (%s); %s",
+			f.Incomplete, f.Incomplete+rows, f.losses(), remedy)
 	case len(lost) > 0:
 		return f.errorf("every row of class %s has missing values (%s); %s", phrase.List(lost), f.losses(), remedy)
 	case f.Unlabelled == f.Read:
@@ -34,8 +36,8 @@ func (f *findings) checkRows() error {
 	case rows == 0:
 		return f.errorf("every labelled row has weight 0; see Options.Weight and Options.Count")
 	case len(classes) == 1:
-		return f.errorf("every row has the label %s in %s, and it takes at least two classes; is another column the Options.Label?",
-			phrase.Quote(classes[0].name), label.title())
+		return f.errorf("every row has the label %s in %s, and it takes at least two classes; "+
+			"is another column the Options.Label?", phrase.Quote(classes[0].name), label.title())
 	default:
 		return f.checkVariety(label, float64(len(classes)), rows)
 	}
@@ -53,14 +55,15 @@ func (f *findings) checkVariety(label *column, distinct float64, rows int64) err
 	default:
 		return nil
 	}
-	return f.errorf("%s has a different label on %s, as an id or a measurement would, and a class needs several rows; name the classes' column with Options.Label",
-		label.title(), how)
+	return f.errorf("%s has a different label on %s, as an id or a measurement would, "+
+		"and a class needs several rows; name the classes' column with Options.Label", label.title(), how)
 }
 
 func (f *findings) noFeatures() error {
 	notes := f.columnNotes()
 	if notes == nil {
-		return f.errorf("there is no column besides the label; if the fields were not told apart, give Options.Separator")
+		return f.errorf("there is no column besides the label; " +
+			"if the fields were not told apart, give Options.Separator")
 	}
 	list := strings.Trim(fmt.Sprint(notes), "[]")
 	return f.errorf("no column is left to use as a feature; name some with Options.Features. %s", list)
@@ -81,8 +84,8 @@ func (f *findings) losses() string {
 // It returns the findings with the new choices, and if those would have delivered
 // other rows or values, says what differs and which option settles it.
 func (f *findings) reconsider(shard bool) (revised *findings, difference string, err error) {
-	g := *f
-	g.Shard, g.Columns = shard, slices.Clone(f.Columns)
+	g := f.clone()
+	g.Shard = shard
 	if shard {
 		err = g.chooseAround(f.used(roleLabel))
 	} else {
@@ -92,7 +95,8 @@ func (f *findings) reconsider(shard bool) (revised *findings, difference string,
 		return nil, "", err
 	}
 	if was, now := f.used(roleLabel), g.used(roleLabel); was != now {
-		return &g, fmt.Sprintf("the label is %s, not %s; name it with Options.Label", g.Columns[now].title(), f.Columns[was].title()), nil
+		return g, fmt.Sprintf("the label is %s, not %s; name it with Options.Label",
+			g.Columns[now].title(), f.Columns[was].title()), nil
 	}
 	var drop, add, retype, codes []string
 	for j := range f.Columns {
@@ -112,11 +116,13 @@ func (f *findings) reconsider(shard bool) (revised *findings, difference string,
 	case drop != nil:
 		difference = phrase.Join(drop) + " would be left out; settle that with Options.Ignore or Options.Features"
 	case add != nil:
-		difference = phrase.List(add) + " would be used after all; settle that with Options.Features, Options.Categorical or Options.Ignore"
+		difference = phrase.List(add) + " would be used after all; " +
+			"settle that with Options.Features, Options.Categorical or Options.Ignore"
 	case retype != nil:
-		difference = phrase.List(retype) + " would hold another kind of value; settle that with Options.Categorical, Options.NA or Options.Ignore"
+		difference = phrase.List(retype) + " would hold another kind of value; " +
+			"settle that with Options.Categorical, Options.NA or Options.Ignore"
 	case codes != nil:
 		difference = phrase.List(codes) + " would hold codes, in which 1 and 1.0 differ; write each value one way"
 	}
-	return &g, difference, nil
+	return g, difference, nil
 }

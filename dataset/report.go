@@ -29,15 +29,14 @@ type Order struct {
 	Features, Classes []int
 }
 
-func identity(s *Schema) Order {
-	features := s.width()
-	numbers := make([]int, features+len(s.Classes))
+func identity(s *Schema) Order { return Order{upTo(s.width()), upTo(len(s.Classes))} }
+
+func upTo(n int) []int {
+	numbers := make([]int, n)
 	for i := range numbers {
-		if numbers[i] = i; i >= features {
-			numbers[i] -= features
-		}
+		numbers[i] = i
 	}
-	return Order{numbers[:features:features], numbers[features:]}
+	return numbers
 }
 
 func (f *findings) report() *Report {
@@ -61,7 +60,8 @@ func (r *Report) Settle() (*Report, Order, error) {
 		return nil, Order{}, err
 	}
 	if difference != "" {
-		return nil, Order{}, r.found.errorf("in one pass over all the rows, %s when you summarize the shards", difference)
+		return nil, Order{}, revised.errorf(
+			"in one pass over all the rows, %s when you summarize the shards", difference)
 	}
 	order, err := revised.orderIn(r.found)
 	return revised.report(), order, cmp.Or(err, revised.checkRows())
@@ -108,7 +108,7 @@ func (f *findings) respell(s *Schema) {
 		if c.Levels == nil {
 			continue
 		}
-		index := levelIndex{names: s.Classes, matchCase: s.MatchCase}
+		index := s.index(s.Classes)
 		if i := slices.IndexFunc(s.Inputs, func(in Input) bool { return in.Position == j+1 }); i >= 0 {
 			index.names = s.Inputs[i].Categories
 		}
@@ -135,7 +135,8 @@ func (r *Report) check() error {
 	same := func(a, b Input) bool {
 		return a.Name == b.Name && a.Position == b.Position && slices.Equal(a.Categories, b.Categories)
 	}
-	if r.Rows != r.found.delivered() || !slices.Equal(r.Schema.Classes, implied.Classes) || !slices.EqualFunc(r.Schema.Inputs, implied.Inputs, same) {
+	if r.Rows != r.found.delivered() || !slices.Equal(r.Schema.Classes, implied.Classes) ||
+		!slices.EqualFunc(r.Schema.Inputs, implied.Inputs, same) {
 		return errors.New("the record of the data is invalid: its schema or rows do not follow from its evidence")
 	}
 	if r.found.Read == 0 {
@@ -147,52 +148,55 @@ func (r *Report) check() error {
 // maxRows keeps sums of counts from overflowing.
 const maxRows = 1 << 53
 
+// within reports whether all the counts are from 0 to most.
+func within(most int64, counts ...int64) bool {
+	return slices.Min(counts) >= 0 && slices.Max(counts) <= most
+}
+
 func (f *findings) check() error {
-	within := func(most int64, counts ...int64) bool {
-		return !slices.ContainsFunc(counts, func(n int64) bool { return n < 0 || n > most })
-	}
-	if !within(maxRows, f.Read, int64(f.Files)) || !within(f.Read, f.Unlabelled, f.Weightless, f.Incomplete, f.delivered()) {
+	switch names := f.names(); {
+	case !within(maxRows, f.Read, int64(f.Files)),
+		!within(f.Read, f.Unlabelled, f.Weightless, f.Incomplete, f.delivered()):
 		return errors.New("its rows do not add up")
-	}
-	if f.Fields < 0 || f.Fields > len(f.Columns) || f.Sparse && f.Fields != len(f.Columns) {
+	case f.Fields < 0 || f.Fields > len(f.Columns) || f.Sparse && f.Fields != len(f.Columns):
 		return errors.New("its columns do not add up")
-	}
-	names := f.names()
-	if !slices.Equal(names, uniqueNames(names)) {
+	case !slices.Equal(names, uniqueNames(names)):
 		return errors.New("its columns' names are not distinct")
+	case f.Read > 0 && (len(f.namesUsed(roleLabel)) != 1 || f.Fields == 0), f.Read == 0 && !f.Shard:
+		return errors.New("it has no rows, or not exactly one label")
 	}
-	labels := 0
 	for j := range f.Columns {
-		c := &f.Columns[j]
-		var rows int64
-		for _, n := range c.Levels {
-			if rows += n; !within(f.Read, n, rows) {
-				break
-			}
-		}
-		// Some rows' categories may have been withheld.
-		miscounted := c.Use == roleLabel && rows != f.delivered() || c.Use == roleCategory && !within(f.delivered(), rows)
-		if !within(f.Read, c.Missing, c.Words, c.Missing+c.Words, c.Lost) || !within(c.Words, c.Examined) || !within(c.Examined, c.Dates, c.Dressed) ||
-			miscounted || !c.Sample.valid(f.Read) {
+		switch c := &f.Columns[j]; {
+		case !f.addsUp(c):
 			return fmt.Errorf("the counts of %s do not add up", phrase.Quote(c.Name))
-		}
-		if !slices.Contains(askable, c.Asked) || !slices.Contains(uses, c.Use) || !slices.Contains(types, c.Type) || c.Use == undecided && f.Read > 0 {
+		case !slices.Contains(askedRoles, c.Asked), !slices.Contains(usedRoles, c.Use), !slices.Contains(types, c.Type),
+			c.Use == undecided && f.Read > 0:
 			return fmt.Errorf("%s has an unknown use", phrase.Quote(c.Name))
 		}
-		if c.Use == roleLabel {
-			labels++
-		}
-	}
-	if f.Read > 0 && (labels != 1 || f.Fields == 0) || f.Read == 0 && !f.Shard {
-		return errors.New("it has no rows, or not exactly one label")
 	}
 	return nil
 }
 
+// addsUp reports whether a column's counts agree with one another, and with the table's.
+func (f *findings) addsUp(c *column) bool {
+	var rows int64
+	for _, n := range c.Levels {
+		rows += n
+		if !within(f.Read, n, rows) {
+			return false
+		}
+	}
+	// Some rows' categories may have been withheld.
+	miscounted := c.Use == roleLabel && rows != f.delivered() || c.Use == roleCategory && rows > f.delivered()
+	return !miscounted && c.Sample.valid(f.Read) && within(f.Read, c.Missing, c.Words, c.Missing+c.Words, c.Lost) &&
+		within(c.Words, c.Examined) && within(c.Examined, c.Dates, c.Dressed)
+}
+
 var (
-	askable = []role{undecided, roleLabel, roleWeight, roleCount, roleGroup, roleIgnored, roleFeature, roleUnlisted, roleID}
-	uses    = []role{undecided, roleLabel, roleWeight, roleCount, roleGroup, roleIgnored, roleNumber, roleCategory, roleID, roleDate, roleText, roleEmpty}
-	types   = []table.Type{"", table.Numeric, table.Nominal, table.Date}
+	sharedRoles = []role{undecided, roleLabel, roleWeight, roleCount, roleGroup, roleIgnored, roleID}
+	askedRoles  = append([]role{roleFeature, roleUnlisted}, sharedRoles...)
+	usedRoles   = append([]role{roleNumber, roleCategory, roleDate, roleText, roleEmpty}, sharedRoles...)
+	types       = []table.Type{"", table.Numeric, table.Nominal, table.Date}
 )
 
 func (s sample) valid(rows int64) bool {

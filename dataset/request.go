@@ -58,58 +58,47 @@ func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err e
 }
 
 // askSpecial marks the label, the weight, the count and the group.
-func (f *findings) askSpecial(x *index, layout *table.Layout, o *Options) (err error) {
+func (f *findings) askSpecial(x *index, layout *table.Layout, o *Options) error {
 	label := o.Label
 	if o.Labels != "" {
 		label = "" // it names a column of that file
 	}
-	for _, special := range []struct {
-		role     role
-		given    string
-		number   int
-		optional bool
-	}{
-		{roleLabel, label, layout.Label, false},
-		{roleWeight, o.Weight, layout.Weight, o.OptionalWeights},
-		{roleCount, o.Count, layout.Count, o.OptionalWeights},
-		{roleGroup, o.Group, layout.Group, false},
-	} {
-		j := special.number - 1
-		if j < 0 && (special.role == roleWeight || special.role == roleCount) {
-			special.given = cmp.Or(special.given, o.like.columnFor(special.role, f))
+	// An option gives the column, or else the format does by its number from 1.
+	ask := func(r role, given string, number int, optional bool) error {
+		j := number - 1
+		if j < 0 && (r == roleWeight || r == roleCount) {
+			given = cmp.Or(given, o.like.columnFor(r, f))
 		}
-		if special.given != "" {
-			j, err = x.column(optionFor[special.role], special.given)
-			if err != nil && special.optional {
-				continue
-			} else if err != nil {
-				return err
-			}
+		var err error
+		if given != "" {
+			j, err = x.column(optionFor[r], given)
 		}
-		if j >= 0 {
-			if err := f.ask(j, special.role); err != nil {
-				return err
-			}
+		switch {
+		case err == nil && j >= 0:
+			return f.ask(j, r)
+		case optional:
+			return nil
 		}
+		return err
 	}
+	err := cmp.Or(
+		ask(roleLabel, label, layout.Label, false),
+		ask(roleWeight, o.Weight, layout.Weight, o.OptionalWeights),
+		ask(roleCount, o.Count, layout.Count, o.OptionalWeights),
+		ask(roleGroup, o.Group, layout.Group, false),
+	)
 	if j := layout.Weight - 1; j >= 0 && f.Columns[j].Asked == undecided {
 		f.Columns[j].Asked = roleIgnored // Options.Weight has replaced the format's own
 	}
-	return nil
+	return err
 }
 
 // askFeatures marks the columns that are to be used, or not.
 func (f *findings) askFeatures(x *index, o *Options) error {
-	ignored, err := x.columns("Options.Ignore", o.Ignore)
-	if err != nil {
-		return err
-	}
-	features, err := x.columns("Options.Features", o.Features)
-	if err != nil {
-		return err
-	}
+	ignored, errIgnored := x.columns("Options.Ignore", o.Ignore)
+	features, errFeatures := x.columns("Options.Features", o.Features)
 	categorical, err := x.columns("Options.Categorical", o.Categorical)
-	if err != nil {
+	if err := cmp.Or(errIgnored, errFeatures, err); err != nil {
 		return err
 	}
 	for _, j := range ignored {
@@ -132,18 +121,14 @@ func (f *findings) askFeatures(x *index, o *Options) error {
 		f.askRest(roleUnlisted)
 	}
 	for _, j := range categorical {
-		c := &f.Columns[j]
-		if c.Type = table.Nominal; c.Asked == undecided {
-			c.Asked = roleFeature
-		}
+		f.Columns[j].Type = table.Nominal
+		f.Columns[j].Asked = cmp.Or(f.Columns[j].Asked, roleFeature)
 	}
 	return nil
 }
 
 func (f *findings) askRest(r role) {
 	for j := range f.Columns {
-		if f.Columns[j].Asked == undecided {
-			f.Columns[j].Asked = r
-		}
+		f.Columns[j].Asked = cmp.Or(f.Columns[j].Asked, r)
 	}
 }

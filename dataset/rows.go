@@ -61,9 +61,9 @@ func checkCustomSchema(s *Schema) error {
 	if s == nil || len(s.Inputs) == 0 {
 		return errors.New("the data has no columns")
 	}
-	complete := Schema{Classes: s.Classes, Fields: len(s.Inputs), MatchCase: true}
+	complete := Schema{Inputs: slices.Clone(s.Inputs), Classes: s.Classes, Fields: len(s.Inputs), MatchCase: true}
 	for j, name := range uniqueNames(s.names()) {
-		complete.Inputs = append(complete.Inputs, Input{Name: name, Position: j + 1, Categories: s.Inputs[j].Categories})
+		complete.Inputs[j].Name, complete.Inputs[j].Position = name, j+1
 	}
 	return cmp.Or(complete.Check(), checkUTF8("name", append(s.names(), s.Label)))
 }
@@ -126,7 +126,7 @@ func (c *customRows) check(b *Batch) error {
 			"if the first batch has them, and otherwise none")
 	}
 	if n := len(c.schema.Classes); c.labelled && int(slices.Max(b.Class)) >= n {
-		return fmt.Errorf("a row has the class %d, and the schema has %s", slices.Max(b.Class), phrase.Count(n, "class"))
+		return fmt.Errorf("a row has the class %d, and the schema has only %d", slices.Max(b.Class), n)
 	}
 	return nil
 }
@@ -155,7 +155,7 @@ func (c *customRows) writeRow(w *rowWriter, b *Batch, i int) error {
 		}
 		k, ok := decodeIndicators(own)
 		if !ok {
-			return w.block.Errorf(w.block.Rows-1, "column "+phrase.Quote(in.Name),
+			return w.block.Errorf(w.block.Rows-1, title(in.Name, false),
 				"its indicators must be 0, but for at most one that is 1")
 		}
 		w.word(levelWord(in.Categories, k))

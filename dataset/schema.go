@@ -89,8 +89,7 @@ func (s *Schema) Features() []Feature {
 func (s *Schema) Class(label string) (int, bool) {
 	k := slices.Index(s.Classes, label)
 	if k < 0 {
-		classes := levelIndex{names: s.Classes, matchCase: s.MatchCase}
-		k = classes.find(spell(table.NewMarkers(s.NA).ReadName(label)))
+		k = s.index(s.Classes).find(spell(table.NewMarkers(s.NA).ReadName(label)))
 	}
 	return k, k >= 0
 }
@@ -118,7 +117,7 @@ func (s *Schema) check() error {
 	if err := checkLevels(s.Classes, maxClasses, s.MatchCase); err != nil {
 		return fmt.Errorf("its classes: %w", err)
 	}
-	taken, names := make([]bool, s.Fields+1), make(map[string]bool, len(s.Inputs))
+	taken, names := make([]bool, s.Fields+1), map[string]bool{}
 	taken[0], taken[s.LabelPosition] = true, true
 	for _, in := range s.Inputs {
 		err := checkLevels(in.Categories, maxCategories, s.MatchCase)

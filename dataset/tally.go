@@ -52,7 +52,8 @@ const (
 // add counts a column of a block. If its numbers are known to be a feature,
 // there is no more to learn from them.
 func (t *tally) add(b *table.Block, column int, feature bool) {
-	numbers := t.Sampled || !feature && t.Residues != allResidues || !t.variedNumbers() && (b.Worded[column] || t.Censored > 0)
+	mayBeCensored := !t.variedNumbers() && (b.Worded[column] || t.Censored > 0)
+	numbers := t.Sampled || mayBeCensored || !feature && t.Residues != allResidues
 	if !b.Worded[column] {
 		for at := column; numbers && at < len(b.Cells); at += b.Width {
 			t.addNumber(b.Cells[at])
@@ -100,7 +101,8 @@ func (t *tally) addNumber(value float64) {
 	}
 }
 
-var datePattern = regexp.MustCompile(`(?i)^(\d{4}[-/]\d\d?([-/]\d\d?|$)|\d{4}\.\d\d?\.\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}\b|\d\d?:\d\d(:\d\d|$| ?[ap]m))` +
+var datePattern = regexp.MustCompile(`(?i)^(\d{4}[-/]\d\d?([-/]\d\d?|$)|\d{4}\.\d\d?\.\d\d?` +
+	`|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}\b|\d\d?:\d\d(:\d\d|$| ?[ap]m))` +
 	`|(^|[\d,][ -]?)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[ -]?\d\d`)
 
 func (t *tally) addWord(w table.Word) {
@@ -141,9 +143,15 @@ func isDressed(text string) bool {
 }
 
 func (t *tally) merge(u *tally) {
-	t.Missing, t.Words = t.Missing+u.Missing, t.Words+u.Words
-	t.Examined, t.Dates, t.Dressed = t.Examined+u.Examined, t.Dates+u.Dates, t.Dressed+u.Dressed
-	t.Prose, t.Many, t.Fractional, t.NonYear = t.Prose || u.Prose, t.Many || u.Many, t.Fractional || u.Fractional, t.NonYear || u.NonYear
+	t.Missing += u.Missing
+	t.Words += u.Words
+	t.Examined += u.Examined
+	t.Dates += u.Dates
+	t.Dressed += u.Dressed
+	t.Prose = t.Prose || u.Prose
+	t.Many = t.Many || u.Many
+	t.Fractional = t.Fractional || u.Fractional
+	t.NonYear = t.NonYear || u.NonYear
 	t.Censored += u.Censored
 	t.Undetected += u.Undetected
 	t.Sequence.merge(&u.Sequence)

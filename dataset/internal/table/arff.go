@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -68,15 +69,14 @@ func openARFF(layout *Layout, text *lines) (format, error) {
 		return nil, err
 	}
 	for _, a := range f.attributes {
-		layout.Names, layout.Types = append(layout.Names, a.name), append(layout.Types, a.declared)
+		layout.Names = append(layout.Names, a.name)
+		layout.Types = append(layout.Types, a.declared)
 		layout.Distinct = append(layout.Distinct, slices.Collect(maps.Keys(a.values)))
 	}
 	layout.Header, layout.LabelLast, layout.Fields = true, true, len(f.attributes)
 	sample, err := text.sample()
-	if f.weighted = hasWeights(sample); f.weighted {
-		layout.Names, layout.Types = append(layout.Names, "row weight"), append(layout.Types, Numeric)
-		layout.Weight = len(layout.Names)
-	}
+	f.weighted = hasWeights(sample)
+	layout.Weight = layout.AddColumn(f.weighted, "row weight")
 	return f, err
 }
 
@@ -95,7 +95,8 @@ func (f *arff) readHeader() error {
 			if unlessEOF(err) != nil {
 				return Errorf(f.text.file, f.text.line, "%v", err)
 			}
-			if f.text.skip(len(line)); err == io.EOF {
+			f.text.skip(len(line))
+			if err == io.EOF {
 				return nil
 			}
 		}
@@ -143,23 +144,15 @@ func (f *arff) declare(line []byte) error {
 			a.values[string(value.text)] = true
 		}
 	default:
-		return fmt.Errorf("the type %s is not read; use numeric, nominal, string or date attributes", phrase.Quote(kind))
+		return fmt.Errorf("the type %s is not read; use numeric, nominal, string or date attributes",
+			phrase.Quote(kind))
 	}
 	f.attributes = append(f.attributes, a)
 	return nil
 }
 
 func (f *arff) cut(b *Block) error {
-	return f.text.take(b, func(text []byte) (end int) {
-		rows := 0
-		for line := range bytes.Lines(text[:afterLastLine(text)]) {
-			if rows++; rows > 1 && rows > BlockCells/b.Width {
-				break
-			}
-			end += len(line)
-		}
-		return end
-	})
+	return f.text.takeLines(b, func([]byte) int { return b.Width })
 }
 
 func (f *arff) parse(b *Block) (err error) {
@@ -167,7 +160,8 @@ func (f *arff) parse(b *Block) (err error) {
 	number := b.first - 1
 	for line := range bytes.Lines(b.raw) {
 		number++
-		if tokens, err = tokenize(tokens[:0], line); err == nil && len(tokens) > 0 {
+		tokens, err = tokenize(tokens[:0], line)
+		if err == nil && len(tokens) > 0 {
 			err = f.parseRow(b, b.addLine(number), tokens)
 		}
 		if err != nil {
@@ -213,7 +207,8 @@ func (f *arff) parseSparse(b *Block, row []float64, tokens []token) (err error) 
 		}
 	}
 	if len(tokens) != 1 || !tokens[0].is('}') {
-		return fmt.Errorf("a sparse row is {index value, ...}, with indices that rise from 0 to at most %d", len(f.attributes)-1)
+		return fmt.Errorf("a sparse row is {index value, ...}, with indices that rise from 0 to at most %d",
+			len(f.attributes)-1)
 	}
 	return nil
 }
@@ -226,7 +221,71 @@ func (f *arff) cell(b *Block, column int, t token) (float64, error) {
 	case a.declared != Nominal || b.mode(column) == Skip:
 		return b.TextCell(column, t.text), nil
 	case !a.values[string(t.text)]:
-		return 0, fmt.Errorf("%s is not among the declared values of %s", phrase.Quote(string(t.text)), phrase.Quote(a.name))
+		return 0, fmt.Errorf("%s is not among the declared values of %s",
+			phrase.Quote(string(t.text)), phrase.Quote(a.name))
 	}
 	return b.WordCell(column, b.markers.ReadName(string(t.text))), nil
+}
+
+// A token is a value, a keyword or a brace on a line of an ARFF file.
+type token struct {
+	text   []byte
+	quoted bool
+}
+
+func (t token) is(c byte) bool { return !t.quoted && len(t.text) == 1 && t.text[0] == c }
+
+// endsToken marks the bytes that a bare token cannot hold.
+var endsToken = [256]bool{' ': true, '\t': true, '\n': true, ',': true, '{': true, '}': true, '%': true}
+
+// tokenize appends the tokens of a line that ends in a line feed. Commas and
+// blanks both separate, and "%" starts a comment.
+func tokenize(tokens []token, line []byte) ([]token, error) {
+	for at := 0; len(tokens) <= 3*MaxColumns; {
+		start := at
+		switch c := line[at]; c {
+		case '\n', '%':
+			return tokens, nil
+		case ' ', '\t', ',':
+			at++
+		case '{', '}':
+			at++
+			tokens = append(tokens, token{text: line[start:at]})
+		case '\'', '"':
+			text, n := unquote(line[at+1:], c)
+			if n == 0 {
+				return tokens, errOpenQuote
+			}
+			at += 1 + n
+			tokens = append(tokens, token{text: text, quoted: true})
+		default:
+			for !endsToken[line[at]] {
+				at++
+			}
+			tokens = append(tokens, token{text: line[start:at]})
+		}
+	}
+	return tokens, errors.New("the line has more values than a table may have columns")
+}
+
+var escapes = map[byte]byte{'n': '\n', 'r': '\r', 't': '\t'}
+
+// unquote returns the text before the closing quote, with its backslash
+// escapes undone, and the length through that quote, or 0 if there is none.
+func unquote(line []byte, quote byte) (text []byte, n int) {
+	if end := bytes.IndexByte(line, quote); end >= 0 && bytes.IndexByte(line[:end], '\\') < 0 {
+		return line[:end], end + 1
+	}
+	for ; n < len(line)-1; n++ {
+		c := line[n]
+		switch c {
+		case quote:
+			return text, n + 1
+		case '\\':
+			n++
+			c = cmp.Or(escapes[line[n]], line[n])
+		}
+		text = append(text, c)
+	}
+	return nil, 0
 }

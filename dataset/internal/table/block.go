@@ -221,8 +221,8 @@ func (b *Block) Finish() error {
 	}
 	for index, w := range b.words {
 		if !utf8.ValidString(w.Text) {
-			at := slices.IndexFunc(b.Cells, func(cell float64) bool { return math.Float64bits(cell) == math.Float64bits(box(index)) })
-			if at >= 0 {
+			holdsIt := func(cell float64) bool { return math.Float64bits(cell) == math.Float64bits(box(index)) }
+			if at := slices.IndexFunc(b.Cells, holdsIt); at >= 0 {
 				return b.Errorf(at/b.Width, "", notUTF8)
 			}
 		}

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/discern/discern/internal/decimal"
 	"github.com/discern/discern/internal/phrase"
@@ -29,7 +30,8 @@ func (f *delimited) parse(b *Block) error {
 		row := b.addLine(line)[:f.width]
 		n, fields, used, err := f.record(b, row, text, f.named)
 		if err == nil && used > f.width && f.mergeTabs {
-			if m, merged, _, err := (dialect{'\t', true}).record(b, row, text, f.named); err == nil && m == n && merged == f.width {
+			m, merged, _, err := dialect{'\t', true}.record(b, row, text, f.named)
+			if err == nil && m == n && merged == f.width {
 				fields, used = merged, merged
 			}
 		}
@@ -54,7 +56,7 @@ func (f *delimited) parse(b *Block) error {
 // isRow reports whether a line with nothing in its fields is a row all the same.
 // In a table of several columns, one with no separator is only a blank line.
 func (f *delimited) isRow(line []byte) bool {
-	return f.width == 1 || bytes.IndexByte(line, '"') >= 0 || f.separator != ' ' && bytes.IndexByte(line, f.separator) >= 0
+	return f.width == 1 || slices.Contains(line, '"') || f.separator != ' ' && slices.Contains(line, f.separator)
 }
 
 // record parses the record that starts text into row. It returns the record's
@@ -62,16 +64,19 @@ func (f *delimited) isRow(line []byte) bool {
 // In the named columns, a quoted "NA" or its like is a name.
 func (d dialect) record(b *Block, row []float64, text []byte, named []bool) (n, fields, used int, err error) {
 	modes := b.modes[:len(row)]
-	// Runs of plain numbers are read at once, until trying for them has not paid.
-	valuesEnd, credit := 0, 2
+	// Runs of plain numbers are read at once, until more tries have failed than have gained a field.
+	valuesEnd, gain := 0, 2
 	for at := 0; ; at++ {
-		if fields < len(row) && modes[fields] == Value && credit > 0 {
+		if fields < len(row) && modes[fields] == Value && gain > 0 {
 			for valuesEnd = max(valuesEnd, fields); valuesEnd < len(modes) && modes[valuesEnd] == Value; {
 				valuesEnd++
 			}
 			count, length := decimal.Fields(row[fields:valuesEnd], text[at:], b.point, d.separator)
-			if credit += count - 1; count > 0 {
-				fields, used, at = fields+count, fields+count, at+length
+			gain += count - 1
+			if count > 0 {
+				fields += count
+				used = fields
+				at += length
 			}
 		}
 		if fields < len(row) && modes[fields] == Value {
@@ -82,14 +87,16 @@ func (d dialect) record(b *Block, row []float64, text []byte, named []bool) (n, 
 			value, length := decimal.Scan(text[at:], b.point)
 			end := at + length
 			if text[at] == '"' {
-				if value, length = decimal.Scan(text[at+1:], b.point); text[at+1+length] == '"' {
+				value, length = decimal.Scan(text[at+1:], b.point)
+				if text[at+1+length] == '"' {
 					end = at + length + 2
 				}
 			}
 			if c := text[end]; length > 0 && (c == d.separator || c == '\n') {
 				row[fields] = value
 				fields++
-				if at, used = end, fields; c == '\n' {
+				at, used = end, fields
+				if c == '\n' {
 					return at + 1, fields, used, nil
 				}
 				continue
@@ -108,7 +115,8 @@ func (d dialect) record(b *Block, row []float64, text []byte, named []bool) (n, 
 		} else if fields < len(row) {
 			row[fields] = b.TextCell(fields, content)
 		}
-		if fields++; len(content) > 0 {
+		fields++
+		if len(content) > 0 {
 			used = fields
 		}
 		if text[at] == '\n' {
@@ -122,7 +130,8 @@ func (f *delimited) ragged(fields int, first, unended bool) string {
 	problem := fmt.Sprintf("%s where the table has %d", phrase.Count(fields, "field"), f.width)
 	switch {
 	case first:
-		return problem + "; if the table starts further down, use Options.Skip, and if it has another separator, Options.Separator"
+		return problem + "; if the table starts further down, use Options.Skip, " +
+			"and if it has another separator, Options.Separator"
 	case unended && fields < f.width:
 		return problem + "; the file seems to be cut short"
 	case fields > f.width:

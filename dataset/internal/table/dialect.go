@@ -17,7 +17,8 @@ type dialect struct {
 
 var (
 	errOpenQuote  = errors.New("a quote is never closed; the file may be cut short")
-	errAfterQuote = errors.New(`a quoted field goes on after its closing quote; a quote inside one is written twice ("")`)
+	errAfterQuote = errors.New(`a quoted field goes on after its closing quote; ` +
+		`a quote inside one is written twice ("")`)
 )
 
 // CanSeparate reports whether c may be a separator: it is ASCII, and no part of a
@@ -45,7 +46,8 @@ func (d dialect) field(text []byte, at int) (content []byte, end int, err error)
 		if end < 0 {
 			return nil, 0, errOpenQuote
 		}
-		if content = text[at+1 : end]; bytes.IndexByte(content, '"') >= 0 {
+		content = text[at+1 : end]
+		if bytes.IndexByte(content, '"') >= 0 {
 			content = bytes.ReplaceAll(content, []byte(`""`), []byte(`"`))
 		}
 		for end++; text[end] != '\n' && !d.separates(text[end]); end++ {
@@ -78,7 +80,8 @@ func closingQuote(text []byte, at int) int {
 		if i < 0 {
 			return -1
 		}
-		if at += i + 1; at == len(text) || text[at] != '"' {
+		at += i + 1
+		if at == len(text) || text[at] != '"' {
 			return at - 1
 		}
 		at++
@@ -93,11 +96,13 @@ func (d dialect) afterLastRecord(text []byte) (end int) {
 		if n := afterLastLine(plain); n > 0 {
 			end = at + n
 		}
-		if at += len(plain); !found {
+		at += len(plain)
+		if !found {
 			return end
 		}
 		if d.startsField(text, at) {
-			if at = closingQuote(text, at+1); at < 0 {
+			at = closingQuote(text, at+1)
+			if at < 0 {
 				return end
 			}
 		}

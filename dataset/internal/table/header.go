@@ -18,7 +18,7 @@ func (s *sample) locate(o Options) (header, first int) {
 		return s.fits(r) && 2*r.filled > s.width && numbers > 0 && numbers >= words
 	})
 	if !o.NoHeader {
-		if header = s.findHeader(o, numeric, solid); header >= 0 {
+		if header := s.findHeader(o, numeric, solid); header >= 0 {
 			return header, header + 1
 		}
 	}
@@ -142,7 +142,8 @@ func (s *sample) findHeader(o Options, numeric []bool, solid int) int {
 
 // holdsAny reports whether a record has one of the labels, as a word that is no number.
 func (r record) holdsAny(labels []string) bool {
-	return slices.ContainsFunc(r.fields, func(w Word) bool { return w.Kind != Number && slices.Contains(labels, w.Text) })
+	isLabel := func(w Word) bool { return w.Kind != Number && slices.Contains(labels, w.Text) }
+	return slices.ContainsFunc(r.fields, isLabel)
 }
 
 // namesText reports whether a record is the header of a table that is all text,
@@ -275,10 +276,10 @@ func (s *sample) namesAreNumbers(i int, headerless bool) bool {
 	}
 }
 
-// countsFrom reports whether the record's fields are consecutive integers from first.
-func (r record) countsFrom(first int) bool {
+// countsFrom reports whether the record's fields are consecutive integers from 0.
+func (r record) countsFromZero() bool {
 	for j, w := range r.fields[:r.used] {
-		if w.Value != float64(first+j) {
+		if w.Value != float64(j) {
 			return false
 		}
 	}

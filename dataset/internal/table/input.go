@@ -160,7 +160,8 @@ func (in *Input) open(ctx context.Context) (r *reading, err error) {
 }
 
 func (in *Input) tooLong() error {
-	return Errorf(in.Name, 0, "this job reads the rows more than once, and a stream of over %d MB is not kept; save it as a file", MaxKept>>20)
+	return Errorf(in.Name, 0, "this job reads the rows more than once, "+
+		"and a stream of over %d MB is not kept; save it as a file", MaxKept>>20)
 }
 
 func (r *reading) Read(p []byte) (n int, err error) {
@@ -189,9 +190,9 @@ func (r *reading) finish() error {
 	}
 	r.in.mu.Lock()
 	defer r.in.mu.Unlock()
-	if sum := r.checksum; r.in.checksum == nil {
-		r.in.checksum = &sum
-	} else if *r.in.checksum != sum {
+	if r.in.checksum == nil {
+		r.in.checksum = new(r.checksum)
+	} else if *r.in.checksum != r.checksum {
 		return Changed(r.in.Name)
 	}
 	return io.EOF

@@ -32,18 +32,19 @@ func SparseName(column int, zeroBased bool) string {
 func isLIBSVM(sample []byte) bool {
 	for line := range bytes.Lines(sample) {
 		label, pairs := splitLabel(line)
-		if _, ok := decimal.Parse(bytes.ReplaceAll(label, []byte(","), nil), '.'); !ok && len(label) > 0 && len(pairs) == 0 {
-			return false
-		}
 		if len(pairs) == 0 {
-			continue
+			if _, ok := decimal.Parse(bytes.ReplaceAll(label, []byte(","), nil), '.'); ok || len(label) == 0 {
+				continue
+			}
+			return false
 		}
 		for pair := range bytes.FieldsSeq(pairs) {
 			if _, value, ok := splitPair(pair); !ok || bytes.ContainsAny(value, ",;:|") {
 				return false
 			}
 		}
-		return !bytes.ContainsAny(label, ";|") && (!bytes.Contains(label, []byte(",")) || bytes.Count(pairs, []byte(":")) > 1)
+		severalPairs := bytes.Count(pairs, []byte(":")) > 1
+		return !bytes.ContainsAny(label, ";|") && (severalPairs || !bytes.ContainsRune(label, ','))
 	}
 	return false
 }
@@ -65,8 +66,8 @@ func isZeroBased(file string, sample []byte, o Options) (bool, error) {
 	}
 	// The first of the widths is the training file's, with its label.
 	if o.ZeroBased && !zero && highest == o.Widths[0]-1 {
-		return false, Errorf(file, 0, "its indices seem to be one-based (up to %d, and no 0), and the training file's were zero-based; %s",
-			highest, declareBase)
+		return false, Errorf(file, 0, "its indices seem to be one-based (up to %d, and no 0), "+
+			"and the training file's were zero-based; %s", highest, declareBase)
 	}
 	return o.ZeroBased || zero && !o.BaseKnown, nil
 }
@@ -82,7 +83,7 @@ func openLIBSVM(layout *Layout, text *lines, sample []byte, o Options) (_ format
 		f.base = 0
 	}
 	for line := range bytes.Lines(sample) {
-		f.width = f.widthWith(line)
+		f.width = max(f.width, f.columnsFor(line))
 	}
 	layout.Names = make([]string, f.width)
 	layout.Names[0] = "label"
@@ -139,29 +140,19 @@ func lastIndex(pairs []byte) int {
 	return index
 }
 
-// widthWith returns the number of columns once a line's last index is among them.
-func (f *libsvm) widthWith(line []byte) int {
+// columnsFor returns how many columns a line needs, or 0 if it can add none.
+func (f *libsvm) columnsFor(line []byte) int {
 	_, pairs := splitLabel(line)
 	if width := lastIndex(pairs) - f.base + 2; !f.fixed && width <= MaxColumns {
-		return max(f.width, width)
+		return width
 	}
-	return f.width
+	return 0
 }
 
 func (f *libsvm) cut(b *Block) error {
-	f.width = max(f.width, b.Width)
-	err := f.text.take(b, func(text []byte) (end int) {
-		rows := 0
-		for line := range bytes.Lines(text[:afterLastLine(text)]) {
-			width := f.widthWith(line)
-			if rows++; rows > 1 && rows > BlockCells/width {
-				break
-			}
-			f.width, end = width, end+len(line)
-		}
-		return end
-	})
-	b.setWidth(f.width)
+	b.setWidth(max(f.width, b.Width))
+	err := f.text.takeLines(b, f.columnsFor)
+	f.width = b.Width
 	return err
 }
 

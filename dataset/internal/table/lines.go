@@ -87,7 +87,8 @@ func (t *lines) take(b *Block, end func(text []byte) int) error {
 	b.raw, b.first = b.raw[:0], t.line
 	for size := chunkSize; ; size *= 2 {
 		n := min(len(t.rest), size-len(b.raw))
-		b.raw, t.rest = append(b.raw, t.rest[:n]...), t.rest[n:]
+		b.raw = append(b.raw, t.rest[:n]...)
+		t.rest = t.rest[n:]
 		var err error
 		if b.raw, err = t.read(b.raw, size); err != nil {
 			return err
@@ -96,7 +97,8 @@ func (t *lines) take(b *Block, end func(text []byte) int) error {
 			return io.EOF
 		}
 		last := t.ended && len(t.rest) == 0
-		if n = end(b.raw); n == 0 && last {
+		n = end(b.raw)
+		if n == 0 && last {
 			n = len(b.raw)
 		}
 		if n > 0 {
@@ -111,8 +113,28 @@ func (t *lines) take(b *Block, end func(text []byte) int) error {
 	}
 }
 
+// takeLines is take for a format whose short lines may stand for wide rows. It takes
+// no more lines than fill a block, and widens b to the columns that they need.
+func (t *lines) takeLines(b *Block, columnsFor func(line []byte) int) error {
+	return t.take(b, func(text []byte) (end int) {
+		rows, width := 0, b.Width
+		for line := range bytes.Lines(text[:afterLastLine(text)]) {
+			wider := max(width, columnsFor(line))
+			if rows > 0 && rows >= BlockCells/wider {
+				break
+			}
+			rows++
+			end += len(line)
+			width = wider
+		}
+		b.setWidth(width)
+		return end
+	})
+}
+
 func (t *lines) tooLong() error {
-	return Errorf(t.file, t.line, "the line is longer than the limit of %d MB, or opens a quote that never closes", MaxLine>>20)
+	return Errorf(t.file, t.line,
+		"the line is longer than the limit of %d MB, or opens a quote that never closes", MaxLine>>20)
 }
 
 // read extends text to size bytes, or to the end of the file.
@@ -120,14 +142,16 @@ func (t *lines) read(text []byte, size int) ([]byte, error) {
 	for len(text) < size && !t.ended {
 		text = slices.Grow(text, size-len(text))
 		n, err := fill(t.r, text[len(text):size])
-		if n = t.unifyLineEnds(text[len(text) : len(text)+n]); n > 0 {
+		n = t.unifyLineEnds(text[len(text) : len(text)+n])
+		if n > 0 {
 			text = text[:len(text)+n]
 			t.inLine = text[len(text)-1] != '\n'
 		}
 		if unlessEOF(err) != nil {
 			return nil, err
 		}
-		if t.ended = err == io.EOF; t.ended && t.inLine {
+		t.ended = err == io.EOF
+		if t.ended && t.inLine {
 			text = append(text, '\n')
 		}
 	}
@@ -144,7 +168,8 @@ func (t *lines) unifyLineEnds(text []byte) (n int) {
 		if n != at {
 			copy(text[n:], plain)
 		}
-		n, at, t.afterCR = n+len(plain), at+len(plain), found
+		n, at = n+len(plain), at+len(plain)
+		t.afterCR = found
 		if found {
 			text[n] = '\n'
 			n, at = n+1, at+1
@@ -157,8 +182,10 @@ func afterLastLine(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1
 
 // isComment reports whether a line starts as comments in data files do.
 func isComment(line []byte) bool {
-	line = bytes.TrimLeft(line, " \t")
-	return slices.ContainsFunc([]string{"#", "%", "//", ";;", "```"}, func(mark string) bool {
-		return bytes.HasPrefix(line, []byte(mark))
-	})
+	return startsWith(bytes.TrimLeft(line, " \t"), "#", "%", "//", ";;", "```")
+}
+
+// startsWith reports whether text starts with any of the prefixes.
+func startsWith(text []byte, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) })
 }

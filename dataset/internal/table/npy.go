@@ -44,7 +44,8 @@ func openNPY(layout *Layout, content io.Reader, file *os.File) (format, error) {
 	case file != nil:
 		f.columns = io.NewSectionReader(file, f.start, size)
 	case size > MaxKept:
-		return nil, Errorf(f.file, 0, "an array in Fortran order of over %d MB must be a plain file; unpack it, or save numpy.ascontiguousarray of it", MaxKept>>20)
+		return nil, Errorf(f.file, 0, "an array in Fortran order of over %d MB must be a plain file; "+
+			"unpack it, or save numpy.ascontiguousarray of it", MaxKept>>20)
 	default:
 		data := make([]byte, size)
 		f.columns, err = bytes.NewReader(data), f.read(content, data)
@@ -71,7 +72,8 @@ func (f *npy) cut(b *Block) error {
 	if rows == 0 {
 		return f.finish()
 	}
-	b.first, b.raw = f.next+1, slices.Grow(b.raw[:0], rows*rowSize)[:rows*rowSize]
+	b.first = f.next + 1
+	b.raw = slices.Grow(b.raw[:0], rows*rowSize)[:rows*rowSize]
 	defer func() { f.next += int64(rows) }()
 	if !f.byColumn {
 		return f.read(f.content, b.raw)
@@ -110,7 +112,8 @@ func (f *npy) finish() error {
 	}
 	n, err := io.CopyN(io.Discard, f.content, unread+1)
 	if n > unread {
-		return Errorf(f.file, 0, "the file goes on after the %d × %d values that its header declares; save one array in a file", f.rows, f.width)
+		return Errorf(f.file, 0, "the file goes on after the %d × %d values that its header declares; "+
+			"save one array in a file", f.rows, f.width)
 	}
 	return err
 }
@@ -123,7 +126,8 @@ func (f *npy) parse(b *Block) error {
 			item := data[:f.size]
 			data = data[f.size:]
 			if f.kind == 'f' || f.kind != 'U' && f.kind != 'S' && b.modes[j] == Value {
-				if row[j] = f.number(item); row[j]-row[j] != 0 || b.modes[j] == Text {
+				row[j] = f.number(item)
+				if row[j]-row[j] != 0 || b.modes[j] == Text { // NaN, infinite, or wanted as text
 					row[j] = b.NumberCell(j, row[j], max(32, 8*f.size))
 				}
 			} else {

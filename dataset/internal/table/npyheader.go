@@ -40,16 +40,20 @@ func readNPYHeader(file string, r io.Reader) (h npyHeader, err error) {
 	if err != nil {
 		return h, err
 	}
-	descr, order, shape := npyType.FindStringSubmatch(text), npyOrder.FindStringSubmatch(text), npyShape.FindStringSubmatch(text)
+	descr := npyType.FindStringSubmatch(text)
+	order := npyOrder.FindStringSubmatch(text)
+	shape := npyShape.FindStringSubmatch(text)
 	if descr == nil || order == nil || shape == nil {
 		return h, Errorf(file, 0, "the npy header lacks descr, fortran_order or shape")
 	}
 	item := npyItem.FindStringSubmatch(descr[1])
 	if item == nil {
-		return h, Errorf(file, 0, "arrays of objects, records or the type %s are not read; save array.astype(float), or astype(str) for labels", phrase.Quote(descr[1]))
+		return h, Errorf(file, 0, "arrays of objects, records or the type %s are not read; "+
+			"save array.astype(float), or astype(str) for labels", phrase.Quote(descr[1]))
 	}
 	h = npyHeader{start: start, kind: item[2][0], bigEndian: item[1] == ">"}
-	if h.size, _ = strconv.Atoi(item[2][1:]); h.kind == 'U' {
+	h.size, _ = strconv.Atoi(item[2][1:])
+	if h.kind == 'U' {
 		h.size *= 4
 	}
 	lengths := strings.FieldsFunc(shape[1], func(r rune) bool { return r < '0' || r > '9' })

@@ -35,7 +35,8 @@ var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^\w"\n])"?[,;\t ]*\n`)
 func openDelimited(layout *Layout, text *lines, start []byte, o Options) (format, error) {
 	if m := separatorLine.FindSubmatch(start); m != nil {
 		if o.Separator == 0 && m[1][0] < utf8.RuneSelf {
-			if o.Separator = m[1][0]; !CanSeparate(o.Separator) {
+			o.Separator = m[1][0]
+			if !CanSeparate(o.Separator) {
 				return nil, Errorf(layout.File, 1, "the separator cannot be %q, which may be part of a number", m[1])
 			}
 		}
@@ -59,7 +60,7 @@ func openDelimited(layout *Layout, text *lines, start []byte, o Options) (format
 		layout.Names, layout.Header = s.names(s.records[header]), true
 		layout.Commented = s.records[header].comment && s.separator == ' '
 		// NumPy and pandas write such headers over bare arrays.
-		layout.LabelLast = s.records[header].comment || s.records[header].countsFrom(0)
+		layout.LabelLast = s.records[header].comment || s.records[header].countsFromZero()
 	} else {
 		layout.Names = make([]string, s.expectedWidth(o.Widths))
 	}
@@ -70,12 +71,13 @@ func openDelimited(layout *Layout, text *lines, start []byte, o Options) (format
 		return nil, Errorf(layout.File, 0, notUTF8)
 	}
 	rows := s.records[first:]
-	f := &delimited{dialect: s.dialect, text: text, width: len(layout.Names), point: s.decimalMark(rows), keepEmpty: o.KeepEmpty}
-	f.named = namedColumns(rows, f.width)
+	f := &delimited{dialect: s.dialect, text: text, width: len(layout.Names), keepEmpty: o.KeepEmpty}
+	f.point, f.named = s.decimalMark(rows), namedColumns(rows, f.width)
+	f.mergeTabs = s.dialect == dialect{separator: '\t'}
 	for _, r := range rows {
 		layout.Sample = append(layout.Sample, r.fields)
+		f.mergeTabs = f.mergeTabs && r.filled >= f.width
 	}
-	f.mergeTabs = s.dialect == dialect{separator: '\t'} && !slices.ContainsFunc(rows, func(r record) bool { return r.filled < f.width })
 	if len(rows) > 0 {
 		f.firstLine = text.line + int64(bytes.Count(start[:rows[0].start], newline))
 	}
@@ -83,11 +85,12 @@ func openDelimited(layout *Layout, text *lines, start []byte, o Options) (format
 		layout.Remark("Passed over %s above the table in %s.", phrase.Count(above, "line"), layout.File)
 	}
 	if header >= 0 && s.records[header].numbers > 0 && !o.Header {
-		layout.Remark("Took the first row of %s as column names, though it holds numbers; Options.Header no reads it as data.", layout.File)
+		layout.Remark("Took the first row of %s as column names, though it holds numbers; "+
+			"Options.Header no reads it as data.", layout.File)
 	}
 	if header < 0 && o.Headerless && !o.NoHeader && len(rows) > 0 && s.namesAreNumbers(first, false) {
-		layout.Remark("Took the first row of %s as data, though it could be a header; Options.Header yes passes over it.",
-			layout.File)
+		layout.Remark("Took the first row of %s as data, though it could be a header; "+
+			"Options.Header yes passes over it.", layout.File)
 	}
 	if f.point == ',' {
 		layout.Remark("Read the commas in the numbers of %s as decimal points.", layout.File)
@@ -169,7 +172,9 @@ func (d dialect) split(text []byte, markers Markers, fewest int) *sample {
 				break // the sample ends inside this record
 			}
 		}
-		if at, fields = r.end, fields+len(r.fields); r.filled > 0 {
+		at = r.end
+		fields += len(r.fields)
+		if r.filled > 0 {
 			r.comment, opening = comment, comment
 			s.records = append(s.records, r)
 			if !comment {
@@ -189,7 +194,8 @@ func (s *sample) measure(fewest int) {
 	counts := map[int]int{}
 	for _, r := range s.records {
 		if n := len(r.fields); !r.comment && n >= fewest {
-			if counts[n]++; counts[n] >= counts[s.fields] {
+			counts[n]++
+			if counts[n] >= counts[s.fields] {
 				s.fields = n
 			}
 		}
@@ -215,7 +221,8 @@ func (d dialect) splitRecord(text []byte, at int, markers Markers) (record, erro
 		if w.Kind == Other && strings.Contains(w.Text, ",") && !strings.HasSuffix(w.Text, ",") {
 			w = markers.Read(w.Text, ',')
 		}
-		r.fields, r.quoted = append(r.fields, w), append(r.quoted, isQuoted(text[at:end]))
+		r.fields = append(r.fields, w)
+		r.quoted = append(r.quoted, isQuoted(text[at:end]))
 		if w.Text != "" {
 			r.used = len(r.fields)
 			r.filled++
@@ -223,7 +230,8 @@ func (d dialect) splitRecord(text []byte, at int, markers Markers) (record, erro
 		if w.Kind == Number {
 			r.numbers++
 		}
-		if at = end; text[at] == '\n' {
+		at = end
+		if text[at] == '\n' {
 			r.end = at + 1
 			return r, err
 		}
@@ -241,19 +249,25 @@ func (s *sample) score() float64 {
 		if r.comment {
 			continue
 		}
-		if all++; s.fields > 0 && s.fits(r) {
-			fitting, filled, numbers = fitting+1, filled+r.filled, numbers+r.numbers
-			for _, w := range r.fields {
-				if s.separator == ',' && w.Kind == Other && strings.ContainsAny(w.Text, ";\t|") {
-					unsplit++ // a sign that the commas are decimal
-				}
+		all++
+		if s.fields == 0 || !s.fits(r) {
+			continue
+		}
+		fitting++
+		filled += r.filled
+		numbers += r.numbers
+		for _, w := range r.fields {
+			if s.separator == ',' && w.Kind == Other && strings.ContainsAny(w.Text, ";\t|") {
+				unsplit++ // a sign that the commas are decimal
 			}
 		}
 	}
-	if fitting == 0 || fitting == 1 && numbers == 0 && all > 1 || 3*fitting < all && !s.fits(s.records[len(s.records)-1]) {
+	if fitting == 0 || fitting == 1 && numbers == 0 && all > 1 ||
+		3*fitting < all && !s.fits(s.records[len(s.records)-1]) {
 		return 0
 	}
-	score := float64(fitting) / float64(all) * (0.25 + float64(numbers)/float64(filled)) * (1 - 0.9*float64(unsplit)/float64(filled))
+	share := func(part, whole int) float64 { return float64(part) / float64(whole) }
+	score := share(fitting, all) * (0.25 + share(numbers, filled)) * (1 - 0.9*share(unsplit, filled))
 	if s.separator == ' ' {
 		score *= 0.6 // spaces also stand inside fields, as in "class 1"
 	}

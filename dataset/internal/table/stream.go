@@ -89,7 +89,9 @@ func (s *stream) fetch(piece []byte) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.pieces, s.end, s.err = append(s.pieces, piece[:n]), s.end+int64(n), err
+	s.pieces = append(s.pieces, piece[:n])
+	s.end += int64(n)
+	s.err = err
 	close(s.fetching)
 	s.fetching = nil
 }

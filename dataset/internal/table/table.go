@@ -191,33 +191,25 @@ func (r *Reader) recognize(o Options) (format, error) {
 	if bytes.HasPrefix(start, []byte(npyMagic)) {
 		return openNPY(&r.Layout, content, file)
 	}
-	if advice := foreign(start); advice != "" {
+	if advice := unsupported(start); advice != "" {
 		return nil, Errorf(r.File, 0, "%s", advice)
 	}
 	return openText(&r.Layout, content, o)
 }
 
-// foreign recognizes files that are not read, and says how to save them.
-func foreign(start []byte) (advice string) {
-	begins := func(marks ...string) bool {
-		for _, mark := range marks {
-			if bytes.HasPrefix(start, []byte(mark)) {
-				return true
-			}
-		}
-		return false
-	}
+// unsupported recognizes files that are not read, and says how to save them.
+func unsupported(start []byte) (advice string) {
 	firstLine, _, _ := bytes.Cut(start, []byte("\n"))
 	switch {
-	case begins("PK\x03\x04", "\xd0\xcf\x11\xe0"):
+	case startsWith(start, "PK\x03\x04", "\xd0\xcf\x11\xe0"):
 		return `this is a workbook or a zip archive; save the sheet as "CSV UTF-8", or unpack the archive`
-	case begins("\x28\xb5\x2f\xfd", "\xfd7zXZ", "BZh91AY", "7z\xbc\xaf", "\x1f\x8b"):
+	case startsWith(start, "\x28\xb5\x2f\xfd", "\xfd7zXZ", "BZh91AY", "7z\xbc\xaf", "\x1f\x8b"):
 		return "this compression is not read; unpack the file, or compress it once with gzip"
-	case begins("PAR1\x15", "ARROW1\x00", "\x89HDF", "SQLite format 3\x00", "%PDF-", "MATLAB 5"):
+	case startsWith(start, "PAR1\x15", "ARROW1\x00", "\x89HDF", "SQLite format 3\x00", "%PDF-", "MATLAB 5"):
 		return "this binary format is not read; save the table as CSV or as a NumPy .npy file"
-	case begins("\xff\xfe", "\xfe\xff") || bytes.Count(firstLine, []byte{0}) > 1:
+	case startsWith(start, "\xff\xfe", "\xfe\xff") || bytes.Count(firstLine, []byte{0}) > 1:
 		return notUTF8
-	case begins("{\"", "{\n", "{\r", "[{", "[[", "[\n", "[\r", "<?xml", "<!DOCTYPE", "<html"):
+	case startsWith(start, "{\"", "{\n", "{\r", "[{", "[[", "[\n", "[\r", "<?xml", "<!DOCTYPE", "<html"):
 		return "this is JSON or markup, not a table; save the table as CSV"
 	}
 	return ""
