@@ -20,7 +20,7 @@ const (
 
 // An assembler turns blocks of cells into batches of features.
 type assembler struct {
-	*findings
+	*profile
 	purpose purpose
 	visit   func(*Batch) error
 
@@ -48,8 +48,8 @@ func (r run) endsAt(column, feature int) bool {
 }
 
 // newAssembler returns an assembler that has no features yet.
-func newAssembler(f *findings, p purpose, visit func(*Batch) error) *assembler {
-	a := &assembler{findings: f, purpose: p, visit: visit}
+func newAssembler(f *profile, p purpose, visit func(*Batch) error) *assembler {
+	a := &assembler{profile: f, purpose: p, visit: visit}
 	a.weight, a.count, a.group = f.asked(roleWeight), f.asked(roleCount), f.asked(roleGroup)
 	if j := max(f.used(roleLabel), f.asked(roleLabel)); j >= 0 {
 		a.label = newCoder(j, maxClasses, f.matching(&f.Columns[j]))
@@ -170,11 +170,12 @@ func (a *assembler) collect(b *table.Block) {
 	if a.group >= 0 {
 		w.Group = gather(w.Group, b, a.rows, a.group, groupHashes{}.of)
 	}
+	text := func(w table.Word) string { return w.Text }
 	if a.label != nil && a.purpose == applying {
-		w.Label = gather(w.Label, b, a.rows, a.label.column, func(w table.Word) string { return w.Text })
+		w.Label = gather(w.Label, b, a.rows, a.label.column, text)
 	}
 	for k, j := range a.keep {
-		w.Kept[k] = gather(w.Kept[k][:0], b, a.rows, j, func(w table.Word) string { return w.Text })
+		w.Kept[k] = gather(w.Kept[k][:0], b, a.rows, j, text)
 	}
 }
 
@@ -194,26 +195,6 @@ func gather[T any](dst []T, b *table.Block, rows []int32, column int, from func(
 		dst = append(dst, from(b.Word(int(i), column)))
 	}
 	return dst
-}
-
-// slice returns some rows of the batch, without their values.
-func (b *Batch) slice(lo, hi int) *Batch {
-	part := &Batch{
-		Class: some(b.Class, lo, hi), Weight: some(b.Weight, lo, hi), Count: some(b.Count, lo, hi),
-		Group: some(b.Group, lo, hi), Label: some(b.Label, lo, hi), Empty: some(b.Empty, lo, hi),
-		KeptNames: b.KeptNames,
-	}
-	for _, column := range b.Kept {
-		part.Kept = append(part.Kept, column[lo:hi])
-	}
-	return part
-}
-
-func some[T any](all []T, lo, hi int) []T {
-	if all == nil {
-		return nil
-	}
-	return all[lo:hi:hi]
 }
 
 // inPlace reports whether the features are a part of the block as it stands.
@@ -279,7 +260,7 @@ func setNaN(values []float64) {
 // finish records the levels that were met.
 func (a *assembler) finish() {
 	for _, c := range append(slices.Clip(a.categories), a.label) {
-		if c != nil && !c.abandoned {
+		if c != nil && !c.overflowed {
 			a.Columns[c.column].Levels = c.counts(a.purpose == applying)
 		}
 	}

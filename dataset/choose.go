@@ -1,6 +1,8 @@
 package dataset
 
 import (
+	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -18,7 +20,7 @@ const (
 
 // choose gives each column its use, from the options and the tallies. If only
 // part of the table was seen, a column with one value so far may be the label.
-func (f *findings) choose(partial bool) error {
+func (f *profile) choose(partial bool) error {
 	if f.Read == 0 {
 		return f.errorf("there are no rows of data")
 	}
@@ -30,7 +32,7 @@ func (f *findings) choose(partial bool) error {
 }
 
 // chooseAround is choose for a label that is known.
-func (f *findings) chooseAround(label int) error {
+func (f *profile) chooseAround(label int) error {
 	labels := &f.Columns[label]
 	classes := labels.distinct(f.present(labels))
 	for j := range f.Columns {
@@ -63,7 +65,7 @@ func (f *findings) chooseAround(label int) error {
 }
 
 // restore uses the columns after all that were left out for a reason, if they pass a test.
-func (f *findings) restore(reason, use role, test func(*column) bool) {
+func (f *profile) restore(reason, use role, test func(*column) bool) {
 	for j := range f.Columns {
 		if c := &f.Columns[j]; c.Use == reason && test(c) {
 			c.Use = use
@@ -71,12 +73,12 @@ func (f *findings) restore(reason, use role, test func(*column) bool) {
 	}
 }
 
-func (f *findings) hasInputs() bool { return f.used(roleNumber) >= 0 || f.used(roleCategory) >= 0 }
+func (f *profile) hasInputs() bool { return f.used(roleNumber) >= 0 || f.used(roleCategory) >= 0 }
 
-func (f *findings) present(c *column) int64 { return f.Read - c.Missing }
+func (f *profile) present(c *column) int64 { return f.Read - c.Missing }
 
 // useOf returns the use of a column that is not the label, in a table of so many classes.
-func (f *findings) useOf(j int, classes float64) role {
+func (f *profile) useOf(j int, classes float64) role {
 	c := &f.Columns[j]
 	kind := roleCategory
 	if f.holdsNumbers(c) {
@@ -111,7 +113,7 @@ func (f *findings) useOf(j int, classes float64) role {
 }
 
 // useInShard leaves a column out only if the other shards' rows could not save it.
-func (f *findings) useInShard(c *column, kind role) role {
+func (f *profile) useInShard(c *column, kind role) role {
 	switch {
 	case f.isBlank(c):
 		return roleCategory // which keeps the rows, until a merge shows that it holds numbers
@@ -125,12 +127,12 @@ func (f *findings) useInShard(c *column, kind role) role {
 }
 
 // isBlank reports whether nothing tells what a column holds.
-func (f *findings) isBlank(c *column) bool {
+func (f *profile) isBlank(c *column) bool {
 	return c.Type == "" && f.present(c) == 0 && !f.InMemory && !f.Sparse
 }
 
 // holdsNumbers reports whether a column is numeric, so that a word in it is an error.
-func (f *findings) holdsNumbers(c *column) bool {
+func (f *profile) holdsNumbers(c *column) bool {
 	switch {
 	case c.Type == table.Nominal:
 		return false
@@ -147,7 +149,7 @@ func (f *findings) holdsNumbers(c *column) bool {
 
 // repeats reports whether a column has at most so many values, and they recur. In a frequency
 // table a value need only recur through its count, unless nearly every row has its own.
-func (f *findings) repeats(c *column, most float64) bool {
+func (f *profile) repeats(c *column, most float64) bool {
 	const handful = 8
 	distinct, rows := c.distinct(f.present(c)), float64(f.present(c))
 	switch {
@@ -159,13 +161,13 @@ func (f *findings) repeats(c *column, most float64) bool {
 	return 2*distinct <= rows+1 || distinct < rows && distinct <= handful
 }
 
-func (f *findings) isDate(c *column) bool {
+func (f *profile) isDate(c *column) bool {
 	return c.Type == table.Date || 2*c.Dates > c.Examined && 2*c.Words > f.present(c) ||
 		c.Sampled && c.Words == 0 && !c.Fractional && isDateName(c.Name)
 }
 
 // isIndex reports whether a column's values, with its name or place, show that it numbers the rows.
-func (f *findings) isIndex(j int, classes float64) bool {
+func (f *profile) isIndex(j int, classes float64) bool {
 	c := &f.Columns[j]
 	present := f.present(c)
 	// Each file may number its rows from 1.
@@ -186,7 +188,7 @@ func (f *findings) isIndex(j int, classes float64) bool {
 	return allDistinct && isIndexName(c.Name)
 }
 
-func (f *findings) chooseLabel(partial bool) (int, error) {
+func (f *profile) chooseLabel(partial bool) (int, error) {
 	if j := f.asked(roleLabel); j >= 0 {
 		return j, nil
 	}
@@ -244,7 +246,7 @@ func (f *findings) chooseLabel(partial bool) (int, error) {
 	return 0, f.noLabel(likely)
 }
 
-func (f *findings) looksLikeLabel(j int) bool {
+func (f *profile) looksLikeLabel(j int) bool {
 	c := &f.Columns[j]
 	present := f.present(c)
 	switch {
@@ -258,7 +260,7 @@ func (f *findings) looksLikeLabel(j int) bool {
 	return c.distinct(present) <= min(fewCodes, 2*math.Sqrt(float64(present)), float64(present+1)/2)
 }
 
-func (f *findings) noLabel(candidates []int) error {
+func (f *profile) noLabel(candidates []int) error {
 	if len(candidates) == 0 {
 		if j := f.indexFunc(func(c *column) bool { return c.firstWord != nil && f.holdsNumbers(c) }); j >= 0 {
 			stray := *f.Columns[j].firstWord // which may be what hides the label
@@ -274,4 +276,51 @@ func (f *findings) noLabel(candidates []int) error {
 		titles = append(titles, strings.Replace(f.Columns[j].title(), `column "`, `"`, 1))
 	}
 	return f.errorf("%s could each be the label; choose one with Options.Label", phrase.Join(titles))
+}
+
+// reconsider chooses again from all the rows, as for a shard or for a whole table.
+// It returns the profile with the new choices, and if those would have delivered
+// other rows or values, says what differs and which option settles it.
+func (f *profile) reconsider(shard bool) (revised *profile, difference string, err error) {
+	g := f.clone()
+	g.Shard = shard
+	if shard {
+		err = g.chooseAround(f.used(roleLabel))
+	} else {
+		err = g.choose(false)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	if was, now := f.used(roleLabel), g.used(roleLabel); was != now {
+		return g, fmt.Sprintf("the label is %s, not %s; name it with Options.Label",
+			g.Columns[now].title(), f.Columns[was].title()), nil
+	}
+	var drop, add, retype, codes []string
+	for j := range f.Columns {
+		switch was, now := &f.Columns[j], &g.Columns[j]; {
+		case was.Use == now.Use && was.Codes != now.Codes && needsDecimals(slices.Collect(maps.Keys(was.Levels))):
+			codes = append(codes, was.Name)
+		case was.Use == now.Use:
+		case was.Use.isInput() && now.Use.isInput():
+			retype = append(retype, was.Name)
+		case now.Use.isInput():
+			add = append(add, was.Name)
+		case was.Use.isInput() && was.Lost > 0:
+			drop = append(drop, phrase.Quote(was.Name)+" ("+reasons[now.Use]+")")
+		}
+	}
+	switch {
+	case drop != nil:
+		difference = phrase.Join(drop) + " would be left out; settle that with Options.Ignore or Options.Features"
+	case add != nil:
+		difference = phrase.List(add) + " would be used after all; " +
+			"settle that with Options.Features, Options.Categorical or Options.Ignore"
+	case retype != nil:
+		difference = phrase.List(retype) + " would hold another kind of value; " +
+			"settle that with Options.Categorical, Options.NA or Options.Ignore"
+	case codes != nil:
+		difference = phrase.List(codes) + " would hold codes, in which 1 and 1.0 differ; write each value one way"
+	}
+	return g, difference, nil
 }

@@ -17,7 +17,7 @@ type coder struct {
 	byKey         map[string]int32    // the numbers of the levels that it has admitted
 	seen, missing map[string]*spelled // by text; the second holds the words for a missing value
 	codes         []int32             // of the rows being delivered
-	abandoned     bool                // whether the column turned out to be free text
+	overflowed    bool                // whether the column turned out to be free text
 
 	// Under a schema, find gives a word's index among its count levels, or -1,
 	// and those are numbered from first.

@@ -178,7 +178,7 @@ func (s *sequence) isDesign(labelRuns int64) bool {
 }
 
 // countsRows reports whether a column's values number the rows of a table of so many classes.
-func (f *findings) countsRows(c *column, classes float64) bool {
+func (f *profile) countsRows(c *column, classes float64) bool {
 	s := &c.Sequence
 	ordered := s.reversals() < int64(f.Files) // Each file may start again.
 	sorted := f.sortedByClass(classes)
@@ -204,7 +204,7 @@ func (f *findings) countsRows(c *column, classes float64) bool {
 }
 
 // sortedByClass reports whether the rows of each class stand together, but for a few.
-func (f *findings) sortedByClass(classes float64) bool {
+func (f *profile) sortedByClass(classes float64) bool {
 	most := max(2*classes*float64(f.Files), float64(f.Read)/100)
 	return classes > 1 && f.LabelRuns > 0 && float64(f.LabelRuns) < most
 }

@@ -37,7 +37,11 @@ func (s *Schema) Encode[V any](dst []float64, record []V) (unknown []Unknown, er
 		if in.Optional {
 			continue
 		}
-		w, err := wordOf(record[i], markers)
+		number, text, err := fieldOf(record[i])
+		if !math.IsNaN(number) {
+			text = strconv.FormatFloat(number, 'f', -1, 64)
+		}
+		w := markers.Read(text, '.')
 		value, isNumber := w.Measurement()
 		switch {
 		case err != nil:
@@ -51,14 +55,6 @@ func (s *Schema) Encode[V any](dst []float64, record []V) (unknown []Unknown, er
 		}
 	}
 	return unknown, nil
-}
-
-func wordOf(value any, markers table.Markers) (table.Word, error) {
-	number, text, err := fieldOf(value)
-	if !math.IsNaN(number) {
-		text = strconv.FormatFloat(number, 'f', -1, 64)
-	}
-	return markers.Read(text, '.'), err
 }
 
 // encodeCategory sets an input's indicators, and reports whether the word is one of its categories.

@@ -26,6 +26,8 @@ type parsed struct {
 	size   int
 }
 
+func (f *files) fixed() table.Layout { return table.Layout{} }
+
 // size returns the data's length in bytes, or 0 if that is not known.
 func (f *files) size() (total int64) {
 	for _, in := range f.data {

@@ -13,6 +13,8 @@ type generated struct {
 	write  func(ctx context.Context, w *rowWriter) error
 }
 
+func (g *generated) fixed() table.Layout { return g.layout }
+
 func (g *generated) read(ctx context.Context, s *Source, p pass) error {
 	modes, err := p.prepare(&g.layout)
 	if err != nil {

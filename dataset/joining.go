@@ -19,22 +19,22 @@ func (s *Source) Joining(r *Report) (*Source, error) {
 	case r.found.mayWiden():
 		o.NA, o.MatchCase = union(o.NA, r.Schema.NA), r.Schema.MatchCase
 	default:
-		o.Schema, o.like = r.Schema, r.found
+		o.Schema, o.joins = r.Schema, r.found
 	}
 	return newSource(s.origin, o)
 }
 
 // mayWiden reports whether later rows may add features: those of a LIBSVM file may,
 // unless options chose among its columns.
-func (f *findings) mayWiden() bool {
+func (f *profile) mayWiden() bool {
 	return f.Sparse && !slices.ContainsFunc(f.Columns, func(c column) bool {
 		return c.Asked != undecided && c.Asked != roleLabel
 	})
 }
 
-// leaveOpen lets the inputs be judged by their values, as they still are in the rows
+// judgeLike lets the inputs be judged by their values, as they still are in the rows
 // that these will join. Their kinds stay those of the schema, unless they were blank.
-func (f *findings) leaveOpen(like *findings, inputs []int) {
+func (f *profile) judgeLike(like *profile, inputs []int) {
 	f.Columns[f.asked(roleLabel)].Codes = like.Columns[like.used(roleLabel)].Codes
 	for i, in := range like.schema().Inputs {
 		c, earlier := &f.Columns[inputs[i]], &like.Columns[in.Position-1]
@@ -48,7 +48,7 @@ func (f *findings) leaveOpen(like *findings, inputs []int) {
 // columnFor returns the column that has a role, as an option would give it for a later
 // table: by name, or by number if either table has no names. It returns "" if there is
 // no such column, or f is nil.
-func (f *findings) columnFor(r role, later *findings) string {
+func (f *profile) columnFor(r role, later *profile) string {
 	if f == nil || f.asked(r) < 0 {
 		return ""
 	}

@@ -7,8 +7,6 @@ import (
 	"github.com/discern/discern/dataset/internal/table"
 )
 
-// This file finds the columns on which a file of labels is joined to the data.
-
 // The rules by which ids are compared. The loose one takes 003 for 3, and s1 for S1.
 var (
 	strictIDs = matching{matchCase: true, numbers: asWhole}

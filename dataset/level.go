@@ -93,9 +93,7 @@ func (m matching) confuses(texts []string, other matching) bool {
 
 // needsCase reports whether only letter case or a final period tells some of
 // the texts apart.
-func needsCase(texts []string) bool {
-	return matching{}.confuses(texts, matching{matchCase: true})
-}
+func needsCase(texts []string) bool { return matching{}.confuses(texts, matching{matchCase: true}) }
 
 // needsDecimals reports whether only their decimals tell some of the texts apart.
 func needsDecimals(texts []string) bool {
@@ -103,7 +101,7 @@ func needsDecimals(texts []string) bool {
 }
 
 // matching returns the rule for a column's spellings.
-func (f *findings) matching(c *column) matching {
+func (f *profile) matching(c *column) matching {
 	if c.Codes {
 		return matching{f.MatchCase, asWritten}
 	}
@@ -144,7 +142,7 @@ type level struct {
 }
 
 // levels returns a column's levels that have rows, in order, and the names of those that have none.
-func (f *findings) levels(c *column) (levels []level, lost []string) {
+func (f *profile) levels(c *column) (levels []level, lost []string) {
 	spellings := slices.SortedFunc(maps.Keys(c.Levels), func(a, b string) int {
 		return cmp.Or(cmp.Compare(c.Levels[b], c.Levels[a]), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 	})
@@ -167,7 +165,7 @@ func (f *findings) levels(c *column) (levels []level, lost []string) {
 	return levels, lost
 }
 
-func (f *findings) levelNames(c *column) []string {
+func (f *profile) levelNames(c *column) []string {
 	levels, _ := f.levels(c)
 	names := make([]string, len(levels))
 	for i, l := range levels {
@@ -203,9 +201,10 @@ func (x *levelIndex) find(spelled string) int {
 				x.keys[rule][key(name)] = i
 			}
 		}
-		if i, ok := x.keys[rule][key(spelled)]; ok && i >= 0 {
+		switch i, ok := x.keys[rule][key(spelled)]; {
+		case ok && i >= 0:
 			return i
-		} else if ok {
+		case ok:
 			return slices.Index(x.names, spelled)
 		}
 	}

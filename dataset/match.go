@@ -10,7 +10,7 @@ import (
 
 // match finds a schema's inputs and label among the columns, and marks the
 // rest as ignored. It returns the column of each input, or -1 if it is not read.
-func (f *findings) match(s *Schema, layout *table.Layout, ignore []string) (inputs []int, err error) {
+func (f *profile) match(s *Schema, layout *table.Layout, ignore []string) (inputs []int, err error) {
 	inputs, label, byName := f.matchNames(s)
 	if !byName {
 		if inputs, label, err = f.matchPositions(s, layout.Sample, ignore); err != nil {
@@ -50,7 +50,7 @@ func (f *findings) match(s *Schema, layout *table.Layout, ignore []string) (inpu
 
 // matchNames finds the inputs and the label by name, if both tables have names. Those that
 // came from a comment may be mere words, so they count only if this table has most of them.
-func (f *findings) matchNames(s *Schema) (inputs []int, label int, ok bool) {
+func (f *profile) matchNames(s *Schema) (inputs []int, label int, ok bool) {
 	if !f.Header || !s.Header || f.Sparse {
 		return nil, -1, false
 	}
@@ -61,7 +61,7 @@ func (f *findings) matchNames(s *Schema) (inputs []int, label int, ok bool) {
 
 // adoptNames names a shard's columns as the schema does, so that shards with
 // and without a header can be merged.
-func (f *findings) adoptNames(s *Schema, inputs []int) error {
+func (f *profile) adoptNames(s *Schema, inputs []int) error {
 	label := f.asked(roleLabel)
 	if label < 0 {
 		return f.errorf("there is no label column %s; name the label with Options.Label", phrase.Quote(s.Label))
@@ -83,7 +83,7 @@ func (f *findings) adoptNames(s *Schema, inputs []int) error {
 
 // matchPositions takes the columns to be those of the training table, with or
 // without its label, or else the inputs alone. It returns the inputs' columns, and the label's or -1.
-func (f *findings) matchPositions(s *Schema, sample [][]table.Word, ignore []string) ([]int, int, error) {
+func (f *profile) matchPositions(s *Schema, sample [][]table.Word, ignore []string) ([]int, int, error) {
 	label := f.asked(roleLabel)
 	var others []int // the columns besides a label that is known
 	for j := range f.Fields {
@@ -136,7 +136,7 @@ func (f *findings) matchPositions(s *Schema, sample [][]table.Word, ignore []str
 
 // checkUnlabelled refuses a table that is one column short of the training table,
 // if the column that it lacks may be an unused one, such as an id, and not the label.
-func (f *findings) checkUnlabelled(s *Schema, sample [][]table.Word, inputs []int) error {
+func (f *profile) checkUnlabelled(s *Schema, sample [][]table.Word, inputs []int) error {
 	if s.LabelPosition == 0 || f.Sparse || len(sample) == 0 {
 		return nil
 	}

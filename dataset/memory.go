@@ -67,27 +67,23 @@ func (m *memory) writeFrom(w *rowWriter, start int) error {
 		if err := w.nextRow(); err != nil {
 			return err
 		}
-		m.writeRow(w, i)
+		for _, value := range m.x.Row(i) {
+			w.number(value)
+		}
+		if m.labels != nil {
+			w.word(m.labels[m.rows.Class[i]])
+		}
+		if m.weights != nil {
+			w.number(m.weights[i])
+		}
+		if m.rows.Count != nil {
+			w.number(m.rows.Count[i])
+		}
+		if m.groups != nil {
+			w.word(table.Markers{}.ReadName(m.groups[i]))
+		}
 	}
 	return nil
-}
-
-func (m *memory) writeRow(w *rowWriter, i int) {
-	for _, value := range m.x.Row(i) {
-		w.number(value)
-	}
-	if m.labels != nil {
-		w.word(m.labels[m.rows.Class[i]])
-	}
-	if m.weights != nil {
-		w.number(m.weights[i])
-	}
-	if m.rows.Count != nil {
-		w.number(m.rows.Count[i])
-	}
-	if m.groups != nil {
-		w.word(table.Markers{}.ReadName(m.groups[i]))
-	}
 }
 
 // views delivers batches until one is not finite, and returns the rows delivered.

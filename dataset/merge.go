@@ -12,7 +12,7 @@ import (
 // again, and for each shard the [Order] of the merged schema in that shard's.
 // It refuses shards whose columns differ. See also [Report.Settle].
 func Merge(reports ...*Report) (merged *Report, orders []Order, err error) {
-	var parts []*findings
+	var parts []*profile
 	for _, r := range reports {
 		if err := r.check(); err != nil {
 			return nil, nil, err
@@ -24,8 +24,8 @@ func Merge(reports ...*Report) (merged *Report, orders []Order, err error) {
 		return nil, nil, errors.New("there is nothing to merge")
 	}
 	// The columns are those of the first shard with rows, and for LIBSVM files of one that has index 0.
-	suitability := func(f *findings) int { return count(f.Columns != nil, f.Read > 0, f.Read > 0 && f.ZeroBased) }
-	sum := slices.MaxFunc(parts, func(a, b *findings) int { return suitability(a) - suitability(b) }).fresh()
+	suitability := func(f *profile) int { return count(f.Columns != nil, f.Read > 0, f.Read > 0 && f.ZeroBased) }
+	sum := slices.MaxFunc(parts, func(a, b *profile) int { return suitability(a) - suitability(b) }).fresh()
 	sum.Shard, sum.Files, sum.file, sum.remarks = true, 0, "", nil
 	for _, f := range parts {
 		if err := sum.merge(f); err != nil {
@@ -53,7 +53,7 @@ func Merge(reports ...*Report) (merged *Report, orders []Order, err error) {
 
 // settleBlanks finds the shards with a blank column that holds numbers in another.
 // All their rows lack a number, so it replaces them by shards that left all out.
-func settleBlanks(parts []*findings) []*findings {
+func settleBlanks(parts []*profile) []*profile {
 	numeric := map[string]bool{}
 	for _, f := range parts {
 		for _, name := range f.namesUsed(roleNumber) {
@@ -70,8 +70,8 @@ func settleBlanks(parts []*findings) []*findings {
 	return parts
 }
 
-// lacking returns the findings with every row left out, for want of a number in a column.
-func (f *findings) lacking(column int) *findings {
+// lacking returns the profile with every row left out, for want of a number in a column.
+func (f *profile) lacking(column int) *profile {
 	g := f.clone()
 	g.Incomplete += f.delivered()
 	for j := range g.Columns {
@@ -93,8 +93,8 @@ func (c *column) matters() bool {
 	return open || c.Use.isInput() || c.Use == roleLabel
 }
 
-// merge adds a shard's findings to the sum.
-func (f *findings) merge(part *findings) error {
+// merge adds a shard's profile to the sum.
+func (f *profile) merge(part *profile) error {
 	if part.Columns == nil {
 		return nil
 	}
@@ -150,7 +150,7 @@ func (f *findings) merge(part *findings) error {
 }
 
 // agree checks that a shard was read with the same options.
-func (f *findings) agree(part *findings) error {
+func (f *profile) agree(part *profile) error {
 	ours, theirs := &f.Columns[f.used(roleLabel)], &part.Columns[part.used(roleLabel)]
 	option := ""
 	switch {
@@ -173,12 +173,12 @@ func (f *findings) agree(part *findings) error {
 	return f.errorf("the shards were read with different %s", option)
 }
 
-func (f *findings) differ(format string, c *column) error {
+func (f *profile) differ(format string, c *column) error {
 	return f.errorf("the shards' columns differ: "+format+
 		"; summarize each with the same Options.Features, or with Options.Schema", c.title())
 }
 
-func (f *findings) mergeColumn(sum, c *column) error {
+func (f *profile) mergeColumn(sum, c *column) error {
 	switch {
 	case sum.Use == c.Use:
 	case sum.Use == roleCategory && (c.Use == roleText || c.Use == roleDate):
@@ -206,7 +206,7 @@ func (f *findings) mergeColumn(sum, c *column) error {
 }
 
 // orderIn returns the place in part's schema of each feature and class of f's.
-func (f *findings) orderIn(part *findings) (o Order, err error) {
+func (f *profile) orderIn(part *profile) (o Order, err error) {
 	firsts := make([]int, len(part.Columns)+1) // each column's first feature
 	for j := range part.Columns {
 		firsts[j+1] = firsts[j]
@@ -245,7 +245,7 @@ func (f *findings) orderIn(part *findings) (o Order, err error) {
 
 // levelsIn returns the number, from first, that each level of a column has in
 // part's column, or -1.
-func (f *findings) levelsIn(ours *column, part *findings, theirs *column, first int) (places []int, err error) {
+func (f *profile) levelsIn(ours *column, part *profile, theirs *column, first int) (places []int, err error) {
 	rule, numbers := f.matching(ours), map[string]int{}
 	levels, _ := part.levels(theirs)
 	for k, l := range levels {

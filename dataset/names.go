@@ -179,7 +179,5 @@ var (
 
 // union returns the sorted texts that are in either list.
 func union(a, b []string) []string {
-	both := slices.Concat(a, b)
-	slices.Sort(both)
-	return slices.Compact(both)
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }

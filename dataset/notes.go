@@ -25,11 +25,11 @@ func (r *Report) Notes() []Note {
 }
 
 // assume notes something that was assumed.
-func (f *findings) assume(format string, args ...any) {
+func (f *profile) assume(format string, args ...any) {
 	f.remarks = append(f.remarks, note.New(note.Assumed, format, args...))
 }
 
-func (f *findings) from() string {
+func (f *profile) from() string {
 	switch {
 	case f.file != "":
 		return " from " + f.file
@@ -65,7 +65,7 @@ var reasons = map[role]string{
 	roleEmpty: "mostly empty",
 }
 
-func (f *findings) columnNotes() (notes []Note) {
+func (f *profile) columnNotes() (notes []Note) {
 	remedy := " (Options.Features keeps a column)"
 	if f.InMemory {
 		remedy = ""
@@ -78,7 +78,7 @@ func (f *findings) columnNotes() (notes []Note) {
 	return notes
 }
 
-func (f *findings) rowNotes() (notes []Note) {
+func (f *profile) rowNotes() (notes []Note) {
 	if f.Unlabelled > 0 {
 		notes = append(notes, note.New(note.LeftOut, "Left out %s with no label.", phrase.Count(f.Unlabelled, "row")))
 	}
@@ -93,13 +93,13 @@ func (f *findings) rowNotes() (notes []Note) {
 }
 
 // missingNote formats the number of incomplete rows, and what they lack.
-func (f *findings) missingNote(format string) Note {
+func (f *profile) missingNote(format string) Note {
 	lacking := f.namesOf(func(c *column) bool { return c.Lost > 0 })
 	return note.New(note.Missing, format, phrase.Count(f.Incomplete, "row"), f.losses()).About(lacking...)
 }
 
 // censoredNotes says what stood for values past a limit of detection.
-func (f *findings) censoredNotes() []Note {
+func (f *profile) censoredNotes() []Note {
 	names := f.namesOf(func(c *column) bool { return c.Use == roleNumber && c.Censored > 0 })
 	if names == nil {
 		return nil
@@ -109,7 +109,7 @@ func (f *findings) censoredNotes() []Note {
 }
 
 // levelNotes lists the spellings that were merged.
-func (f *findings) levelNotes() (notes []Note) {
+func (f *profile) levelNotes() (notes []Note) {
 	for j := range f.Columns {
 		c := &f.Columns[j]
 		if c.Use != roleLabel && c.Use != roleCategory {
@@ -136,7 +136,7 @@ func (f *findings) levelNotes() (notes []Note) {
 	return notes
 }
 
-func (f *findings) appliedNotes(s *Schema) (notes []Note) {
+func (f *profile) appliedNotes(s *Schema) (notes []Note) {
 	if f.empty > 0 {
 		notes = append(notes, note.New(note.Missing, "Nothing is in %s.", phrase.Count(f.empty, "row")))
 	}

@@ -63,8 +63,8 @@ type Options struct {
 	Streams  map[string]io.Reader    // what other paths read, in place of the files of those names
 	Progress func(done, total int64) // called during a Scan, in bytes; total is 0 if unknown
 
-	files fs.FS     // where paths are looked up; nil for the operating system
-	like  *findings // of the rows that a shard is to join
+	files fs.FS    // where paths are looked up; nil for the operating system
+	joins *profile // of the rows that a shard is to join
 }
 
 // input returns what a path stands for.

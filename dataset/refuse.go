@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,7 +13,7 @@ var totals = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
 
 // checkRows refuses a whole table that nothing can be learned from, or that
 // lost too much to missing values.
-func (f *findings) checkRows() error {
+func (f *profile) checkRows() error {
 	label := &f.Columns[f.used(roleLabel)]
 	classes, lost := f.levels(label)
 	const remedy = "fill the values in, or leave those columns out with Options.Ignore"
@@ -44,7 +43,7 @@ func (f *findings) checkRows() error {
 }
 
 // checkVariety refuses labels that hardly ever recur.
-func (f *findings) checkVariety(label *column, distinct float64, rows int64) error {
+func (f *profile) checkVariety(label *column, distinct float64, rows int64) error {
 	how := "every row"
 	switch {
 	case f.asked(roleCount) >= 0 && rows < 2*enoughToJudge:
@@ -59,7 +58,7 @@ func (f *findings) checkVariety(label *column, distinct float64, rows int64) err
 		"and a class needs several rows; name the classes' column with Options.Label", label.title(), how)
 }
 
-func (f *findings) noFeatures() error {
+func (f *profile) noFeatures() error {
 	notes := f.columnNotes()
 	if notes == nil {
 		return f.errorf("there is no column besides the label; " +
@@ -70,7 +69,7 @@ func (f *findings) noFeatures() error {
 }
 
 // losses lists the columns that incomplete rows lack.
-func (f *findings) losses() string {
+func (f *profile) losses() string {
 	var counts []string
 	for j := range f.Columns {
 		if c := &f.Columns[j]; c.Lost > 0 {
@@ -78,51 +77,4 @@ func (f *findings) losses() string {
 		}
 	}
 	return phrase.Join(counts)
-}
-
-// reconsider chooses again from all the rows, as for a shard or for a whole table.
-// It returns the findings with the new choices, and if those would have delivered
-// other rows or values, says what differs and which option settles it.
-func (f *findings) reconsider(shard bool) (revised *findings, difference string, err error) {
-	g := f.clone()
-	g.Shard = shard
-	if shard {
-		err = g.chooseAround(f.used(roleLabel))
-	} else {
-		err = g.choose(false)
-	}
-	if err != nil {
-		return nil, "", err
-	}
-	if was, now := f.used(roleLabel), g.used(roleLabel); was != now {
-		return g, fmt.Sprintf("the label is %s, not %s; name it with Options.Label",
-			g.Columns[now].title(), f.Columns[was].title()), nil
-	}
-	var drop, add, retype, codes []string
-	for j := range f.Columns {
-		switch was, now := &f.Columns[j], &g.Columns[j]; {
-		case was.Use == now.Use && was.Codes != now.Codes && needsDecimals(slices.Collect(maps.Keys(was.Levels))):
-			codes = append(codes, was.Name)
-		case was.Use == now.Use:
-		case was.Use.isInput() && now.Use.isInput():
-			retype = append(retype, was.Name)
-		case now.Use.isInput():
-			add = append(add, was.Name)
-		case was.Use.isInput() && was.Lost > 0:
-			drop = append(drop, phrase.Quote(was.Name)+" ("+reasons[now.Use]+")")
-		}
-	}
-	switch {
-	case drop != nil:
-		difference = phrase.Join(drop) + " would be left out; settle that with Options.Ignore or Options.Features"
-	case add != nil:
-		difference = phrase.List(add) + " would be used after all; " +
-			"settle that with Options.Features, Options.Categorical or Options.Ignore"
-	case retype != nil:
-		difference = phrase.List(retype) + " would hold another kind of value; " +
-			"settle that with Options.Categorical, Options.NA or Options.Ignore"
-	case codes != nil:
-		difference = phrase.List(codes) + " would hold codes, in which 1 and 1.0 differ; write each value one way"
-	}
-	return g, difference, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/matrix"
 )
 
 // Rows is labelled data that can be scanned any number of times. A [Source] is one,
@@ -25,6 +26,57 @@ type Rows interface {
 	// for no label. A category with no indicator set is a missing one.
 	// If one batch has weights, counts or groups, all must.
 	Scan(ctx context.Context, visit func(*Batch) error) error
+}
+
+// A Batch is some consecutive rows. It is read-only, and valid until the
+// function that received it returns.
+type Batch struct {
+	Values *matrix.Dense // rows × features
+	Class  []int32       // under a schema, -1 for no label and len(Classes) for one that it lacks
+	Weight []float64     // each row's relative weight times its count; nil if all are 1
+	Count  []float64     // how many cases each row stands for; nil if all are 1
+	Empty  []bool        // under a schema, marks the rows that have nothing in them; may be nil
+	Group  []uint64      // a hash of each row's group; nil without groups
+	Kept   [][]string    // the text of each column in [Options.Keep]
+	Label  []string      // each row's label as written; only under a schema, and if there are labels
+
+	KeptNames []string // the names of the Kept columns
+}
+
+// WeightOf returns the weight of row i.
+func (b *Batch) WeightOf(i int) float64 {
+	if b.Weight == nil {
+		return 1
+	}
+	return b.Weight[i]
+}
+
+// CountOf returns how many cases row i stands for.
+func (b *Batch) CountOf(i int) float64 {
+	if b.Count == nil {
+		return 1
+	}
+	return b.Count[i]
+}
+
+// slice returns some rows of the batch, without their values.
+func (b *Batch) slice(lo, hi int) *Batch {
+	part := &Batch{
+		Class: some(b.Class, lo, hi), Weight: some(b.Weight, lo, hi), Count: some(b.Count, lo, hi),
+		Group: some(b.Group, lo, hi), Label: some(b.Label, lo, hi), Empty: some(b.Empty, lo, hi),
+		KeptNames: b.KeptNames,
+	}
+	for _, column := range b.Kept {
+		part.Kept = append(part.Kept, column[lo:hi])
+	}
+	return part
+}
+
+func some[T any](all []T, lo, hi int) []T {
+	if all == nil {
+		return nil
+	}
+	return all[lo:hi:hi]
 }
 
 // From returns rows as a Source, which checks them as it does a file's. A Source is

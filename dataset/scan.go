@@ -9,8 +9,8 @@ import (
 
 // A plan is how a source is read for training.
 type plan struct {
-	*findings
-	verified bool // whether the findings are those of a complete scan
+	*profile
+	verified bool // whether the profile is that of a complete scan
 	revised  int  // how often a scan has overturned them
 }
 
@@ -104,18 +104,18 @@ func (s *Source) scan(ctx context.Context, visit func(*Batch) error, finite func
 		if f.Read == 0 {
 			return f.report(), nil // an empty shard
 		}
-		p = &plan{findings: f}
+		p = &plan{profile: f}
 		s.plan.CompareAndSwap(nil, p)
 	}
 	if p.verified {
-		return s.replay(ctx, p.findings, visit)
+		return s.replay(ctx, p.profile, visit)
 	}
 	return s.learn(ctx, p, visit)
 }
 
 // guess chooses the columns from the start of the table, and looks further
 // when that leaves doubt.
-func (s *Source) guess(ctx context.Context) (f *findings, err error) {
+func (s *Source) guess(ctx context.Context) (f *profile, err error) {
 	limits := []int64{1 << 20, table.MaxKept / 2, 0}
 	if s.Streamed() {
 		limits = limits[:2]
@@ -139,8 +139,8 @@ func (s *Source) guess(ctx context.Context) (f *findings, err error) {
 }
 
 // survey tallies about limit bytes of the table, or all if limit is 0.
-func (s *Source) survey(ctx context.Context, limit int64) (f *findings, whole bool, err error) {
-	f = &findings{Shard: s.options.Shard}
+func (s *Source) survey(ctx context.Context, limit int64) (f *profile, whole bool, err error) {
+	f = &profile{Shard: s.options.Shard}
 	var cells int64
 	err = s.origin.read(ctx, s, pass{
 		survey: true, limit: limit,
@@ -194,20 +194,20 @@ func (s *Source) learn(ctx context.Context, p *plan, visit func(*Batch) error) (
 	case p.revised > 2 || s.CheckReplay() != nil:
 		err = f.errorf("the first rows were misleading, and the stream cannot be read again: %s", difference)
 	default:
-		s.plan.Store(&plan{findings: f, revised: p.revised + 1})
+		s.plan.Store(&plan{profile: f, revised: p.revised + 1})
 		err = errRescan
 	}
 	if err != nil {
 		return nil, err
 	}
-	s.plan.Store(&plan{findings: f, verified: true})
+	s.plan.Store(&plan{profile: f, verified: true})
 	report := f.report()
 	report.Order = a.order(report.Schema)
 	return report, nil
 }
 
 // replay scans a table whose schema is known.
-func (s *Source) replay(ctx context.Context, f *findings, visit func(*Batch) error) (*Report, error) {
+func (s *Source) replay(ctx context.Context, f *profile, visit func(*Batch) error) (*Report, error) {
 	report := f.report()
 	inputs := make([]int, len(report.Schema.Inputs))
 	for i, in := range report.Schema.Inputs {
@@ -227,7 +227,7 @@ func (s *Source) replay(ctx context.Context, f *findings, visit func(*Batch) err
 // apply scans under a model's schema.
 func (s *Source) apply(ctx context.Context, visit func(*Batch) error) (*Report, error) {
 	schema := s.options.Schema
-	a := newAssembler(&findings{}, applying, visit)
+	a := newAssembler(&profile{}, applying, visit)
 	p := pass{
 		prepare: func(layout *table.Layout) ([]table.Mode, error) {
 			f, inputs, err := request(layout, &s.options)
@@ -254,5 +254,5 @@ func (s *Source) apply(ctx context.Context, visit func(*Batch) error) (*Report, 
 		return nil, err
 	}
 	a.finish()
-	return &Report{Schema: schema, Rows: a.Read, Order: identity(schema), found: a.findings, applied: true}, nil
+	return &Report{Schema: schema, Rows: a.Read, Order: identity(schema), found: a.profile, applied: true}, nil
 }

@@ -153,8 +153,8 @@ func checkLevels(names []string, limit int, matchCase bool) error {
 	return nil
 }
 
-// schema returns the schema that the findings imply.
-func (f *findings) schema() *Schema {
+// schema returns the schema that the profile implies.
+func (f *profile) schema() *Schema {
 	s := &Schema{
 		Inputs: make([]Input, 0, len(f.Columns)), Classes: []string{},
 		Header: f.Header, Commented: f.Commented, Fields: f.Fields,

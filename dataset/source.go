@@ -12,7 +12,6 @@ import (
 
 	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/note"
-	"github.com/discern/discern/matrix"
 )
 
 // An Error says what is wrong with the data. Its fields File, Line (or Row,
@@ -30,37 +29,6 @@ type Note = note.Note
 // option causes or settles. Its field Option names that, as in "Spec.Shrink".
 type OptionError = note.OptionError
 
-// A Batch is some consecutive rows. It is read-only, and valid until the
-// function that received it returns.
-type Batch struct {
-	Values *matrix.Dense // rows × features
-	Class  []int32       // under a schema, -1 for no label and len(Classes) for one that it lacks
-	Weight []float64     // each row's relative weight times its count; nil if all are 1
-	Count  []float64     // how many cases each row stands for; nil if all are 1
-	Empty  []bool        // under a schema, marks the rows that have nothing in them; may be nil
-	Group  []uint64      // a hash of each row's group; nil without groups
-	Kept   [][]string    // the text of each column in [Options.Keep]
-	Label  []string      // each row's label as written; only under a schema, and if there are labels
-
-	KeptNames []string // the names of the Kept columns
-}
-
-// WeightOf returns the weight of row i.
-func (b *Batch) WeightOf(i int) float64 {
-	if b.Weight == nil {
-		return 1
-	}
-	return b.Weight[i]
-}
-
-// CountOf returns how many cases row i stands for.
-func (b *Batch) CountOf(i int) float64 {
-	if b.Count == nil {
-		return 1
-	}
-	return b.Count[i]
-}
-
 // A Source is a table that can be scanned any number of times. It holds no
 // open file between scans, and is safe for concurrent use.
 type Source struct {
@@ -74,6 +42,8 @@ type Source struct {
 type origin interface {
 	// read makes one pass for a source. It returns table.ErrLimit if it stopped early.
 	read(ctx context.Context, s *Source, p pass) error
+	// fixed returns what is known of the columns before a pass.
+	fixed() table.Layout
 }
 
 // A pass is a request to read an origin from its start.
@@ -145,26 +115,15 @@ func (s *Source) Under(schema *Schema) (*Source, error) {
 		return nil, errors.New("no schema was given")
 	}
 	o := s.options
-	o.Schema, o.Shard, o.like = schema, false, nil
+	o.Schema, o.Shard, o.joins = schema, false, nil
 	return newSource(s.origin, o)
 }
 
-// fixed returns the columns whose purpose the data itself fixes.
-func (s *Source) fixed() *table.Layout {
-	switch rows := s.origin.(type) {
-	case *memory:
-		return &rows.layout
-	case *generated:
-		return &rows.layout
-	}
-	return new(table.Layout)
-}
-
 // Grouped reports whether batches will have groups.
-func (s *Source) Grouped() bool { return s.options.Group != "" || s.fixed().Group > 0 }
+func (s *Source) Grouped() bool { return s.options.Group != "" || s.origin.fixed().Group > 0 }
 
 // Counted reports whether batches will have counts.
-func (s *Source) Counted() bool { return s.options.Count != "" || s.fixed().Count > 0 }
+func (s *Source) Counted() bool { return s.options.Count != "" || s.origin.fixed().Count > 0 }
 
 // files returns the files that the source reads, which may be none.
 func (s *Source) files() *files {

@@ -70,7 +70,7 @@ func MeansMissing(text string) bool {
 // Read returns the meaning of text, in which point is the decimal mark.
 func (m Markers) Read(text string, point byte) Word {
 	w := Word{Text: strings.TrimSpace(strings.TrimRight(text, "\x00")), Value: math.NaN()}
-	if m.has(w.Text) || MeansMissing(w.Text) {
+	if slices.Contains(m.texts, w.Text) || MeansMissing(w.Text) {
 		return w
 	}
 	value, ok := decimal.Parse(w.Text, point)
@@ -93,7 +93,7 @@ func (m Markers) Read(text string, point byte) Word {
 // or by declaring it. "NA" and its like then mean themselves.
 func (m Markers) ReadName(text string) Word {
 	w := m.Read(text, '.')
-	if w.Text != "" && MeansMissing(w.Text) && !m.has(w.Text) {
+	if w.Text != "" && MeansMissing(w.Text) && !slices.Contains(m.texts, w.Text) {
 		w.Kind = Other
 	}
 	return w
@@ -131,5 +131,3 @@ func IsLabelName(name string) bool {
 	}
 	return false
 }
-
-func (m Markers) has(text string) bool { return slices.Contains(m.texts, text) }

@@ -13,7 +13,7 @@ var optionFor = map[role]string{
 }
 
 // ask gives a column a role, unless it has another.
-func (f *findings) ask(j int, r role) error {
+func (f *profile) ask(j int, r role) error {
 	c := &f.Columns[j]
 	if c.Asked != undecided && c.Asked != r {
 		return f.errorf("%s cannot serve both %s and %s", c.title(), optionFor[c.Asked], optionFor[r])
@@ -24,8 +24,8 @@ func (f *findings) ask(j int, r role) error {
 
 // request returns a table's columns, marked with what the options ask of them.
 // With a schema it also returns the column of each input, or -1.
-func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err error) {
-	f = newFindings(layout, o)
+func request(layout *table.Layout, o *Options) (f *profile, inputs []int, err error) {
+	f = newProfile(layout, o)
 	x := newIndex(f.file, f.names())
 	if f.keep, err = x.columns("Options.Keep", o.Keep); err != nil {
 		return nil, nil, err
@@ -35,8 +35,8 @@ func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err e
 	}
 	if o.Schema != nil {
 		inputs, err = f.match(o.Schema, layout, o.Ignore)
-		if o.like != nil && err == nil {
-			f.leaveOpen(o.like, inputs)
+		if o.joins != nil && err == nil {
+			f.judgeLike(o.joins, inputs)
 		}
 	} else {
 		err = f.askFeatures(x, o)
@@ -58,7 +58,7 @@ func request(layout *table.Layout, o *Options) (f *findings, inputs []int, err e
 }
 
 // askSpecial marks the label, the weight, the count and the group.
-func (f *findings) askSpecial(x *index, layout *table.Layout, o *Options) error {
+func (f *profile) askSpecial(x *index, layout *table.Layout, o *Options) error {
 	label := o.Label
 	if o.Labels != "" {
 		label = "" // it names a column of that file
@@ -67,7 +67,7 @@ func (f *findings) askSpecial(x *index, layout *table.Layout, o *Options) error 
 	ask := func(r role, given string, number int, optional bool) error {
 		j := number - 1
 		if j < 0 && (r == roleWeight || r == roleCount) {
-			given = cmp.Or(given, o.like.columnFor(r, f))
+			given = cmp.Or(given, o.joins.columnFor(r, f))
 		}
 		var err error
 		if given != "" {
@@ -94,7 +94,7 @@ func (f *findings) askSpecial(x *index, layout *table.Layout, o *Options) error 
 }
 
 // askFeatures marks the columns that are to be used, or not.
-func (f *findings) askFeatures(x *index, o *Options) error {
+func (f *profile) askFeatures(x *index, o *Options) error {
 	ignored, errIgnored := x.columns("Options.Ignore", o.Ignore)
 	features, errFeatures := x.columns("Options.Features", o.Features)
 	categorical, err := x.columns("Options.Categorical", o.Categorical)
@@ -102,11 +102,10 @@ func (f *findings) askFeatures(x *index, o *Options) error {
 		return err
 	}
 	for _, j := range ignored {
-		if asked := f.Columns[j].Asked; asked == undecided {
-			f.Columns[j].Asked = roleIgnored
-		} else if asked == roleLabel {
+		if f.Columns[j].Asked == roleLabel {
 			return f.ask(j, roleIgnored)
 		}
+		f.Columns[j].Asked = cmp.Or(f.Columns[j].Asked, roleIgnored)
 	}
 	for _, j := range features {
 		if f.Columns[j].Asked == roleIgnored {
@@ -127,7 +126,7 @@ func (f *findings) askFeatures(x *index, o *Options) error {
 	return nil
 }
 
-func (f *findings) askRest(r role) {
+func (f *profile) askRest(r role) {
 	for j := range f.Columns {
 		f.Columns[j].Asked = cmp.Or(f.Columns[j].Asked, r)
 	}

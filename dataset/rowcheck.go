@@ -147,7 +147,7 @@ func (a *assembler) codeCategories(b *table.Block, c *coder) error {
 	c.codes = c.codes[:0]
 	for _, row := range a.rows {
 		i, number := int(row), int32(-1)
-		if !c.abandoned && a.statuses[i] != empty {
+		if !c.overflowed && a.statuses[i] != empty {
 			s, remembered := c.lookup(b.Word(i, c.column))
 			s.rows++
 			switch {
@@ -159,7 +159,7 @@ func (a *assembler) codeCategories(b *table.Block, c *coder) error {
 			case a.purpose == applying:
 			case remembered && c.admit(s, &a.width):
 			case c.limit < maxCategories:
-				c.abandoned, a.Columns[c.column].Many = true, true
+				c.overflowed, a.Columns[c.column].Many = true, true
 			default:
 				return a.pastLimit(b, i, c, "categories", "leave the column out with Options.Ignore")
 			}

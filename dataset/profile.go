@@ -33,9 +33,9 @@ const (
 
 func (r role) isInput() bool { return r == roleNumber || r == roleCategory }
 
-// findings are what is known of a table: enough to choose its columns, build
+// A profile is what is known of a table: enough to choose its columns, build
 // its schema and say what happened, in a size that does not grow with its rows.
-type findings struct {
+type profile struct {
 	Header    bool     `json:"header,omitempty"`
 	Commented bool     `json:"commented,omitempty"`
 	Fields    int      `json:"fields"`
@@ -82,8 +82,8 @@ type column struct {
 	Levels map[string]int64 `json:"levels,omitempty"`
 }
 
-func newFindings(layout *table.Layout, o *Options) *findings {
-	f := &findings{
+func newProfile(layout *table.Layout, o *Options) *profile {
+	f := &profile{
 		Header: layout.Header, Commented: layout.Commented, Fields: layout.Fields,
 		Files: layout.Files, Sparse: layout.Sparse, ZeroBased: layout.ZeroBased,
 		LabelLast: layout.LabelLast || !layout.Header, InMemory: layout.File == "",
@@ -104,8 +104,8 @@ func newFindings(layout *table.Layout, o *Options) *findings {
 	return f
 }
 
-// clone returns findings whose columns and levels can be changed.
-func (f *findings) clone() *findings {
+// clone returns a profile whose columns and levels can be changed.
+func (f *profile) clone() *profile {
 	g := *f
 	g.Columns = slices.Clone(f.Columns)
 	for j := range g.Columns {
@@ -115,7 +115,7 @@ func (f *findings) clone() *findings {
 }
 
 // fresh returns the same columns and choices, with nothing counted.
-func (f *findings) fresh() *findings {
+func (f *profile) fresh() *profile {
 	g := f.clone()
 	g.Read, g.LabelRuns, g.Unlabelled, g.Weightless, g.Incomplete = 0, 0, 0, 0, 0
 	for j := range g.Columns {
@@ -126,7 +126,7 @@ func (f *findings) fresh() *findings {
 }
 
 // widen adds the columns that a sparse table turns out to have.
-func (f *findings) widen(width int) {
+func (f *profile) widen(width int) {
 	for j := len(f.Columns); j < width; j++ {
 		c := column{Name: table.SparseName(j, f.ZeroBased), Asked: f.later, Use: roleNumber}
 		if f.later == roleUnlisted {
@@ -138,7 +138,7 @@ func (f *findings) widen(width int) {
 }
 
 // modes says how much of each column must be parsed.
-func (f *findings) modes() []table.Mode {
+func (f *profile) modes() []table.Mode {
 	modes := make([]table.Mode, len(f.Columns))
 	labelKnown := f.asked(roleLabel) >= 0
 	for j := range f.Columns {
@@ -156,7 +156,7 @@ func (f *findings) modes() []table.Mode {
 }
 
 // observe adds a block's values to the columns' tallies.
-func (f *findings) observe(b *table.Block) {
+func (f *profile) observe(b *table.Block) {
 	f.widen(b.Width)
 	labelKnown := f.asked(roleLabel) >= 0
 	for j, worded := range b.Worded {
@@ -174,13 +174,10 @@ func (f *findings) observe(b *table.Block) {
 }
 
 // asked and used return the column with a role, or -1.
-func (f *findings) asked(r role) int {
-	return f.indexFunc(func(c *column) bool { return c.Asked == r })
-}
+func (f *profile) asked(r role) int { return f.indexFunc(func(c *column) bool { return c.Asked == r }) }
+func (f *profile) used(r role) int  { return f.indexFunc(func(c *column) bool { return c.Use == r }) }
 
-func (f *findings) used(r role) int { return f.indexFunc(func(c *column) bool { return c.Use == r }) }
-
-func (f *findings) indexFunc(test func(*column) bool) int {
+func (f *profile) indexFunc(test func(*column) bool) int {
 	for j := range f.Columns {
 		if test(&f.Columns[j]) {
 			return j
@@ -190,7 +187,7 @@ func (f *findings) indexFunc(test func(*column) bool) int {
 }
 
 // namesOf returns the names of the columns that pass a test.
-func (f *findings) namesOf(test func(*column) bool) (names []string) {
+func (f *profile) namesOf(test func(*column) bool) (names []string) {
 	for j := range f.Columns {
 		if c := &f.Columns[j]; test(c) {
 			names = append(names, c.Name)
@@ -199,15 +196,15 @@ func (f *findings) namesOf(test func(*column) bool) (names []string) {
 	return names
 }
 
-func (f *findings) namesUsed(r role) []string {
+func (f *profile) namesUsed(r role) []string {
 	return f.namesOf(func(c *column) bool { return c.Use == r })
 }
 
-func (f *findings) names() []string { return f.namesOf(func(*column) bool { return true }) }
+func (f *profile) names() []string { return f.namesOf(func(*column) bool { return true }) }
 
-func (f *findings) delivered() int64 { return f.Read - f.Unlabelled - f.Weightless - f.Incomplete }
+func (f *profile) delivered() int64 { return f.Read - f.Unlabelled - f.Weightless - f.Incomplete }
 
-func (f *findings) errorf(format string, args ...any) error {
+func (f *profile) errorf(format string, args ...any) error {
 	return table.Errorf(f.file, 0, format, args...)
 }
 
