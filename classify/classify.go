@@ -76,13 +76,6 @@ type Param = registry.Param
 // Settings are the values of a method's Params. Text, Int and Float read one by its name.
 type Settings = registry.Settings
 
-// Rows are labelled training rows. They may be shared: do not change them.
-type Rows struct {
-	Values *matrix.Dense
-	Class  []int32
-	Weight []float64 // each positive; they sum to the number of cases, or with relative weights the effective number
-}
-
 // State is a saved classifier: finite matrices, by name.
 type State map[string]*matrix.Dense
 

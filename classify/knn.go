@@ -53,7 +53,7 @@ func trainKNN(_ context.Context, t *Training) (Classifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newKNN(rows, t.Classes.Len(), neighbours), nil
+	return newKNN(rows.distinct(), t.Classes.Len(), neighbours), nil
 }
 
 func newKNN(rows *Rows, classes, neighbours int) *knn {

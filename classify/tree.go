@@ -41,7 +41,9 @@ func newTree(points *matrix.Dense) *tree {
 func grow(points *matrix.Dense, members []int) *tree {
 	t := &tree{points: points}
 	if len(members) <= leafRows {
-		t.members, t.columns, t.squares = members, matrix.New(points.Cols(), len(members)), make([]float64, len(members))
+		t.members = members
+		t.columns = matrix.New(points.Cols(), len(members))
+		t.squares = make([]float64, len(members))
 		for i, row := range members {
 			for j, value := range points.Row(row) {
 				t.columns.Set(j, i, value)

@@ -48,7 +48,8 @@ func (f *files) read(ctx context.Context, s *Source, p pass) error {
 	r.caching = !p.survey && r.total > 0 && r.total <= cacheSize
 	if len(f.inputs) > len(f.data) {
 		var err error
-		if r.labels, err = openLabels(ctx, f.inputs[len(f.data)], r.options); err != nil {
+		r.labels, err = openLabels(ctx, f.inputs[len(f.data)], r.options)
+		if err != nil {
 			return err
 		}
 		defer r.labels.close()
@@ -168,7 +169,8 @@ func (r *filePass) admit(layout *table.Layout, open opener) (modes []table.Mode,
 		return r.modes, nil, err
 	}
 	modes = slices.Clone(r.modes)
-	if order, err = align(&r.first, layout); err == nil {
+	order, err = align(&r.first, layout)
+	if err == nil {
 		for j, to := range order {
 			modes[j] = r.modes[to]
 		}

@@ -87,14 +87,16 @@ func (l *labelFile) chooseColumns(data *table.Layout, openData opener) error {
 	if err := cmp.Or(ourErr, err); err != nil {
 		return err
 	}
-	if l.column, err = l.labelColumn(ours, data.Names); err != nil {
+	l.column, err = l.labelColumn(ours, data.Names)
+	if err != nil {
 		return err
 	}
 	pairs, err := l.idPairs(ours, theirs, data.Names)
 	if err != nil {
 		return err
 	}
-	if l.ids, err = chooseIDs(l.reader.File, pairs); err != nil {
+	l.ids, err = chooseIDs(l.reader.File, pairs)
+	if err != nil {
 		return err
 	}
 	if l.ids == nil {

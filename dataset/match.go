@@ -13,7 +13,8 @@ import (
 func (f *profile) match(s *Schema, layout *table.Layout, ignore []string) (inputs []int, err error) {
 	inputs, label, byName := f.matchNames(s)
 	if !byName {
-		if inputs, label, err = f.matchPositions(s, layout.Sample, ignore); err != nil {
+		inputs, label, err = f.matchPositions(s, layout.Sample, ignore)
+		if err != nil {
 			return nil, err
 		}
 	}

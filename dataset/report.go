@@ -113,6 +113,11 @@ func (c *column) forgetValues(few, rows int64) {
 			}
 			c.Sample.add(hash, entry[1])
 		}
+		// These would give away an odd value that the moments withhold. Only a column
+		// with no repeated value is judged by them.
+		if c.Sequence.Repeats {
+			c.Sequence.Mean, c.Sequence.Scatter = 0, 0
+		}
 	case roleText:
 		c.Many = true
 	}

@@ -27,7 +27,8 @@ func (f *profile) ask(j int, r role) error {
 func request(layout *table.Layout, o *Options) (f *profile, inputs []int, err error) {
 	f = newProfile(layout, o)
 	x := newIndex(f.file, f.names())
-	if f.keep, err = x.columns("Options.Keep", o.Keep); err != nil {
+	f.keep, err = x.columns("Options.Keep", o.Keep)
+	if err != nil {
 		return nil, nil, err
 	}
 	if err := f.askSpecial(x, layout, o); err != nil {

@@ -122,7 +122,8 @@ func (s *Source) guess(ctx context.Context) (f *profile, err error) {
 	}
 	for stage, limit := range limits {
 		var whole bool
-		if f, whole, err = s.survey(ctx, limit); err != nil {
+		f, whole, err = s.survey(ctx, limit)
+		if err != nil {
 			return nil, err
 		}
 		if f.Shard && f.Read == 0 && whole {
@@ -145,7 +146,8 @@ func (s *Source) survey(ctx context.Context, limit int64) (f *profile, whole boo
 	err = s.origin.read(ctx, s, pass{
 		survey: true, limit: limit,
 		prepare: func(layout *table.Layout) (_ []table.Mode, err error) {
-			if f, _, err = request(layout, &s.options); err != nil {
+			f, _, err = request(layout, &s.options)
+			if err != nil {
 				return nil, err
 			}
 			return f.modes(), nil

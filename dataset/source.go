@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/discern/discern/dataset/internal/table"
+	"github.com/discern/discern/internal/input"
 	"github.com/discern/discern/internal/note"
 )
 
@@ -90,7 +91,7 @@ func OpenAll(paths []string, o Options) (*Source, error) {
 	}
 	var inputs []*table.Input
 	for i, path := range all {
-		if table.IsStdin(path) && slices.ContainsFunc(all[:i], table.IsStdin) {
+		if input.IsStdin(path) && slices.ContainsFunc(all[:i], input.IsStdin) {
 			return nil, errors.New("standard input can be given only once")
 		}
 		in, err := o.input(path)

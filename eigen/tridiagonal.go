@@ -25,7 +25,8 @@ func (t *tridiagonal) reduce(a *matrix.Dense, width int) (err error) {
 	padded, cols := kernel.Pad(n), kernel.Pad(max(n, width))
 	work, grid := borrow(&t.scratch, padded+n+5, cols) // the matrix, the basis and five vectors
 	clear(grid.Data)
-	if t.scale, err = loadScaled(work.View(0, 0, n, n), a, 0); err != nil {
+	t.scale, err = loadScaled(work.View(0, 0, n, n), a, 0)
+	if err != nil {
 		return err
 	}
 	vector := func(i int) []float64 { return work.Row(padded + n + i)[:padded] }

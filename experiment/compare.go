@@ -49,9 +49,10 @@ type Comparison struct {
 	Blocks    *Result `json:"blocks,omitempty"`
 	Dependent bool    `json:"dependent"`
 
-	Classes   []string       `json:"classes"`
-	Confusion [][]float64    `json:"confusion,omitempty"` // the recommendation's, cross-validated, for up to 100 classes
-	Rows      int64          `json:"rows"`                // or with counts, the cases that they stand for
+	Classes []string `json:"classes"`
+	// the recommendation's, cross-validated, for up to 100 classes
+	Confusion [][]float64    `json:"confusion,omitempty"`
+	Rows      int64          `json:"rows"` // or with counts, the cases that they stand for
 	Groups    int            `json:"groups,omitempty"`
 	Plan      Plan           `json:"plan"` // with no more folds than there are rows or groups
 	Failures  []Failure      `json:"failures,omitempty"`
@@ -149,7 +150,9 @@ func (c *Comparison) dropFailures(candidates []*candidate, o CompareOptions) ([]
 	return scored, nil
 }
 
-func (c *Comparison) addTestErrors(ctx context.Context, candidates []*candidate, test dataset.Rows) ([]dataset.Note, error) {
+func (c *Comparison) addTestErrors(
+	ctx context.Context, candidates []*candidate, test dataset.Rows,
+) ([]dataset.Note, error) {
 	if test == nil {
 		return nil, nil
 	}

@@ -95,11 +95,15 @@ func resultsOf(candidates []*candidate) (results []Result) {
 }
 
 func validate(ctx context.Context, folds *model.Folds, specs []model.Spec, plan Plan) ([]*candidate, error) {
-	return score(folds, specs, plan.Metric, func(all []*model.Candidate) error { return folds.Validate(ctx, plan, all) })
+	return score(folds, specs, plan.Metric, func(all []*model.Candidate) error {
+		return folds.Validate(ctx, plan, all)
+	})
 }
 
 // score adds up the losses of the held-out scores that run produces.
-func score(folds *model.Folds, specs []model.Spec, metric Metric, run func([]*model.Candidate) error) ([]*candidate, error) {
+func score(
+	folds *model.Folds, specs []model.Spec, metric Metric, run func([]*model.Candidate) error,
+) ([]*candidate, error) {
 	moments := folds.Summary().Moments()
 	classWeights := make([]float64, moments.Len())
 	for k := range classWeights {

@@ -103,10 +103,12 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 		d.addTests(fitter, own, estimate)
 	}
 	inside, _ := estimate.Classes.Span()
-	if d.Channel, err = summariseChannel(inside); err != nil {
+	d.Channel, err = summariseChannel(inside)
+	if err != nil {
 		return nil, err
 	}
-	if d.Pairs, err = closestPairs(ctx, inside, len(estimate.Columns)); err != nil {
+	d.Pairs, err = closestPairs(ctx, inside, len(estimate.Columns))
+	if err != nil {
 		return nil, err
 	}
 	d.Advice = advise(d.Pairs, d.BoxM)

@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/experiment/internal/claims"
+	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/stats"
 )
 
@@ -128,9 +128,11 @@ func (o PaperOptions) Check() error {
 	case slices.Min(o.Sizes) < 1 || slices.Max(o.Sizes) > maxPaperSize:
 		return note.Errorf("each of PaperOptions.Sizes must be from 1 to %d", maxPaperSize)
 	case o.Replicates < NoReplicates || o.Replicates > maxPaperProblems/len(o.Sizes):
-		return note.Errorf("PaperOptions.Replicates is %d; with %d sizes it can be at most %d", o.Replicates, len(o.Sizes), maxPaperProblems/len(o.Sizes))
+		return note.Errorf("PaperOptions.Replicates is %d; with %d sizes it can be at most %d",
+			o.Replicates, len(o.Sizes), maxPaperProblems/len(o.Sizes))
 	case o.Dim < 1 || o.Dim > slices.Min(o.Sizes):
-		return note.Errorf("PaperOptions.Dim is %d; it must be from 1 to the smallest problem's size, %d", o.Dim, slices.Min(o.Sizes))
+		return note.Errorf("PaperOptions.Dim is %d; it must be from 1 to the smallest problem's size, %d",
+			o.Dim, slices.Min(o.Sizes))
 	case slices.Contains(o.Classifiers, "chernoff"):
 		return errors.New(`"chernoff" is a reducer, not a classifier`)
 	}

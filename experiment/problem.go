@@ -32,7 +32,8 @@ func drawProblem(n int, random *rand.Rand) (*stats.Classes, error) {
 	defer loan.Release()
 	vectors := [2]*matrix.Dense{room.View(0, 0, n, n), room.View(n, 0, n, n)}
 	for k := range 2 {
-		means[k], deviations[k] = fill(make([]float64, n), float64(k)*step, float64(k+1)*step), fill(make([]float64, n), 0, paperScale)
+		means[k] = fill(make([]float64, n), float64(k)*step, float64(k+1)*step)
+		deviations[k] = fill(make([]float64, n), 0, paperScale)
 		for i, variance := range deviations[k] {
 			fill(vectors[k].Row(i), 0, step)
 			deviations[k][i] = math.Sqrt(variance)
@@ -58,7 +59,8 @@ func drawProblem(n int, random *rand.Rand) (*stats.Classes, error) {
 		variances[i] = max(variance, 0x1p-52*variances[0]) // Rounding must not make it indefinite.
 	}
 	p1 := fill([]float64{0}, 0.3, 0.7)[0]
-	return stats.NewClasses([]float64{p1, 1 - p1}, rotated.ToRows(), []*matrix.Dense{matrix.Identity(n), matrix.Diagonal(variances)})
+	return stats.NewClasses([]float64{p1, 1 - p1}, rotated.ToRows(),
+		[]*matrix.Dense{matrix.Identity(n), matrix.Diagonal(variances)})
 }
 
 // A scan visits some rows, batch by batch.
@@ -80,11 +82,13 @@ func sampler(c *stats.Classes, count int, seed uint64) scan {
 		for k, left := range counts {
 			gaussian, err := c.Gaussian(k)
 			for ; err == nil && left > 0; left -= 4096 {
-				b := &dataset.Batch{Values: gaussian.Sample(min(left, 4096), random), Class: make([]int32, min(left, 4096))}
+				b := &dataset.Batch{Values: gaussian.Sample(min(left, 4096), random),
+					Class: make([]int32, min(left, 4096))}
 				for i := range b.Class {
 					b.Class[i] = int32(k)
 				}
-				if err = ctx.Err(); err == nil {
+				err = ctx.Err()
+				if err == nil {
 					err = visit(b)
 				}
 			}

@@ -70,7 +70,9 @@ func or[T any](list []T, otherwise ...T) []T {
 
 // candidates lists the specs to try on that many folds, with notes on the methods that
 // it leaves out.
-func (o CompareOptions) candidates(fitter *model.Fitter, folds int) (specs []model.Spec, notes []dataset.Note, err error) {
+func (o CompareOptions) candidates(
+	fitter *model.Fitter, folds int,
+) (specs []model.Spec, notes []dataset.Note, err error) {
 	base := model.Spec{Unbiased: o.Unbiased, Select: o.Select}
 	probe := base
 	if o.searches() { // to see whether the rule pools
@@ -155,7 +157,9 @@ func tooSlow(cost func(stats.Shape) float64, shape stats.Shape, fits int) bool {
 }
 
 // cross adds each new combination to specs.
-func cross(specs []model.Spec, spec model.Spec, dims []int, classifiers []string, shrinks, pools []stats.Amount) []model.Spec {
+func cross(
+	specs []model.Spec, spec model.Spec, dims []int, classifiers []string, shrinks, pools []stats.Amount,
+) []model.Spec {
 	for _, spec.Shrink = range shrinks {
 		for _, pool := range pools {
 			for _, spec.Dim = range dims {

@@ -55,6 +55,13 @@ func factorRows(u *Dense) (definite bool) {
 // L returns the lower triangular factor, which the caller must not change.
 func (c *Cholesky) L() *Dense { return &c.l }
 
+// Scaled returns the factorisation of D·s·D, for the positive diagonal of D.
+func (c *Cholesky) Scaled(diagonal []float64) *Cholesky {
+	l := c.l.Clone()
+	l.ScaleRows(diagonal)
+	return &Cholesky{*l}
+}
+
 // LogDet returns the logarithm of the determinant of s.
 func (c *Cholesky) LogDet() (sum float64) {
 	for i := range c.l.rows {

@@ -68,7 +68,9 @@ func usedCategories(categories []stats.Category, columns []int) []stats.Category
 		_, found := slices.BinarySearch(columns, j)
 		return found
 	}
-	return slices.DeleteFunc(slices.Clone(categories), func(c stats.Category) bool { return !slices.ContainsFunc(c.Indicators, used) })
+	return slices.DeleteFunc(slices.Clone(categories), func(c stats.Category) bool {
+		return !slices.ContainsFunc(c.Indicators, used)
+	})
 }
 
 // categoryShares returns each input's share of its text column's rows, as a row. It

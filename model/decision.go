@@ -124,7 +124,8 @@ func (m *Model) WithPriors(priors map[string]float64) (*Model, error) {
 func checkPriors(m *Model, priors []float64) error {
 	for k, prior := range priors {
 		if !(prior >= 0 && prior < 1e300) {
-			return fmt.Errorf("class %s has %v; a prior must be finite and not negative", phrase.Quote(m.schema.Classes[k]), prior)
+			return fmt.Errorf("class %s has %v; a prior must be finite and not negative",
+				phrase.Quote(m.schema.Classes[k]), prior)
 		}
 	}
 	if slices.Max(priors) == 0 {
@@ -163,7 +164,8 @@ func byClass[V any](m *Model, values map[string]V) ([]V, error) {
 	for _, label := range slices.Sorted(maps.Keys(values)) {
 		k, ok := m.schema.Class(label)
 		if !ok {
-			return nil, fmt.Errorf("unknown class %s (the classes are %s)%s", phrase.Quote(label), phrase.List(classes), suggest.Hint(label, classes))
+			return nil, fmt.Errorf("unknown class %s (the classes are %s)%s",
+				phrase.Quote(label), phrase.List(classes), suggest.Hint(label, classes))
 		}
 		if given[k] {
 			return nil, fmt.Errorf("class %s is given twice", phrase.Quote(classes[k]))

@@ -40,7 +40,8 @@ type modelHeader struct {
 func (m *Model) Save(w io.Writer) error {
 	encoder, encodes := m.classifier.(classify.Encoder)
 	if method, err := classify.Lookup(m.spec.Classifier); err != nil || !encodes || method.Decode == nil {
-		return fmt.Errorf("the classifier %s cannot be saved: it needs an Encode method and a Decode function", m.spec.Classifier)
+		return fmt.Errorf("the classifier %s cannot be saved: it needs an Encode method and a Decode function",
+			m.spec.Classifier)
 	}
 	v := m.view()
 	matrices := map[string]*matrix.Dense{
@@ -111,7 +112,8 @@ func (h *modelHeader) model() (*Model, error) {
 		sizes: h.Sizes, shares: h.Shares, wide: h.Wide, holdsRows: h.HoldsRows, notes: h.Notes, columns: h.Columns,
 	}
 	classes := len(h.Schema.Classes)
-	if classes < 2 || h.Sizes != nil && len(h.Sizes) != classes || len(h.Shares) != classes || len(h.Priors) != classes {
+	if classes < 2 || h.Sizes != nil && len(h.Sizes) != classes || len(h.Shares) != classes ||
+		len(h.Priors) != classes {
 		return nil, errors.New("it needs at least two classes, each with a size, a share and a prior")
 	}
 	if err := errors.Join(checkPriors(m, h.Priors), checkPriors(m, h.Shares)); err != nil {
@@ -119,7 +121,8 @@ func (h *modelHeader) model() (*Model, error) {
 	}
 	m.setPriors(h.Priors)
 	n := len(h.Columns)
-	if n == 0 || !slices.IsSorted(h.Columns) || len(slices.Compact(slices.Clone(h.Columns))) < n || h.Columns[0] < 0 || h.Columns[n-1] >= m.width {
+	if n == 0 || !slices.IsSorted(h.Columns) || len(slices.Compact(slices.Clone(h.Columns))) < n || h.Columns[0] < 0 ||
+		h.Columns[n-1] >= m.width {
 		return nil, errors.New("its columns are not increasing positions among its inputs")
 	}
 	return m, nil

@@ -146,7 +146,8 @@ func (t *training) reducedRows(ctx context.Context, m *Model) (*classify.Rows, e
 		}
 	}
 	if need := 8 * float64(count) * float64(m.Dim()); need > maxRowBytes {
-		return nil, fmt.Errorf("%w: the training rows need %s of memory, and the limit is %s; use a reducer or fewer rows",
+		return nil, fmt.Errorf("%w: the training rows need %s of memory, and the limit is %s; "+
+			"use a reducer or fewer rows",
 			stats.ErrTooLarge, phrase.Bytes(need), phrase.Bytes(maxRowBytes))
 	}
 	rows := new(classify.Rows)

@@ -232,6 +232,7 @@ func (f *Fitter) Reduced(ctx context.Context, spec Spec) (*stats.Classes, error)
 // catch turns a panic, most likely in a user's own method, into an error.
 func catch(err *error, doing string, spec Spec) {
 	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("panic while %s with reducer %s and classifier %s: %v", doing, spec.Reducer, spec.Classifier, cause)
+		*err = fmt.Errorf("panic while %s with reducer %s and classifier %s: %v",
+			doing, spec.Reducer, spec.Classifier, cause)
 	}
 }

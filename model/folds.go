@@ -256,7 +256,9 @@ func (f *Folds) eachFold(ctx context.Context, plan Plan, repeat int, visit foldV
 	folds, size := f.Count(plan), window(f.total.Rows(), f.total.Len(), f.total.Columns())
 	for lo := 0; lo < folds; lo += size {
 		hi := min(lo+size, folds)
-		_, parts, err := gather(ctx, f.data, hi-lo+1, func() partition { return byFold(f.splitter(plan, repeat), lo, hi) })
+		_, parts, err := gather(ctx, f.data, hi-lo+1, func() partition {
+			return byFold(f.splitter(plan, repeat), lo, hi)
+		})
 		if err != nil {
 			return err
 		}

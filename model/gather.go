@@ -23,12 +23,15 @@ type partition func(b *dataset.Batch, part []int32) error
 // gather reads a table and returns the moments of each part, in the order of the
 // report's schema. newPartition is called whenever the reading starts, or starts
 // again; it may be nil if there is one part.
-func gather(ctx context.Context, data reader, parts int, newPartition func() partition) (*dataset.Report, []*stats.Moments, error) {
+func gather(
+	ctx context.Context, data reader, parts int, newPartition func() partition,
+) (*dataset.Report, []*stats.Moments, error) {
 	g := &gathering{parts: parts, newPartition: newPartition, cautious: !data.Streamed()}
 	report, err := g.read(ctx, data)
 	if errors.Is(err, errLarge) {
 		g.cautious = false
-		if err = checkSize(ctx, data); err == nil {
+		err = checkSize(ctx, data)
+		if err == nil {
 			report, err = g.read(ctx, data)
 		}
 	}

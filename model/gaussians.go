@@ -38,7 +38,8 @@ func ReadGaussians(r io.Reader) (*stats.Classes, error) {
 	}
 	text, err := input.Text(r)
 	if err == nil {
-		err = json.UnmarshalRead(text, &file, matrixfile.NoNulls, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true))
+		err = json.UnmarshalRead(text, &file, matrixfile.NoNulls, json.RejectUnknownMembers(true),
+			json.MatchCaseInsensitiveNames(true))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("want JSON with shares, means and covariances: %w", err)

@@ -191,7 +191,8 @@ func (c *chunk) predict(ctx context.Context, b *dataset.Batch, places []crossval
 func (f *foldFit) predict(ctx context.Context, s *Scores, rows *matrix.Dense) error {
 	out, classes := Results{Class: s.Predicted}, len(s.LogPosteriors)/rows.Rows()
 	if f.Posteriors {
-		out.LogPosteriors = matrix.FromSlice(rows.Rows(), classes, s.LogPosteriors).View(0, 0, rows.Rows(), len(f.classes))
+		out.LogPosteriors = matrix.FromSlice(rows.Rows(), classes, s.LogPosteriors).View(0, 0, rows.Rows(),
+			len(f.classes))
 	}
 	if err := f.model.PredictRows(ctx, out, rows); err != nil {
 		return err

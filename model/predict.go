@@ -63,7 +63,8 @@ func (m *Model) predictRow(out Results, row []float64) error {
 			c.Complete(completed)
 		}
 		column := m.columns[slices.IndexFunc(m.columns, func(j int) bool { return m.unusable(completed[j]) })]
-		return fmt.Errorf("%w in column %s", ErrMissing, phrase.Quote(m.schema.Inputs[m.schema.Features()[column].Input].Name))
+		return fmt.Errorf("%w in column %s", ErrMissing,
+			phrase.Quote(m.schema.Inputs[m.schema.Features()[column].Input].Name))
 	}
 	return nil
 }
@@ -85,7 +86,8 @@ func (m *Model) PredictRows(ctx context.Context, out Results, rows *matrix.Dense
 	count, size := rows.Rows(), m.runRows(rows.Rows())
 	fits := func(r *matrix.Dense) bool { return r == nil || r.Rows() == count && r.Cols() == len(m.shares) }
 	if len(out.Class) != count || !fits(out.Posteriors) || !fits(out.LogPosteriors) {
-		panic(fmt.Sprintf("model: the results do not have room for exactly %d rows and %d classes", count, len(m.shares)))
+		panic(fmt.Sprintf("model: the results do not have room for exactly %d rows and %d classes",
+			count, len(m.shares)))
 	}
 	return parallel.Try(ctx, (count+size-1)/size, func(i int) error {
 		run := rows.View(0, 0, min((i+1)*size, count), m.width)
@@ -127,7 +129,8 @@ func (m *Model) predictBlock(out Results, run *matrix.Dense, start int) (err err
 			continue
 		}
 		if weigh {
-			classes[i] = m.decide(b.scores.Row(i), classes[i], rowOf(out.Posteriors, start+i), rowOf(out.LogPosteriors, start+i))
+			classes[i] = m.decide(b.scores.Row(i), classes[i], rowOf(out.Posteriors, start+i),
+				rowOf(out.LogPosteriors, start+i))
 		}
 		if m.cutoff > 0 && b.far[i] {
 			classes[i] = Rejected
@@ -169,7 +172,8 @@ func (m *Model) score(b *block, best []int) error {
 		matrix.RowLargest(best, &b.scores, m.logPriors)
 		for i, k := range best {
 			if math.IsInf(b.scores.At(i, k)+m.logPriors[k], -1) {
-				return fmt.Errorf("the classifier %s gave the score -Inf to every class that has a prior", m.spec.Classifier)
+				return fmt.Errorf("the classifier %s gave the score -Inf to every class that has a prior",
+					m.spec.Classifier)
 			}
 		}
 	}

@@ -56,7 +56,9 @@ func (m *Model) addRare(unknown []dataset.Unknown, row []float64) []dataset.Unkn
 	for _, in := range m.schema.Inputs {
 		end := first + max(1, len(in.Categories))
 		k := slices.Index(row[first:end], 1)
-		isRare := func(c stats.Category) bool { return c.Indicators[0] >= first && c.Indicators[0] < end && !c.Known(row) }
+		isRare := func(c stats.Category) bool {
+			return c.Indicators[0] >= first && c.Indicators[0] < end && !c.Known(row)
+		}
 		isListed := func(u dataset.Unknown) bool { return u.Column == in.Name }
 		if k >= 0 && slices.ContainsFunc(m.categories, isRare) && !slices.ContainsFunc(unknown, isListed) {
 			unknown = append(unknown, dataset.Unknown{Column: in.Name, Value: in.Categories[k]})

@@ -46,7 +46,8 @@ func newConditional(e *stats.Estimate, found *reduce.Projection, p *pipeline) (*
 			return &conditional{}, err
 		}
 	}
-	training := &classify.Training{Classes: e.Classes.Project(axes, nil), Settings: p.classifier.Settings(), Seed: p.Seed}
+	training := &classify.Training{Classes: e.Classes.Project(axes, nil), Settings: p.classifier.Settings(),
+		Seed: p.Seed}
 	classifier, err := p.classifier.Train(context.Background(), training)
 	return &conditional{axes.Transpose(), classifier}, err
 }
@@ -83,12 +84,14 @@ func (m *Model) WithRejection(tail float64) (*Model, error) {
 	case !(tail > 0 && tail < 1):
 		return nil, fmt.Errorf("the rejection level is %v; it must lie between 0 and 1", tail)
 	case m.wide:
-		return nil, errors.New("cannot reject rows: the model has more columns than it had training rows, so every new row lies far from all classes")
+		return nil, errors.New("cannot reject rows: the model has more columns than it had training rows, " +
+			"so every new row lies far from all classes")
 	case !measures:
 		return nil, fmt.Errorf("cannot reject rows: the classifier %s gives no distances", m.spec.Classifier)
 	}
 	var err error
-	if out.given, err = m.conditional(); err != nil {
+	out.given, err = m.conditional()
+	if err != nil {
 		return nil, fmt.Errorf("cannot reject rows: %w", err)
 	}
 	dim := m.Dim()

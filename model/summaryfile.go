@@ -33,8 +33,9 @@ type classTotals struct {
 func classMatrices(k int, s *stats.Stored) map[string]**matrix.Dense {
 	prefix := fmt.Sprintf("class %d/", k+1)
 	return map[string]**matrix.Dense{
-		prefix + "mean": &s.Mean, prefix + "scatter": &s.Scatter, prefix + "factor": &s.Factor, prefix + "modes": &s.Modes,
-		prefix + "rows": &s.Rows, prefix + "weights": &s.Weights,
+		prefix + "mean": &s.Mean, prefix + "scatter": &s.Scatter, prefix + "factor": &s.Factor,
+		prefix + "modes": &s.Modes,
+		prefix + "rows":  &s.Rows, prefix + "weights": &s.Weights,
 	}
 }
 
@@ -42,7 +43,8 @@ func classMatrices(k int, s *stats.Stored) map[string]**matrix.Dense {
 // Unless the summary came from WithRows, it writes what WithoutRows returns.
 func (s *Summary) Save(w io.Writer) (err error) {
 	if !s.withRows || s.report == nil {
-		if s, err = s.WithoutRows(); err != nil {
+		s, err = s.WithoutRows()
+		if err != nil {
 			return err
 		}
 	}
@@ -53,7 +55,8 @@ func (s *Summary) Save(w io.Writer) (err error) {
 	header := momentsHeader{HoldsRows: !s.holdsNoRows, Withheld: s.withheld, Table: s.report}
 	matrices := map[string]*matrix.Dense{}
 	for k, class := range classes {
-		header.Classes = append(header.Classes, classTotals{Count: class.Count, Cases: class.Cases, Size: class.Size, Weight: class.Weight})
+		header.Classes = append(header.Classes,
+			classTotals{Count: class.Count, Cases: class.Cases, Size: class.Size, Weight: class.Weight})
 		for name, field := range classMatrices(k, &class) {
 			matrices[name] = *field
 		}

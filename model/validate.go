@@ -67,7 +67,9 @@ func (f *Folds) Validate(ctx context.Context, plan Plan, candidates []*Candidate
 
 // Test fits each candidate to the whole table, and scores it on other labelled rows.
 // It returns the notes on reading those.
-func (f *Folds) Test(ctx context.Context, rows dataset.Rows, candidates []*Candidate) (notes []dataset.Note, err error) {
+func (f *Folds) Test(
+	ctx context.Context, rows dataset.Rows, candidates []*Candidate,
+) (notes []dataset.Note, err error) {
 	v := newValidation(f.whole.schema, candidates)
 	v.rows = func(ctx context.Context, visit func(*dataset.Batch, []crossval.Place) error) (err error) {
 		notes, err = dataset.ScanLabelled(ctx, rows, f.whole.schema, func(b *dataset.Batch) error {

@@ -39,7 +39,8 @@ func (s *Summary) WithoutRows() (*Summary, error) {
 	}
 	if small != nil {
 		return nil, note.Errorf("class %s has only one or two rows, which its moments would give away; "+
-			"summarize it with more rows, or give Summary.WithRows if the file stays where the data is", phrase.List(small))
+			"summarize it with more rows, or give Summary.WithRows if the file stays where the data is",
+			phrase.List(small))
 	}
 	moments, w := s.moments.Withhold(indicators(s.schema))
 	report, order, err := s.report.Withhold(w.Gone, stats.FewCases)

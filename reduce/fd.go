@@ -31,7 +31,8 @@ func (p *Problem) FD(dim int) (*Projection, error) {
 		return nil, note.Errorf("%w: asked for %d, but FD has only %s, since the class means fill only %s"+instead,
 			ErrDimension, dim, phrase.Count(rank, "axis"), phrase.Count(rank, "dimension"))
 	}
-	if dim, err = p.resolve("FD", dim, len(s.values)); err != nil {
+	dim, err = p.resolve("FD", dim, len(s.values))
+	if err != nil {
 		return nil, err
 	}
 	return p.lifted(s.first(dim)), nil

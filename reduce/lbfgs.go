@@ -38,7 +38,8 @@ func minimise(ctx context.Context, f func(x, gradient []float64) float64, x []fl
 		for length := 1.0; -length*slope > 1e-15*(1+math.Abs(value)); length /= 3 {
 			copy(trial, x)
 			matrix.Axpy(length, direction, trial)
-			if trialValue = f(trial, trialGradient); trialValue <= value+1e-4*length*slope {
+			trialValue = f(trial, trialGradient)
+			if trialValue <= value+1e-4*length*slope {
 				break
 			}
 		}

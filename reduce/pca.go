@@ -20,12 +20,14 @@ func (p *Problem) PCA(dim int) (*Projection, error) {
 	if err != nil {
 		return nil, err
 	}
-	if dim, err = p.resolve("PCA", dim, len(s.values)); err != nil {
+	dim, err = p.resolve("PCA", dim, len(s.values))
+	if err != nil {
 		return nil, err
 	}
 	axes := unitVariance(p.classes, s.axes(dim))
 	if !axes.Finite() {
-		return nil, note.Errorf("the pooled covariance is %w along a principal axis; leave Spec.Shrink at auto, or raise it", stats.ErrSingular)
+		return nil, note.Errorf("the pooled covariance is %w along a principal axis; leave Spec.Shrink at auto, "+
+			"or raise it", stats.ErrSingular)
 	}
 	return p.signed(s.values[:dim], axes), nil
 }

@@ -30,7 +30,8 @@ func (p *Projection) Check(columns, dim int) error {
 	switch {
 	case p == nil || p.Axes == nil || p.Axes.Rows() == 0:
 		return errors.New("it gave no axes")
-	case p.Axes.Cols() != columns || len(p.Values) != p.Axes.Rows() || dim > 0 && p.Axes.Rows() != dim || !p.Axes.Finite():
+	case p.Axes.Cols() != columns || len(p.Values) != p.Axes.Rows() || dim > 0 && p.Axes.Rows() != dim ||
+		!p.Axes.Finite():
 		return errors.New("its axes are not finite, or have the wrong shape")
 	}
 	return nil

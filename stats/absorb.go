@@ -44,7 +44,8 @@ func absorb(arrivals []arrival) (finite bool) {
 			continue
 		}
 		queued := len(a.to.masses) + len(a.index)
-		if columns = a.rows.Cols(); a.to.folded.count > 0 || queued > columns {
+		columns = a.rows.Cols()
+		if a.to.folded.count > 0 || queued > columns {
 			a.blocks = queued / blockRows
 		}
 		for block := range max(a.blocks, 1) {

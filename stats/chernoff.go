@@ -37,7 +37,8 @@ func (d *Diagonal) BestBeta(p1, p2 float64) (beta, k float64) {
 		slope := 2 * math.Log(p2/p1)
 		for i, lambda := range d.Variances {
 			s := beta + (1-beta)*lambda
-			slope -= square(d.Difference[i])*(square(1-beta)*lambda-square(beta))/(s*s) + (1-lambda)/s + math.Log(lambda)
+			ofMeans := square(d.Difference[i]) * (square(1-beta)*lambda - square(beta)) / (s * s)
+			slope -= ofMeans + (1-lambda)/s + math.Log(lambda)
 		}
 		if slope < 0 {
 			low = beta

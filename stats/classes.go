@@ -83,7 +83,8 @@ func checkClass(share float64, mean []float64, covariance *matrix.Dense, n int) 
 	}
 	for i := range n {
 		for j, lower := range covariance.Row(i)[:i] {
-			if gap := lower - covariance.At(j, i); gap != 0 && square(gap) > 1e-20*math.Abs(covariance.At(i, i)*covariance.At(j, j)) {
+			if gap := lower - covariance.At(j, i); gap != 0 &&
+				square(gap) > 1e-20*math.Abs(covariance.At(i, i)*covariance.At(j, j)) {
 				return fmt.Errorf("its covariance is not symmetric at row %d, column %d", i+1, j+1)
 			}
 		}
@@ -175,7 +176,8 @@ func derived[T any](c *Classes, k int, of func(*lazyMatrix) *T) (*T, error) {
 	case k == c.Len() && m.singular(c.withinFloor):
 		return nil, errSingularWithin
 	case k < c.Len() && m.singular(c.classFloor):
-		return nil, note.Errorf("the covariance of class %s is %w; leave Spec.Pool and Spec.Shrink at auto, or raise them",
+		return nil, note.Errorf("the covariance of class %s is %w; leave Spec.Pool and Spec.Shrink at auto, "+
+			"or raise them",
 			phrase.Quote(c.Name(k)), ErrSingular)
 	default:
 		return of(m), nil
@@ -212,7 +214,8 @@ func (c *Classes) Gaussian(k int) (*Gaussian, error) {
 
 // Pair returns the distributions of classes i and j.
 func (c *Classes) Pair(i, j int) (first, second *Gaussian, err error) {
-	if first, err = c.Gaussian(i); err == nil {
+	first, err = c.Gaussian(i)
+	if err == nil {
 		second, err = c.Gaussian(j)
 	}
 	return first, second, err

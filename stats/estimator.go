@@ -91,7 +91,8 @@ func NewEstimator(m *Moments, options Options) (*Estimator, error) {
 		columns = sequence[int](m.columns)
 	}
 	var err error
-	if e.scaled, err = e.scale(m, columns, e.divisors(m, weight)); err != nil {
+	e.scaled, err = e.scale(m, columns, e.divisors(m, weight))
+	if err != nil {
 		return nil, err
 	}
 	e.implied = findImplied(e.scaled.columns, options.Categories)
@@ -114,7 +115,15 @@ func KnownEstimator(c *Classes, options Options) (*Estimator, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.raw = newDense(c.Len(), func(k int) *matrix.Dense { return rescaled(raw.covariance(k).Select(keep, keep), s.scale, 1) })
+	scaled := newDense(c.Len(), func(k int) *matrix.Dense {
+		return rescaled(raw.covariance(k).Select(keep, keep), s.scale, 1)
+	})
+	for k := range c.Len() {
+		if factor := c.lazy(k).factor(); factor != nil && len(keep) == c.Dim() {
+			scaled[k].shortcut = func() *matrix.Cholesky { return factor.Scaled(s.scale) }
+		}
+	}
+	s.raw = scaled
 	e.scaled = s
 	e.independent = func() *stage { return s }
 	e.flags = func() []bool { return nil }
@@ -256,13 +265,16 @@ func (e *Estimator) standardise(columns []int, means *matrix.Dense, within []flo
 		deviation := math.Sqrt(within[j] + apart[j])
 		switch size := max(deviation, math.Abs(centre[j])); {
 		case !(deviation < 1e150) || size > 0 && size < 1e-140:
-			return nil, nil, fmt.Errorf("column %s holds values that are not finite, or too large or too small to square; rescale it",
+			return nil, nil, fmt.Errorf("column %s holds values that are not finite, "+
+				"or too large or too small to square; rescale it",
 				e.columnList([]int{column}))
 		case deviation <= 8*epsilon*math.Abs(centre[j]):
 			constant = append(constant, column)
 		default:
 			scale := 1 / max(math.Sqrt(within[j]), 1e-3*deviation)
-			keep, s.scale, s.variances = append(keep, j), append(s.scale, scale), append(s.variances, within[j]*scale*scale)
+			keep = append(keep, j)
+			s.scale = append(s.scale, scale)
+			s.variances = append(s.variances, within[j]*scale*scale)
 		}
 	}
 	if len(keep) == 0 {

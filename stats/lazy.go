@@ -10,7 +10,8 @@ import (
 // A lazyMatrix is a covariance S, with what is derived from it, each computed
 // once and only on demand.
 type lazyMatrix struct {
-	compute func() *matrix.Dense
+	compute  func() *matrix.Dense
+	shortcut func() *matrix.Cholesky // a quicker way to the factor; may be nil
 
 	computed, factored, inverted sync.Once
 
@@ -26,7 +27,13 @@ func (m *lazyMatrix) get() *matrix.Dense {
 
 // factor returns nil if S is not definite.
 func (m *lazyMatrix) factor() *matrix.Cholesky {
-	m.factored.Do(func() { m.cholesky, _ = matrix.Factor(m.get()) })
+	m.factored.Do(func() {
+		if m.shortcut != nil {
+			m.cholesky = m.shortcut()
+		} else {
+			m.cholesky, _ = matrix.Factor(m.get())
+		}
+	})
 	return m.cholesky
 }
 

@@ -27,7 +27,9 @@ func groupRows(class []int32) *membership {
 		m.next = append(m.next, make([]int, 0, 32)) // too long to share a cache line
 	}
 	next := m.next[:(len(class)+stretch-1)/stretch]
-	parallel.Ranges(len(class), stretch, func(lo, hi int) { next[lo/stretch] = countClasses(next[lo/stretch][:0], class[lo:hi]) })
+	parallel.Ranges(len(class), stretch, func(lo, hi int) {
+		next[lo/stretch] = countClasses(next[lo/stretch][:0], class[lo:hi])
+	})
 	m.allot(next)
 	parallel.Ranges(len(class), stretch, func(lo, hi int) {
 		index, places := m.index, next[lo/stretch]

@@ -96,7 +96,8 @@ func (m *Moments) Add(rows *matrix.Dense, class []int32, weight []float64) error
 // saw every value to be finite, which costs nothing more. False is no proof that
 // one is not.
 func (m *Moments) AddCases(rows *matrix.Dense, class []int32, weight, count []float64) (finite bool, err error) {
-	if len(class) != rows.Rows() || weight != nil && len(weight) != len(class) || count != nil && len(count) != len(weight) ||
+	if len(class) != rows.Rows() || weight != nil && len(weight) != len(class) ||
+		count != nil && len(count) != len(weight) ||
 		rows.Cols() < m.columns {
 		panic(fmt.Sprintf("stats: adding %d×%d rows with %d classes and %d weights to moments of %d columns",
 			rows.Rows(), rows.Cols(), len(class), len(weight), m.columns))
@@ -243,7 +244,8 @@ func checkBytes(need float64, rows int64, columns int) error {
 }
 
 func tooLarge(what string, need float64, remedy string) error {
-	return fmt.Errorf("%w: %s need %s of memory, and the limit is %s; use %s", ErrTooLarge, what, phrase.Bytes(need), phrase.Bytes(maxBytes), remedy)
+	return fmt.Errorf("%w: %s need %s of memory, and the limit is %s; use %s",
+		ErrTooLarge, what, phrase.Bytes(need), phrase.Bytes(maxBytes), remedy)
 }
 
 func (m *Moments) grow(classes int) {

@@ -153,7 +153,8 @@ func (r *application) shrink() {
 			separators = append(separators, r.stage.columns[j])
 		}
 	}
-	const separate = "Some classes separate perfectly: no class varies in %s. Check that it does not give the label away."
+	const separate = "Some classes separate perfectly: no class varies in %s. " +
+		"Check that it does not give the label away."
 	if len(separators) > 0 {
 		r.note(note.Separation, "Options.Ignore", separate, r.columnList(separators))
 	}
@@ -237,7 +238,8 @@ func (r *application) noteFlags() {
 	}
 	named := slices.DeleteFunc(slices.Clone(r.stage.columns), func(j int) bool { return !flags[j] })
 	if len(named) > 0 {
-		r.note(note.Regularised, "Spec.Pool", "The classes share one spread in %s with nearly always the same value: %s.",
+		r.note(note.Regularised, "Spec.Pool", "The classes share one spread in %s with nearly always the same "+
+			"value: %s.",
 			phrase.Count(len(named), "column"), r.columnList(named))
 	}
 }

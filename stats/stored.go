@@ -50,7 +50,8 @@ func (m *Moments) Store() ([]Stored, error) {
 			s.Mean = matrix.New(1, m.columns)
 			t.centredRows(centred, s.Mean.Row(0))
 			var err error
-			if s.Factor, err = principalFactor(centred); err != nil {
+			s.Factor, err = principalFactor(centred)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -122,7 +123,8 @@ func (s Stored) restoreSums(t *tally, n int) error {
 		}
 	}
 	switch {
-	case s.Count < 0 || s.Count > 1<<48 || !positive(s.Weight) || !positive(s.Size) || s.Cases != 0 && !positive(s.Cases):
+	case s.Count < 0 || s.Count > 1<<48 || !positive(s.Weight) || !positive(s.Size) ||
+		s.Cases != 0 && !positive(s.Cases):
 		return errors.New("its count, size or weight is out of range")
 	case hasShape(s.Rows, s.Count, n) && hasShape(s.Weights, 1, s.Rows.Rows()):
 		if slices.Min(s.Weights.Row(0)) <= 0 {

@@ -20,7 +20,9 @@ type factored struct {
 }
 
 // derive returns the spread in which raw matrix k is f(Rₖ's part of rows).
-func (f *factored) derive(rows *matrix.Dense, identity *matrix.Dense, of func(factor float64, rows *matrix.Dense) *matrix.Dense) dense {
+func (f *factored) derive(
+	rows *matrix.Dense, identity *matrix.Dense, of func(factor float64, rows *matrix.Dense) *matrix.Dense,
+) dense {
 	classes := len(f.start) - 1
 	raw := newDense(classes, func(k int) *matrix.Dense {
 		if k == classes {

@@ -127,7 +127,9 @@ func (s *Splitter) placeGroup(group uint64, k int32) Place {
 			c.groups = make([]int, s.Plan.Folds)
 		}
 		c.random.Shuffle(len(c.order), func(i, j int) { c.order[i], c.order[j] = c.order[j], c.order[i] })
-		place.Fold = slices.MinFunc(c.order, func(a, b int32) int { return cmp.Or(c.groups[a]-c.groups[b], s.load[a]-s.load[b]) })
+		place.Fold = slices.MinFunc(c.order, func(a, b int32) int {
+			return cmp.Or(c.groups[a]-c.groups[b], s.load[a]-s.load[b])
+		})
 		c.groups[place.Fold]++
 		s.load[place.Fold]++
 	}

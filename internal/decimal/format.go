@@ -49,10 +49,12 @@ func Append(dst []byte, x float64) []byte {
 	if count <= whole {
 		first, count = 0, whole
 	}
-	if dst = dst[:len(dst)+first+count]; power == 0 {
+	dst = dst[:len(dst)+first+count]
+	if power == 0 {
 		return dst
 	}
-	if dst = append(dst, "e-"...); power >= 100 {
+	dst = append(dst, "e-"...)
+	if power >= 100 {
 		dst = append(dst, byte('0'+power/100))
 	}
 	return append(dst, byte('0'+power/10%10), byte('0'+power%10))

@@ -98,7 +98,8 @@ func Errorf(format string, args ...any) error {
 }
 
 // option matches an option's name, or else quoted text, which is the user's own.
-var option = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b(?:(?:Compare|Export|Paper)?Options|Spec|Plan|Summary|Model)\.[A-Z]\w*`)
+var option = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` +
+	`\b(?:(?:Compare|Export|Paper)?Options|Spec|Plan|Summary|Model)\.[A-Z]\w*`)
 
 // Reword replaces the name of each option in text.
 func Reword(text string, word func(option string) string) string {

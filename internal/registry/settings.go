@@ -43,7 +43,8 @@ func (s *Settings) parse(text string) error {
 		param, known := s.param(key)
 		switch {
 		case !known:
-			return fmt.Errorf("%s has no setting %s; it has %s", s.method, phrase.Quote(key), cmp.Or(phrase.List(s.names()), "none"))
+			return fmt.Errorf("%s has no setting %s; it has %s",
+				s.method, phrase.Quote(key), cmp.Or(phrase.List(s.names()), "none"))
 		case value == "" || s.given[key] != "":
 			return fmt.Errorf("%s needs one value for %s, as in %[1]s:%[2]s=%s", s.method, key, param.Default)
 		case param.Check != nil:
@@ -132,7 +133,8 @@ func checkParams(method string, params []Param) {
 		for _, value := range append([]string{p.Default}, p.Grid...) {
 			s := Defaults(method, params)
 			if err := s.parse(p.Name + "=" + value); err != nil || strings.ContainsAny(p.Name+value, ", \t\n") {
-				panic(fmt.Sprintf("%s: the setting %s=%s cannot be given on a command line: %v", method, p.Name, value, err))
+				panic(fmt.Sprintf("%s: the setting %s=%s cannot be given on a command line: %v",
+					method, p.Name, value, err))
 			}
 		}
 	}

@@ -105,7 +105,8 @@ func (t *trial) scale() error {
 	reduced := t.classes.Project(p.Axes, p.Centre)
 	for i, variance := range reduced.WithinVariances() {
 		if centre := reduced.Centre()[i]; !(math.Abs(variance-1)+math.Abs(centre) < 1e-6) {
-			return fmt.Errorf("axis %d has the variance %.6g and the centre %.6g; Problem.Projection makes them 1 and 0",
+			return fmt.Errorf("axis %d has the variance %.6g and the centre %.6g; "+
+				"Problem.Projection makes them 1 and 0",
 				i+1, variance, centre)
 		}
 	}

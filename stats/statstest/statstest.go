@@ -150,7 +150,9 @@ func EachReference(t *testing.T, test func(t *testing.T, c *stats.Classes, want 
 			for _, rows := range r.Covariances {
 				covariances = append(covariances, matrix.FromRows(rows))
 			}
-			t.Run(fmt.Sprint(form, "/", i), func(t *testing.T) { test(t, Must(stats.NewClasses(r.Shares, r.Means, covariances)), r) })
+			t.Run(fmt.Sprint(form, "/", i), func(t *testing.T) {
+				test(t, Must(stats.NewClasses(r.Shares, r.Means, covariances)), r)
+			})
 		}
 	})
 }

@@ -27,8 +27,10 @@ var (
 	folder  = flag.String("data", "", "the `folder` of public tables; without it, only the held-out ones are measured")
 	pattern = flag.String("run", "", "measure only the tables whose \"group/name\" matches this `regexp`")
 	splits  = flag.Int("splits", 5, "how many times to split a table that has no test file")
-	python  = flag.String("python", cmp.Or(os.Getenv("DISCERN_PYTHON"), "python3"), "the peer's Python, also set by DISCERN_PYTHON")
-	rscript = flag.String("rscript", cmp.Or(os.Getenv("DISCERN_RSCRIPT"), "Rscript"), "an R with MASS and mlbench, also set by DISCERN_RSCRIPT")
+	python  = flag.String("python", cmp.Or(os.Getenv("DISCERN_PYTHON"), "python3"),
+		"the peer's Python, also set by DISCERN_PYTHON")
+	rscript = flag.String("rscript", cmp.Or(os.Getenv("DISCERN_RSCRIPT"), "Rscript"),
+		"an R with MASS and mlbench, also set by DISCERN_RSCRIPT")
 )
 
 // errorRates are the test errors of our recommendation and of our candidate with
@@ -76,7 +78,8 @@ func run(ctx context.Context) error {
 	if len(known)+len(unseen) == 0 {
 		return errors.New("no table matches -run; the public ones also need -data")
 	}
-	if err := report(ctx, "Public tables, on which Discern was developed", known, *folder, scratch); err != nil || len(unseen) == 0 {
+	if err := report(ctx, "Public tables, on which Discern was developed", known, *folder, scratch); err != nil ||
+		len(unseen) == 0 {
 		return err
 	}
 	if _, err := output(*rscript, "accuracy/heldout.R", scratch); err != nil {
@@ -92,7 +95,8 @@ func report(ctx context.Context, title string, tables []table, folder, scratch s
 	if len(tables) == 0 {
 		return nil
 	}
-	fmt.Printf("### %s\n\n| table | training size | recommended | lowest in the folds | grid search | default LDA |\n|---|---|--:|--:|--:|--:|\n", title)
+	fmt.Printf("### %s\n\n| table | training size | recommended | lowest in the folds | grid search | default "+
+		"LDA |\n|---|---|--:|--:|--:|--:|\n", title)
 	var mean errorRates
 	for _, t := range tables {
 		pairs, err := t.splits(ctx, folder)

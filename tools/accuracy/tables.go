@@ -25,7 +25,8 @@ var public = []table{
 	{name: "satellite", training: "sat.trn", test: "sat.tst", label: "37"},
 	{name: "pendigits", training: "pendigits.tra", test: "pendigits.tes", label: "17"},
 	{name: "segmentation", training: "segmentation.data", test: "segmentation.test", label: "1"},
-	{name: "Khan", training: "Khan_xtrain.csv", test: "Khan_xtest.csv", labels: "Khan_ytrain.csv", testLabels: "Khan_ytest.csv"},
+	{name: "Khan", training: "Khan_xtrain.csv", test: "Khan_xtest.csv", labels: "Khan_ytrain.csv",
+		testLabels: "Khan_ytest.csv"},
 	{name: "colon", training: "colonTumor.data", label: "2001"},
 	{name: "iris", training: "bezdekIris.data", label: "5"},
 	{name: "wine", training: "wine.data", label: "1"},
@@ -45,7 +46,8 @@ var public = []table{
 // heldOut lists the tables that heldout.R and peer.py write. They measure
 // Discern only for as long as nothing in it is tuned on them.
 func heldOut() (tables []table) {
-	for name := range strings.FieldsSeq("digits Pima synth crabs cats birthwt infert Sonar Vehicle HouseVotes84 Soybean Zoo") {
+	for name := range strings.FieldsSeq("digits Pima synth crabs cats birthwt infert Sonar Vehicle HouseVotes84 " +
+		"Soybean Zoo") {
 		t := table{name: name, training: name + ".csv", label: "class"}
 		if name == "Pima" || name == "synth" {
 			t.test = name + ".test.csv"

@@ -29,7 +29,9 @@ func gaussians(o order) func() *stats.Classes {
 	for i, k := range s.classes {
 		members[k] = append(members[k], i)
 	}
-	shares, means, covariances := make([]float64, len(members)), make([][]float64, len(members)), make([]*matrix.Dense, len(members))
+	shares := make([]float64, len(members))
+	means := make([][]float64, len(members))
+	covariances := make([]*matrix.Dense, len(members))
 	for k, rows := range members {
 		shares[k] = float64(len(rows)) / float64(o.Table.Rows)
 		means[k], covariances[k] = moments(s.x.Select(rows, nil))

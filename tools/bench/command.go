@@ -29,7 +29,8 @@ func (s *session) output(name string) string {
 }
 
 func (s *session) fit() {
-	s.study("fit", s.Path+s.Table.csvEnding(), "--label", "class", "--classifier", s.Method, "-o", s.output("model.json"))
+	s.study("fit", s.Path+s.Table.csvEnding(), "--label", "class", "--classifier", s.Method, "-o",
+		s.output("model.json"))
 }
 
 func (s *session) predict(ending string) {

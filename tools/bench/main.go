@@ -21,12 +21,13 @@ import (
 var (
 	pattern    = flag.String("run", "", "time only the jobs whose names match this `regexp`")
 	rounds     = flag.Int("rounds", 5, "the most turns that each side takes")
-	pythonPath = flag.String("python", cmp.Or(os.Getenv("DISCERN_PYTHON"), "python3"), "the peers' Python, also set by DISCERN_PYTHON")
-	folder     = flag.String("data", "", "keep the generated tables in this `folder`, for the next run")
-	alone      = flag.Bool("alone", false, "time Discern alone")
-	list       = flag.Bool("list", false, "print the jobs' names, and time nothing")
-	profile    = flag.String("cpuprofile", "", "write a profile of Discern's turns at the last job to this `file`")
-	serving    = flag.String("serve", "", "be one side of a job, given as `JSON`; for bench's own use")
+	pythonPath = flag.String("python", cmp.Or(os.Getenv("DISCERN_PYTHON"), "python3"),
+		"the peers' Python, also set by DISCERN_PYTHON")
+	folder  = flag.String("data", "", "keep the generated tables in this `folder`, for the next run")
+	alone   = flag.Bool("alone", false, "time Discern alone")
+	list    = flag.Bool("list", false, "print the jobs' names, and time nothing")
+	profile = flag.String("cpuprofile", "", "write a profile of Discern's turns at the last job to this `file`")
+	serving = flag.String("serve", "", "be one side of a job, given as `JSON`; for bench's own use")
 )
 
 func main() {
@@ -55,7 +56,8 @@ func run() error {
 	for _, group := range groups {
 		jobs := slices.DeleteFunc(group.jobs, func(j job) bool { return !wanted.MatchString(j.String()) })
 		if matched += len(jobs); len(jobs) > 0 && !*list {
-			fmt.Printf("### %s\n\n| job | peer | its time | ours | ratio | target | notes |\n|---|---|--:|--:|--:|--:|---|\n", group.title)
+			fmt.Printf("### %s\n\n| job | peer | its time | ours | ratio | target | notes "+
+				"|\n|---|---|--:|--:|--:|--:|---|\n", group.title)
 		}
 		for _, j := range jobs {
 			if *list {
@@ -107,7 +109,8 @@ func (b *bench) report(j job) error {
 	if ours.PeakBytes > 0 {
 		notes += fmt.Sprintf("peak %s against %s", megabytes(ours.PeakBytes), megabytes(theirs.PeakBytes))
 	}
-	fmt.Printf("| %s | %s | %s | %s | %.2fx | %s | %s |\n", j, theirs.Name, duration(time), duration(ours.median()), ratio, target, notes)
+	fmt.Printf("| %s | %s | %s | %s | %.2fx | %s | %s |\n",
+		j, theirs.Name, duration(time), duration(ours.median()), ratio, target, notes)
 	return nil
 }
 
@@ -121,7 +124,8 @@ func agree(ours, theirs []float64, tolerance float64) error {
 	}
 	for i, want := range theirs {
 		if !(math.Abs(ours[i]-want) <= tolerance*max(1, math.Abs(want))) {
-			return fmt.Errorf("the answers differ at value %d of %d: ours is %v, and the peer's %v", i+1, len(ours), ours[i], want)
+			return fmt.Errorf("the answers differ at value %d of %d: ours is %v, and the peer's %v",
+				i+1, len(ours), ours[i], want)
 		}
 	}
 	return nil

@@ -95,7 +95,8 @@ func (b *bench) commands(j job) (commands []*exec.Cmd, err error) {
 	var ourSettings, theirSettings []string
 	if j.peer == haswell {
 		// Those kernels can crash when OpenBLAS sizes their blocks for a larger cache.
-		ourSettings, theirSettings = []string{"DISCERN_KERNELS=avx2"}, []string{"OPENBLAS_CORETYPE=Haswell", "OPENBLAS_L2_SIZE=512"}
+		ourSettings = []string{"DISCERN_KERNELS=avx2"}
+		theirSettings = []string{"OPENBLAS_CORETYPE=Haswell", "OPENBLAS_L2_SIZE=512"}
 	}
 	add(ours, self, "-serve", ourSettings...)
 	theirs := ours
@@ -136,7 +137,8 @@ func (b *bench) build(pkg, tags string) (string, error) {
 
 func start(process *exec.Cmd) (*side, error) {
 	process.Stderr = os.Stderr
-	s := &side{process: process, requests: must(process.StdinPipe()), replies: json.NewDecoder(must(process.StdoutPipe()))}
+	s := &side{process: process, requests: must(process.StdinPipe()),
+		replies: json.NewDecoder(must(process.StdoutPipe()))}
 	return s, process.Start()
 }
 

@@ -151,7 +151,8 @@ func describe(o order) trial {
 		for _, axis := range d.Axes {
 			answer = append(answer, axis.Eigenvalue)
 		}
-		return append(answer, slices.MinFunc(d.Pairs, func(a, b experiment.Pair) int { return cmp.Compare(a.Chernoff, b.Chernoff) }).Chernoff)
+		return append(answer, slices.MinFunc(d.Pairs,
+			func(a, b experiment.Pair) int { return cmp.Compare(a.Chernoff, b.Chernoff) }).Chernoff)
 	})
 }
 
@@ -169,7 +170,8 @@ func selectColumns(o order) trial {
 // knn fits to nine tenths of the rows, and predicts the rest.
 func knn(o order) trial {
 	s, split, n := load(o), o.Table.Rows/10*9, o.Table.Columns
-	training, rest := sample{x: s.x.View(0, 0, split, n), classes: s.classes[:split]}, s.x.View(split, 0, o.Table.Rows-split, n)
+	training := sample{x: s.x.View(0, 0, split, n), classes: s.classes[:split]}
+	rest := s.x.View(split, 0, o.Table.Rows-split, n)
 	return timed(func() []int { return classesOf(training.fit(model.Spec{Classifier: "knn"}), rest) }, first)
 }
 

@@ -125,8 +125,9 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 func newJob(stdin io.Reader, stdout, stderr io.Writer) *job {
 	j := &job{
-		flags: flag.NewFlagSet("study", flag.ContinueOnError), stdin: bufio.NewReader(stdin), stdout: stdout, stderr: stderr,
-		bar: newProgressBar(stderr), streams: map[string]*bufio.Reader{},
+		flags: flag.NewFlagSet("study", flag.ContinueOnError), stdin: bufio.NewReader(stdin), stdout: stdout,
+		stderr: stderr,
+		bar:    newProgressBar(stderr), streams: map[string]*bufio.Reader{},
 	}
 	if file, ok := stdin.(*os.File); ok {
 		if info, err := file.Stat(); err == nil {

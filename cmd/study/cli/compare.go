@@ -16,8 +16,8 @@ import (
 var compareCommand = command{
 	name: "compare", args: "DATA", minArgs: 1, maxArgs: -1,
 	summary: "cross-validate reducers, dimensions and classifiers, and recommend one",
-	details: "With no list of candidates it searches: no reduction over a grid of shrink and pool, and each reducer at a ladder of " +
-		"dimensions. Given any list, it tries just the combinations of the lists.",
+	details: "With no list of candidates it searches: no reduction over a grid of shrink and pool, " +
+		"and each reducer at a ladder of dimensions. Given any list, it tries just the combinations of the lists.",
 	examples: []string{
 		"compare examples/data/wine.csv --save wine.model",
 		"compare examples/data/iris.csv --reducers fd,ld --dims 1-2 --folds loo --report iris.html",
@@ -42,7 +42,8 @@ var compareCommand = command{
 			if err != nil {
 				return err
 			}
-			if o.Test, err = openTest(j, tests, testLabels, *reading); err != nil {
+			o.Test, err = openTest(j, tests, testLabels, *reading)
+			if err != nil {
 				return err
 			}
 			result, err := experiment.Compare(ctx, data, o)
@@ -63,7 +64,8 @@ var compareCommand = command{
 			}
 			var pictures []experiment.Picture
 			if out.wantsFigures() {
-				if pictures, err = result.Pictures(ctx); err != nil {
+				pictures, err = result.Pictures(ctx)
+				if err != nil {
 					return err
 				}
 			}
@@ -79,17 +81,22 @@ var compareCommand = command{
 func candidateFlags(j *job, o *experiment.CompareOptions) {
 	list(j, &o.Reducers, "reducers", asText, "try these `NAMES` (none,fd,ld,chernoff,pca)")
 	list(j, &o.Dims, "dims", asRange, "try these dimensions, as a `LIST` such as 1,2,5-8")
-	list(j, &o.Classifiers, "classifiers", asText, "try these `NAMES`, each over the settings that it is not given (linear,quadratic)")
-	list(j, &o.Shrinks, "shrink", asAmounts(experiment.ShrinkGrid()), "try this `LIST` of amounts from 0 to 1, auto or grid (auto)")
-	list(j, &o.Pools, "pool", asAmounts(experiment.PoolGrid()), "try this `LIST` of amounts from 0 to 1, auto or grid (auto)")
+	list(j, &o.Classifiers, "classifiers", asText,
+		"try these `NAMES`, each over the settings that it is not given (linear,quadratic)")
+	list(j, &o.Shrinks, "shrink", asAmounts(experiment.ShrinkGrid()),
+		"try this `LIST` of amounts from 0 to 1, auto or grid (auto)")
+	list(j, &o.Pools, "pool", asAmounts(experiment.PoolGrid()),
+		"try this `LIST` of amounts from 0 to 1, auto or grid (auto)")
 	estimateFlags(j, &o.Unbiased, &o.Select)
 }
 
 func planFlags(j *job, p *experiment.Plan) {
 	one(j, &p.Folds, "folds", asFolds, "use this many folds, or leave one out: `N|loo` (10)")
 	one(j, &p.Repeats, "repeats", asPositive, "shuffle and cross-validate `N` times (1)")
-	one(j, &p.Split, "split", among(experiment.Shuffled, experiment.Blocks), "assign rows to folds as `shuffled|blocks` (shuffled)")
-	one(j, &p.Metric, "metric", among(experiment.ErrorRate, experiment.Balanced, experiment.LogLoss), "rank by `NAME`: error, balanced or logloss (error)")
+	one(j, &p.Split, "split", among(experiment.Shuffled, experiment.Blocks),
+		"assign rows to folds as `shuffled|blocks` (shuffled)")
+	one(j, &p.Metric, "metric", among(experiment.ErrorRate, experiment.Balanced, experiment.LogLoss),
+		"rank by `NAME`: error, balanced or logloss (error)")
 	one(j, &p.Seed, "seed", asWhole, "shuffle from seed `N` (0)")
 }
 

@@ -18,7 +18,8 @@ func (j *job) decisionFlags() adjuster {
 	var costs string
 	var reject float64
 	priors := j.flags.String("priors", "", "use these `PRIORS`, such as yes=0.2,no=0.8, or equal (the classes' shares)")
-	j.inputFlag(&costs, "costs", "predict the class of least expected cost; `FILE` is a table of true by predicted class")
+	j.inputFlag(&costs, "costs", "predict the class of least expected cost; "+
+		"`FILE` is a table of true by predicted class")
 	one(j, &reject, "reject", asTail, "give no class to a row in the outer fraction `P` of every class, such as 0.001")
 	return func(ctx context.Context, m *model.Model) (*model.Model, error) {
 		if len(j.given("priors")) > 0 {
@@ -58,7 +59,8 @@ func asTail(text string) (float64, error) {
 // missingFlag declares --missing, and returns what applies it.
 func (j *job) missingFlag() func(*model.Model) *model.Model {
 	var missing string
-	one(j, &missing, "missing", among("blank", "mean"), "for a missing number, give no answer or use the mean: `blank|mean` (blank)")
+	one(j, &missing, "missing", among("blank", "mean"),
+		"for a missing number, give no answer or use the mean: `blank|mean` (blank)")
 	return func(m *model.Model) *model.Model {
 		if missing == "mean" {
 			return m.WithMeanFill()

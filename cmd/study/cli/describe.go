@@ -12,8 +12,9 @@ import (
 var describeCommand = command{
 	name: "describe", args: "DATA|MODEL", minArgs: 1, maxArgs: -1,
 	summary: "give the tables of classical discriminant analysis",
-	details: "Classes, eigenvalues, coefficients, loadings, Wilks' lambda, Box's M, distances between classes and channel capacity. " +
-		"DATA may also be moments files or a Gaussians file. A model gives all but the tests and distances.",
+	details: "Classes, eigenvalues, coefficients, loadings, Wilks' lambda, Box's M, " +
+		"distances between classes and channel capacity. DATA may also be moments files or a Gaussians file. " +
+		"A model gives all but the tests and distances.",
 	examples: []string{"describe examples/data/iris.csv", "describe examples/data/wine.csv --select 4 --format json"},
 	setup: func(j *job) runner {
 		spec, out, reading := specFlags(j, "fd"), j.displayFlags(), j.tableFlags()
@@ -28,7 +29,9 @@ var describeCommand = command{
 	},
 }
 
-func (j *job) describe(ctx context.Context, paths []string, reading *dataset.Options, spec model.Spec) (*experiment.Description, error) {
+func (j *job) describe(
+	ctx context.Context, paths []string, reading *dataset.Options, spec model.Spec,
+) (*experiment.Description, error) {
 	if err := (model.Spec{Reducer: spec.Reducer}).Check(); err != nil {
 		return nil, usageError{err}
 	}

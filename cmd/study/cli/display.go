@@ -33,7 +33,8 @@ func (j *job) displayFlags() *display {
 }
 
 func (j *job) verbatimFlag() *bool {
-	return j.flags.Bool("verbatim", false, "in CSV, put no apostrophe before text that a spreadsheet would run as a formula")
+	return j.flags.Bool("verbatim", false, "in CSV, put no apostrophe before text that a spreadsheet would run "+
+		"as a formula")
 }
 
 func (d *display) wantsFigures() bool { return *d.page != "" || d.plots != "" }

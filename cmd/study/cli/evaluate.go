@@ -9,8 +9,9 @@ import (
 
 var evaluateCommand = command{
 	name: "evaluate", args: "MODEL DATA", minArgs: 2, maxArgs: -1,
-	summary:  "score a model on labelled rows",
-	details:  "It gives the error with its 95% interval, the confusion matrix, figures for each class, and the log loss.",
+	summary: "score a model on labelled rows",
+	details: "It gives the error with its 95% interval, the confusion matrix, figures for each class, " +
+		"and the log loss.",
 	examples: []string{"evaluate wine.model examples/data/wine.csv --report evaluation.html"},
 	setup: func(j *job) runner {
 		out, open := j.displayFlags(), j.applyFlags(j.decisionFlags(), false)

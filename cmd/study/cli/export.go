@@ -16,7 +16,8 @@ var exportCommand = command{
 		var o model.ExportOptions
 		one(j, &o.Language, "lang", among("go", "c"), "write this language: `go|c`")
 		j.flags.StringVar(&o.Name, "name", "", "the Go package's `NAME`, or the prefix of the C names (predictor)")
-		j.flags.BoolVar(&o.WithRows, "with-rows", false, "allow a model from which training rows can be read, such as knn")
+		j.flags.BoolVar(&o.WithRows, "with-rows", false,
+			"allow a model from which training rows can be read, such as knn")
 		output, decide, fill := j.outputFlag("o", toFile), j.decisionFlags(), j.missingFlag()
 		return func(ctx context.Context, args []string) error {
 			if o.Language == "" {
@@ -29,7 +30,8 @@ var exportCommand = command{
 			if err != nil {
 				return err
 			}
-			if m, err = decide(ctx, m); err != nil {
+			m, err = decide(ctx, m)
+			if err != nil {
 				return err
 			}
 			return j.write(*output, func(w io.Writer) error { return fill(m).Export(w, o) })

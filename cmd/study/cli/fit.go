@@ -14,16 +14,20 @@ import (
 var fitCommand = command{
 	name: "fit", args: "DATA -o MODEL", minArgs: 1, maxArgs: -1,
 	summary: "fit a model and save it",
-	details: "DATA may also be moments files or a Gaussians file; or a model, to save it again with other priors, costs or rejection.",
+	details: "DATA may also be moments files or a Gaussians file; or a model, " +
+		"to save it again with other priors, costs or rejection.",
 	examples: []string{
 		"fit examples/data/wine.csv -o wine.model",
 		"fit examples/data/wine.csv --reducer ld --dim 2 --classifier quadratic --priors equal -o ld.model",
 	},
 	setup: func(j *job) runner {
 		spec := specFlags(j, "none")
-		j.flags.StringVar(&spec.Classifier, "classifier", "", "classify with `NAME`, or NAME:KEY=VALUE; see study list (linear)")
+		j.flags.StringVar(&spec.Classifier, "classifier", "",
+			"classify with `NAME`, or NAME:KEY=VALUE; see study list (linear)")
 		one(j, &spec.Seed, "seed", asWhole, "a method that draws random numbers starts from seed `N` (0)")
-		output, decide, reading := j.outputFlag("o", "write the `MODEL` to this file"), j.decisionFlags(), j.tableFlags()
+		output := j.outputFlag("o", "write the `MODEL` to this file")
+		decide := j.decisionFlags()
+		reading := j.tableFlags()
 		return func(ctx context.Context, paths []string) error {
 			if spec.Reducer == reduce.None {
 				spec.Reducer = "" // so that --dim is refused, not ignored
@@ -38,7 +42,8 @@ var fitCommand = command{
 			if err != nil {
 				return err
 			}
-			if m, err = decide(ctx, m); err != nil {
+			m, err = decide(ctx, m)
+			if err != nil {
 				return err
 			}
 			return j.saveModel(*output, m)
@@ -49,10 +54,13 @@ var fitCommand = command{
 // specFlags declares the flags that fit and describe share.
 func specFlags(j *job, usualReducer string) *model.Spec {
 	spec := new(model.Spec)
-	j.flags.StringVar(&spec.Reducer, "reducer", "", "reduce with `NAME`: none, fd, ld, chernoff or pca ("+usualReducer+")")
+	j.flags.StringVar(&spec.Reducer, "reducer", "",
+		"reduce with `NAME`: none, fd, ld, chernoff or pca ("+usualReducer+")")
 	one(j, &spec.Dim, "dim", asPositive, "keep `N` axes (one fewer than the classes)")
-	one(j, &spec.Shrink, "shrink", stats.ParseAmount, "move covariances toward the identity by `AMOUNT`, from 0 to 1 (auto)")
-	one(j, &spec.Pool, "pool", stats.ParseAmount, "move class covariances toward the pooled one by `AMOUNT`, from 0 to 1 (auto)")
+	one(j, &spec.Shrink, "shrink", stats.ParseAmount,
+		"move covariances toward the identity by `AMOUNT`, from 0 to 1 (auto)")
+	one(j, &spec.Pool, "pool", stats.ParseAmount,
+		"move class covariances toward the pooled one by `AMOUNT`, from 0 to 1 (auto)")
 	estimateFlags(j, &spec.Unbiased, &spec.Select)
 	return spec
 }
@@ -71,7 +79,9 @@ func (j *job) loadFitted(path string) (*model.Model, error) {
 	return load(j, path, model.Load)
 }
 
-func (j *job) fit(ctx context.Context, paths []string, reading *dataset.Options, spec model.Spec) (*model.Model, error) {
+func (j *job) fit(
+	ctx context.Context, paths []string, reading *dataset.Options, spec model.Spec,
+) (*model.Model, error) {
 	k, err := j.kindOfAll(paths, tableKind, momentsKind, gaussiansKind, modelKind)
 	if err != nil {
 		return nil, err

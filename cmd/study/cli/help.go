@@ -33,7 +33,8 @@ func helpCommand() command {
 
 func writeOverview(w io.Writer) error {
 	var text strings.Builder
-	text.WriteString("Study reduces and classifies labelled tables with Gaussian discriminants.\n\nUsage: study [COMMAND] [ARGUMENTS] [FLAGS]\n\n")
+	text.WriteString("Study reduces and classifies labelled tables with Gaussian discriminants.\n\nUsage: " +
+		"study [COMMAND] [ARGUMENTS] [FLAGS]\n\n")
 	for _, c := range commands() {
 		fmt.Fprintf(&text, "  %-11s%s\n", c.name, c.summary)
 	}
@@ -65,7 +66,8 @@ func writeCommandHelp(w io.Writer, c command) error {
 		fmt.Fprintf(section, "  %-*s %s\n", indent-3, dashed(f.Name)+" "+argument, usage)
 	})
 	about := strings.ToUpper(c.summary[:1]) + c.summary[1:] + ". " + c.details
-	fmt.Fprintf(&text, "Usage: %s\n\n%s\n\nExamples:\n", strings.TrimSpace("study "+c.name+" "+c.args), wrap(about, width))
+	fmt.Fprintf(&text, "Usage: %s\n\n%s\n\nExamples:\n",
+		strings.TrimSpace("study "+c.name+" "+c.args), wrap(about, width))
 	for _, example := range c.examples {
 		fmt.Fprintf(&text, "  study %s\n", example)
 	}

@@ -145,7 +145,8 @@ func (j *job) kindOfAll(paths []string, wanted ...kind) (kind, error) {
 			other = j.kindOf(path)
 		}
 		if other != first || first == modelKind || first == gaussiansKind {
-			return "", fmt.Errorf("%s holds %s and %s holds %s; they cannot be read as one", paths[0], first, path, other)
+			return "", fmt.Errorf("%s holds %s and %s holds %s; they cannot be read as one",
+				paths[0], first, path, other)
 		}
 	}
 	if set := j.given(j.reading...); first != tableKind && len(set) > 0 {
@@ -181,7 +182,8 @@ func load[T any](j *job, path string, read func(io.Reader) (T, error)) (value T,
 		return value, err
 	}
 	defer close()
-	if value, err = read(in); err != nil {
+	value, err = read(in)
+	if err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return value, err
@@ -214,10 +216,12 @@ func (j *job) mergeMoments(paths []string) (*model.Summary, error) {
 			break
 		}
 		var next *model.Summary
-		if next, err = load(j, path, model.LoadSummary); err != nil {
+		next, err = load(j, path, model.LoadSummary)
+		if err != nil {
 			break
 		}
-		if all, err = model.Merge(all, next); err != nil {
+		all, err = model.Merge(all, next)
+		if err != nil {
 			err = fmt.Errorf("merging %s: %w", path, err)
 		}
 	}

@@ -22,7 +22,8 @@ var listCommand = command{
 			}
 			for _, name := range classify.Names() {
 				m, _ := classify.Lookup(name)
-				all.Classifiers = append(all.Classifiers, report.Method{Name: name, Summary: m.Summary, Settings: m.Params})
+				all.Classifiers = append(all.Classifiers,
+					report.Method{Name: name, Summary: m.Summary, Settings: m.Params})
 			}
 			return out.show(all, report.List(all))
 		}

@@ -31,14 +31,16 @@ var paperCommand = command{
 		j.inputFlag(&gaussians, "gaussians", "use the one problem in `FILE`: JSON with shares, means and covariances")
 		out := j.displayFlags()
 		return func(ctx context.Context, _ []string) (err error) {
-			if o.Replicates = min(o.Replicates, 1<<30); o.Replicates == 0 {
+			o.Replicates = min(o.Replicates, 1<<30)
+			if o.Replicates == 0 {
 				o.Replicates = experiment.NoReplicates
 			}
 			if gaussians != "" {
 				if len(o.Sizes) > 0 {
 					return usagef("--gaussians gives the problem, so --sizes cannot")
 				}
-				if o.Gaussians, err = load(j, gaussians, model.ReadGaussians); err != nil {
+				o.Gaussians, err = load(j, gaussians, model.ReadGaussians)
+				if err != nil {
 					return err
 				}
 			}

@@ -11,7 +11,8 @@ import (
 var predictCommand = command{
 	name: "predict", args: "MODEL DATA", minArgs: 2, maxArgs: -1,
 	summary: "write each row's predicted class, as CSV",
-	details: "There is one row for each input row, empty where there is no answer. Columns are matched by name or, with no header, by position.",
+	details: "There is one row for each input row, empty where there is no answer. " +
+		"Columns are matched by name or, with no header, by position.",
 	examples: []string{
 		"predict wine.model examples/data/wine.csv",
 		"predict wine.model examples/data/wine.csv --proba --keep cultivar --reject 0.001 -o predictions.csv",

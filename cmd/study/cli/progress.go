@@ -53,7 +53,8 @@ func (p *progressBar) stage(name string) func(done, total int64) {
 		if total > 0 {
 			const cells = 30
 			filled := int(cells * min(done, total) / total)
-			line = fmt.Sprintf("%s [%s%s] %3d%%", name, strings.Repeat("#", filled), strings.Repeat(".", cells-filled), 100*min(done, total)/total)
+			line = fmt.Sprintf("%s [%s%s] %3d%%",
+				name, strings.Repeat("#", filled), strings.Repeat(".", cells-filled), 100*min(done, total)/total)
 		}
 		fmt.Fprintf(p.out, "\r%-*s", p.drawn, line)
 		p.next, p.drawn = time.Now().Add(100*time.Millisecond), len(line)

@@ -20,7 +20,8 @@ var summarizeCommand = command{
 		output := j.outputFlag("o", "write the `MOMENTS` to this file")
 		var schema string
 		j.inputFlag(&schema, "schema", "take the columns from a model or moments `FILE`")
-		partial := j.flags.Bool("partial", false, "more shards will be merged in later, so do not judge the columns yet")
+		partial := j.flags.Bool("partial", false,
+			"more shards will be merged in later, so do not judge the columns yet")
 		withRows := j.flags.Bool("with-rows", false, "keep everything, though rows can then be read from the file")
 		reading := j.tableFlags()
 		j.reading = append(j.reading, "schema")
@@ -31,7 +32,8 @@ var summarizeCommand = command{
 			reading.Shard = true
 			if schema != "" {
 				var err error
-				if reading.Schema, err = j.loadSchema(schema); err != nil {
+				reading.Schema, err = j.loadSchema(schema)
+				if err != nil {
 					return err
 				}
 			}
@@ -59,7 +61,8 @@ func (j *job) summarizeAll(ctx context.Context, paths []string, o *dataset.Optio
 	var moments, tables []string
 	k := tableKind
 	for i, path := range paths {
-		if i == 0 || !isPipe(path) || k == momentsKind { // A pipe's writer may be waiting for the one before to be read.
+		// A pipe's writer may be waiting for the one before to be read.
+		if i == 0 || !isPipe(path) || k == momentsKind {
 			k = j.kindOf(path)
 		}
 		if k == momentsKind {

@@ -11,8 +11,9 @@ import (
 
 var theoryCommand = command{
 	name: "theory", args: "[GAUSSIANS]", maxArgs: 1,
-	summary:  "check each claim of both papers numerically",
-	details:  "Each check computes its two sides by different routes, and prints the largest residual. The exit status is 1 if one fails.",
+	summary: "check each claim of both papers numerically",
+	details: "Each check computes its two sides by different routes, and prints the largest residual. " +
+		"The exit status is 1 if one fails.",
 	examples: []string{"theory", "theory examples/data/gaussians.json --report theory.html"},
 	setup: func(j *job) runner {
 		var o experiment.TheoryOptions
@@ -29,7 +30,8 @@ var theoryCommand = command{
 				return usagef("give one Gaussians file")
 			}
 			if len(args) == 1 {
-				if o.Gaussians, err = load(j, args[0], model.ReadGaussians); err != nil {
+				o.Gaussians, err = load(j, args[0], model.ReadGaussians)
+				if err != nil {
 					return err
 				}
 			}
@@ -37,7 +39,8 @@ var theoryCommand = command{
 			if err != nil {
 				return err
 			}
-			if err = out.show(result, report.Theory(result)); !result.Passed() {
+			err = out.show(result, report.Theory(result))
+			if !result.Passed() {
 				return errors.New("a check failed")
 			}
 			return err

@@ -104,7 +104,8 @@ func (d dialect) record(b *Block, row []float64, text []byte, named []bool) (n, 
 		}
 		var content []byte
 		start := at
-		if content, at, err = d.field(text, at); err != nil {
+		content, at, err = d.field(text, at)
+		if err != nil {
 			return 0, 0, 0, err
 		}
 		if d.runs && len(content) == 0 && bytes.IndexByte(text[start:at], '"') < 0 && text[at] == '\n' {

@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/discern/discern/internal/input"
 )
 
 // An Input is a file or a stream that may be read several times, and must
@@ -31,13 +33,10 @@ type Input struct {
 	checksum *uint32     // of the first complete reading
 }
 
-// IsStdin reports whether path stands for standard input.
-func IsStdin(path string) bool { return path == "-" || path == "/dev/stdin" }
-
 // NewInput checks that path exists among the files, which may be nil for the operating
 // system's. It reads nothing yet.
 func NewInput(files fs.FS, path string, stdin io.Reader) (*Input, error) {
-	if files == nil && IsStdin(path) {
+	if files == nil && input.IsStdin(path) {
 		return NewStream("standard input", stdin), nil
 	}
 	in := &Input{Name: path, files: files, path: path}
@@ -169,7 +168,8 @@ func (r *reading) Read(p []byte) (n int, err error) {
 		return 0, err
 	}
 	if r.file == nil {
-		if n, err = r.in.stream.readAt(r.ctx, p, r.offset); err == errForgotten {
+		n, err = r.in.stream.readAt(r.ctx, p, r.offset)
+		if err == errForgotten {
 			err = r.in.tooLong()
 		}
 	} else {

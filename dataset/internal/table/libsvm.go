@@ -76,7 +76,8 @@ const declareBase = `say which with a first line "# Column indices are zero-base
 
 func openLIBSVM(layout *Layout, text *lines, sample []byte, o Options) (_ format, err error) {
 	f := &libsvm{text: text, base: 1, width: 1 + o.Indices, fixed: o.Indices > 0}
-	if layout.ZeroBased, err = isZeroBased(layout.File, sample, o); err != nil {
+	layout.ZeroBased, err = isZeroBased(layout.File, sample, o)
+	if err != nil {
 		return nil, err
 	}
 	if layout.ZeroBased {

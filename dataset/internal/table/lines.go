@@ -56,7 +56,8 @@ func openText(layout *Layout, r io.Reader, o Options) (format, error) {
 func (t *lines) sample() ([]byte, error) {
 	for size := sampleSize; ; size *= 2 {
 		var err error
-		if t.rest, err = t.read(t.rest, size); err != nil {
+		t.rest, err = t.read(t.rest, size)
+		if err != nil {
 			return nil, err
 		}
 		sample := t.rest[:afterLastLine(t.rest)]
@@ -90,7 +91,8 @@ func (t *lines) take(b *Block, end func(text []byte) int) error {
 		b.raw = append(b.raw, t.rest[:n]...)
 		t.rest = t.rest[n:]
 		var err error
-		if b.raw, err = t.read(b.raw, size); err != nil {
+		b.raw, err = t.read(b.raw, size)
+		if err != nil {
 			return err
 		}
 		if len(b.raw) == 0 {

@@ -80,7 +80,8 @@ func readNPYDictionary(file string, r io.Reader) (text string, end int64, err er
 	next := func(n int) []byte {
 		p := make([]byte, n)
 		if err == nil {
-			if _, err = io.ReadFull(r, p); err == io.EOF || err == io.ErrUnexpectedEOF {
+			_, err = io.ReadFull(r, p)
+			if err == io.EOF || err == io.ErrUnexpectedEOF {
 				err = Errorf(file, 0, "the npy header is cut short")
 			}
 		}

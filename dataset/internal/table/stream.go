@@ -83,7 +83,8 @@ func (s *stream) fetch(piece []byte) {
 		s.pipe, err = s.open()
 	}
 	if err == nil {
-		if n, err = fill(s.pipe, piece); err != nil {
+		n, err = fill(s.pipe, piece)
+		if err != nil {
 			s.pipe.Close()
 		}
 	}

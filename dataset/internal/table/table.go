@@ -160,7 +160,8 @@ func Open(ctx context.Context, in *Input, o Options) (*Reader, error) {
 		return nil, err
 	}
 	r := &Reader{File: in.Name, Files: 1, markers: o.Markers, source: source, stop: stop}
-	if r.format, err = r.recognize(o); err != nil {
+	r.format, err = r.recognize(o)
+	if err != nil {
 		r.Close()
 		return nil, err
 	}
@@ -184,7 +185,8 @@ func (r *Reader) recognize(o Options) (format, error) {
 	file, _ := r.source.file.(*os.File) // Only that can be read at any offset.
 	if bytes.HasPrefix(start, []byte("\x1f\x8b")) {
 		file = nil
-		if content, start, err = peek(&inflater{name: r.File, compressed: content}); err != nil {
+		content, start, err = peek(&inflater{name: r.File, compressed: content})
+		if err != nil {
 			return nil, err
 		}
 	}

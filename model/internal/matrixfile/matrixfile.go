@@ -37,7 +37,8 @@ func (f Format) Write(w io.Writer, header any, matrices map[string]*matrix.Dense
 		return err
 	}
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "{\n \"format\": %q,\n \"version\": %d,\n \"header\": %s,\n \"matrices\": {", f.Name, f.Version, text)
+	fmt.Fprintf(out, "{\n \"format\": %q,\n \"version\": %d,\n \"header\": %s,\n \"matrices\": {",
+		f.Name, f.Version, text)
 	separator := ""
 	for _, name := range slices.Sorted(maps.Keys(matrices)) {
 		m := matrices[name]

@@ -15,7 +15,8 @@ import (
 )
 
 // NoNulls refuses null in place of a number, which would otherwise read as 0.
-var NoNulls = json.WithUnmarshalers(json.JoinUnmarshalers(refuseNull[float64](), refuseNull[int](), refuseNull[int64]()))
+var NoNulls = json.WithUnmarshalers(json.JoinUnmarshalers(refuseNull[float64](), refuseNull[int](),
+	refuseNull[int64]()))
 
 func refuseNull[T any]() *json.Unmarshalers {
 	return json.UnmarshalFromFunc(func(in *jsontext.Decoder, _ *T) error {

@@ -26,7 +26,8 @@ var finishing sync.RWMutex
 // a pipe or a file that is already open, such as /dev/fd/3, is written to directly.
 func Write(path string, fill func(w io.Writer) error) error {
 	target, err := Resolve(path)
-	if err = cmp.Or(err, target.Check()); err != nil {
+	err = cmp.Or(err, target.Check())
+	if err != nil {
 		return err
 	}
 	if !target.IsFile() || target.Descriptor >= 0 {
@@ -43,7 +44,8 @@ func Write(path string, fill func(w io.Writer) error) error {
 	temporary := file.Name()
 	defer unfinished.Delete(temporary)
 	defer os.Remove(temporary) // After a rename there is nothing to remove.
-	if err = cmp.Or(fillAndSync(file, fill), file.Close()); err != nil {
+	err = cmp.Or(fillAndSync(file, fill), file.Close())
+	if err != nil {
 		return writeError(err, temporary, path)
 	}
 	finishing.RLock()
@@ -70,11 +72,13 @@ func createTemporary(target Target) (file *os.File, replaces bool, err error) {
 		file, err = create(filepath.Dir(target.Path), 0o666)
 		return file, true, err
 	}
-	if file, err = create(filepath.Dir(target.Path), 0o600); err != nil {
+	file, err = create(filepath.Dir(target.Path), 0o600)
+	if err != nil {
 		file, err = create(os.TempDir(), 0o600) // The file can be written, though its folder cannot.
 		return file, false, err
 	}
-	if replaces = canReplace(target.Info, file); replaces {
+	replaces = canReplace(target.Info, file)
+	if replaces {
 		_ = file.Chmod(target.Info.Mode().Perm()) // Some file systems have no modes.
 	}
 	return file, replaces, nil
@@ -102,7 +106,8 @@ func fillAndSync(file *os.File, fill func(w io.Writer) error) error {
 	go func() { synced <- syncUntil(filled, file) }()
 	err := fill(file)
 	close(filled)
-	if err = cmp.Or(err, <-synced); err != nil {
+	err = cmp.Or(err, <-synced)
+	if err != nil {
 		return err
 	}
 	return file.Sync()

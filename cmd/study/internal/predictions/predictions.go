@@ -193,7 +193,8 @@ func writingNotes(pieces []piece) []dataset.Note {
 	}
 	notes := report.EscapeNotes(all.csv)
 	if all.missing > 0 {
-		notes = append(notes, note.New(note.Missing, "No answer for %s with missing values; --missing mean fills those in.",
+		notes = append(notes, note.New(note.Missing,
+			"No answer for %s with missing values; --missing mean fills those in.",
 			phrase.Count(all.missing, "row")))
 	}
 	if all.rejected > 0 {

@@ -24,43 +24,48 @@ func alone(part plot.Part) plot.Figure { return plot.Figure{Parts: []plot.Part{p
 
 func (d *Document) drawConfusion(caption string, classes []string, confusion [][]float64) {
 	d.draw("confusion", caption+" Darker cells hold more of their true class.", func() plot.Figure {
-		return alone(&plot.Heatmap{Names: tickLabels(classes), Across: "predicted", Down: "true class", Cell: func(i, j int) (string, float64) {
-			if confusion[i][j] == 0 {
-				return "", 0
-			}
-			total := 0.0
-			for _, rows := range confusion[i] {
-				total += rows
-			}
-			return weight(confusion[i][j]), math.Sqrt(confusion[i][j] / total)
-		}})
+		return alone(&plot.Heatmap{Names: tickLabels(classes), Across: "predicted", Down: "true class",
+			Cell: func(i, j int) (string, float64) {
+				if confusion[i][j] == 0 {
+					return "", 0
+				}
+				total := 0.0
+				for _, rows := range confusion[i] {
+					total += rows
+				}
+				return weight(confusion[i][j]), math.Sqrt(confusion[i][j] / total)
+			}})
 	})
 }
 
 func (d *Document) drawROC(e *experiment.Evaluation) {
 	classes, caption := e.PerClass, "The ROC curve of each class against the rest, with the area under it."
 	if len(classes) == 2 { // One curve mirrors the other.
-		classes, caption = classes[1:], "The ROC curve, taking "+label(classes[1].Class)+" as positive, with the area under it."
+		classes = classes[1:]
+		caption = "The ROC curve, taking " + label(classes[0].Class) + " as positive, with the area under it."
 	}
 	if !slices.ContainsFunc(classes, func(c experiment.ClassResult) bool { return c.ROC != nil }) {
 		return
 	}
 	d.draw("roc", caption+" The diagonal is chance.", func() (f plot.Figure) {
-		x, y := (&plot.Axis{Label: "false positive rate"}).Fix(0, 1), (&plot.Axis{Label: "true positive rate"}).Fix(0, 1)
+		x := (&plot.Axis{Label: "false positive rate"}).Fix(0, 1)
+		y := (&plot.Axis{Label: "true positive rate"}).Fix(0, 1)
 		// No panel has two curves of one colour.
 		panels := (len(classes) + manyClasses - 1) / manyClasses
 		k := len(e.PerClass) - len(classes)
 		for some := range slices.Chunk(classes, (len(classes)+panels-1)/panels) {
 			p := &plot.Panel{X: x, Y: y, Narrow: panels > 2}
 			if panels > 1 {
-				p.Title = glyph.Label(some[0].Class, tickWidth*2/3) + " to " + glyph.Label(some[len(some)-1].Class, tickWidth*2/3)
+				first, last := some[0].Class, some[len(some)-1].Class
+				p.Title = glyph.Label(first, tickWidth*2/3) + " to " + glyph.Label(last, tickWidth*2/3)
 			}
 			p.Rule(plot.Guide().Dashed(), plot.Point{0, 0}, plot.Point{1, 1})
 			for i, c := range some {
 				if style := plot.Series(k + i); c.ROC != nil {
 					p.Line(style, c.ROC)
 					p.Markers(style, staggered(c.ROC, (float64(i)+0.5)/float64(len(some)))...)
-					f.Legend = append(f.Legend, plot.Key{Name: label(c.Class) + ": area " + fixed(c.AUC, 3), Style: style, Marker: true, Line: true})
+					f.Legend = append(f.Legend, plot.Key{Name: label(c.Class) + ": area " + fixed(c.AUC, 3),
+						Style: style, Marker: true, Line: true})
 				}
 			}
 			f.Parts, k = append(f.Parts, p), k+len(some)
@@ -120,22 +125,25 @@ func (d *Document) drawDistances(r *experiment.Description) {
 	if len(r.Classes) < 3 || len(r.Classes) > maxClasses {
 		return
 	}
-	d.draw("distances", "The Mahalanobis distance between each pair of means. Darker pairs are closer.", func() plot.Figure {
-		var names []string
-		for _, class := range r.Classes {
-			names = append(names, class.Name)
-		}
-		distances, farthest := map[[2]string]float64{}, 0.0
-		for _, p := range r.Pairs {
-			distances[[2]string{p.First, p.Second}], distances[[2]string{p.Second, p.First}] = p.Mahalanobis, p.Mahalanobis
-			farthest = max(farthest, p.Mahalanobis)
-		}
-		return alone(&plot.Heatmap{Names: tickLabels(names), Across: "class", Down: "class", Cell: func(i, j int) (string, float64) {
-			distance, ok := distances[[2]string{names[i], names[j]}]
-			if !ok {
-				return "", 0
+	d.draw("distances", "The Mahalanobis distance between each pair of means. Darker pairs are closer.",
+		func() plot.Figure {
+			var names []string
+			for _, class := range r.Classes {
+				names = append(names, class.Name)
 			}
-			return digits(distance, 2), math.Pow(1-distance/(1.05*farthest), 2)
-		}})
-	})
+			distances, farthest := map[[2]string]float64{}, 0.0
+			for _, p := range r.Pairs {
+				distances[[2]string{p.First, p.Second}] = p.Mahalanobis
+				distances[[2]string{p.Second, p.First}] = p.Mahalanobis
+				farthest = max(farthest, p.Mahalanobis)
+			}
+			return alone(&plot.Heatmap{Names: tickLabels(names), Across: "class", Down: "class",
+				Cell: func(i, j int) (string, float64) {
+					distance, ok := distances[[2]string{names[i], names[j]}]
+					if !ok {
+						return "", 0
+					}
+					return digits(distance, 2), math.Pow(1-distance/(1.05*farthest), 2)
+				}})
+		})
 }

@@ -69,7 +69,8 @@ func (d *Document) recommend(c *experiment.Comparison) {
 	}
 	d.say(sentence, "That is by %s of %s in %s.", planName(c.Plan), rows, counted(len(c.Classes), "class"))
 	if lowest := c.Results[0]; lowest.Spec != c.Best.Spec {
-		d.say(sentence, "It is the simplest within one standard error of the lowest, which is %s.", loss(metric, lowest.Loss))
+		d.say(sentence, "It is the simplest within one standard error of the lowest, which is %s.",
+			loss(metric, lowest.Loss))
 	} else if len(c.Results) > 1 {
 		d.say(sentence, "It is the lowest, and nothing simpler comes within one standard error.")
 	}
@@ -81,12 +82,14 @@ func (d *Document) recommend(c *experiment.Comparison) {
 		d.say(sentence, "On the test data its error is %s.", percent(*c.Best.TestError))
 	}
 	if c.Blocks != nil && !c.Dependent {
-		d.say(sentence, "On contiguous blocks of each class, in place of shuffled folds, its %s is %s.", metricName(metric), lossWithError(metric, *c.Blocks))
+		d.say(sentence, "On contiguous blocks of each class, in place of shuffled folds, its %s is %s.",
+			metricName(metric), lossWithError(metric, *c.Blocks))
 	}
 	if c.Dependent {
-		d.say(warning, "Warning: on contiguous blocks of each class its %s is %s, which is much worse. Neighbouring rows are alike, "+
-			"so shuffled folds flatter every candidate. Compare again with --group COLUMN, if a column says which rows "+
-			"belong together, or with --split blocks.", metricName(metric), lossWithError(metric, *c.Blocks))
+		d.say(warning, "Warning: on contiguous blocks of each class its %s is %s, which is much worse. "+
+			"Neighbouring rows are alike, so shuffled folds flatter every candidate. "+
+			"Compare again with --group COLUMN, if a column says which rows belong together, or with --split blocks.",
+			metricName(metric), lossWithError(metric, *c.Blocks))
 	}
 }
 
@@ -237,7 +240,8 @@ func (d *Document) showFailures(failures []experiment.Failure) {
 }
 
 func compareRecords(c *experiment.Comparison) [][]string {
-	header := []string{"reducer", "dim", "classifier", "shrink", "pool", "error", "standard_error", "loss", "loss_standard_error"}
+	header := []string{"reducer", "dim", "classifier", "shrink", "pool", "error", "standard_error", "loss",
+		"loss_standard_error"}
 	tested := slices.ContainsFunc(c.Results, func(r experiment.Result) bool { return r.TestError != nil })
 	if tested {
 		header = append(header, "test_error")

@@ -19,14 +19,17 @@ func (d *Document) drawLossByDim(c *experiment.Comparison) {
 	var reducers, classifiers []string
 	most := 0
 	for _, r := range c.Results {
-		if classifiers = append(classifiers, r.Classifier); r.Reducer != reduce.None {
+		classifiers = append(classifiers, r.Classifier)
+		if r.Reducer != reduce.None {
 			reducers, most = append(reducers, r.Reducer), max(most, r.Dim)
 		}
 	}
 	if most == 0 {
 		return
 	}
-	reducers = slices.DeleteFunc(reducerOrder(slices.Sorted(slices.Values(reducers))), func(name string) bool { return !slices.Contains(reducers, name) })
+	reducers = slices.DeleteFunc(reducerOrder(slices.Sorted(slices.Values(reducers))), func(name string) bool {
+		return !slices.Contains(reducers, name)
+	})
 	classifiers = slices.Compact(slices.Sorted(slices.Values(classifiers)))
 	metric := metricName(c.Plan.Metric)
 	caption := fmt.Sprintf("Cross-validated %s against the number of axes, with one standard error. "+
@@ -55,7 +58,8 @@ func (d *Document) drawLossByDim(c *experiment.Comparison) {
 			f.Parts = append(f.Parts, p)
 		}
 		for _, reducer := range reducers {
-			f.Legend = append(f.Legend, plot.Key{Name: reducerName(reducer), Style: reducerStyle(reducer, reducers), Marker: true, Line: true})
+			f.Legend = append(f.Legend, plot.Key{Name: reducerName(reducer), Style: reducerStyle(reducer, reducers),
+				Marker: true, Line: true})
 		}
 		if slices.ContainsFunc(c.Results, func(r experiment.Result) bool { return r.Reducer == reduce.None }) {
 			f.Legend = append(f.Legend, plot.Key{Name: "no reduction", Style: unreduced, Line: true})
@@ -67,12 +71,15 @@ func (d *Document) drawLossByDim(c *experiment.Comparison) {
 // lossByDim returns a method's best loss at each dimension, and one standard
 // error to either side.
 func lossByDim(c *experiment.Comparison, reducer, classifier string) (losses, low, high []plot.Point) {
-	results := slices.DeleteFunc(slices.Clone(c.Results), func(r experiment.Result) bool { return r.Reducer != reducer || r.Classifier != classifier })
+	results := slices.DeleteFunc(slices.Clone(c.Results), func(r experiment.Result) bool {
+		return r.Reducer != reducer || r.Classifier != classifier
+	})
 	slices.SortStableFunc(results, func(a, b experiment.Result) int { return a.Dim - b.Dim })
 	for _, r := range slices.CompactFunc(results, func(a, b experiment.Result) bool { return a.Dim == b.Dim }) {
 		dim := float64(r.Dim)
 		losses = append(losses, plot.Point{dim, r.Loss})
-		low, high = append(low, plot.Point{dim, max(0, r.Loss-r.LossStandardError)}), append(high, plot.Point{dim, r.Loss + r.LossStandardError})
+		low = append(low, plot.Point{dim, max(0, r.Loss-r.LossStandardError)})
+		high = append(high, plot.Point{dim, r.Loss + r.LossStandardError})
 	}
 	return losses, low, high
 }
@@ -136,14 +143,15 @@ func pictureCaption(c *experiment.Comparison, pictures []experiment.Picture) str
 	if int64(rows) < c.Rows {
 		sentences[0] = fmt.Sprintf("A random sample of %s of the %s", count(rows), counted(c.Rows, "row"))
 	}
-	sentences[0] += " in each reducer's first axes. The axes were fitted to these rows, so new ones may overlap more. " +
-		"A unit is one standard deviation within classes."
+	sentences[0] += " in each reducer's first axes. The axes were fitted to these rows, " +
+		"so new ones may overlap more. A unit is one standard deviation within classes."
 	if pictures[0].Regions == nil {
 		sentences = append(sentences, "With "+counted(len(c.Classes), "class")+", colours and shapes repeat.")
 	} else {
 		sentences = append(sentences, "Tints show what the quadratic classifier would decide in these axes.")
 		if slices.ContainsFunc(pictures, func(p experiment.Picture) bool { return p.Dim == 2 }) {
-			sentences = append(sentences, "Each ellipse holds "+fixed(100*pictures[0].Coverage, 0)+"% of its class's Gaussian.")
+			coverage := fixed(100*pictures[0].Coverage, 0)
+			sentences = append(sentences, "Each ellipse holds "+coverage+"% of its class's Gaussian.")
 		}
 	}
 	if slices.ContainsFunc(pictures, func(p experiment.Picture) bool { return p.Dim == 1 }) {

@@ -53,10 +53,12 @@ func (d *Document) summarise(r *experiment.Description) {
 	case 1:
 		d.say(lead, "%s, on one %s axis.", size, name)
 	default:
-		d.say(lead, "%s. The first of %s carries %s of their eigenvalues.", size, counted(len(r.Axes), name+" axis"), percent(r.Axes[0].Share))
+		d.say(lead, "%s. The first of %s carries %s of their eigenvalues.",
+			size, counted(len(r.Axes), name+" axis"), percent(r.Axes[0].Share))
 	}
 	if r.Model != nil {
-		d.say(sentence, "The model uses %s.", methodName(experiment.Result{Spec: *r.Model, Dim: cmp.Or(r.Model.Dim, len(r.Columns))}))
+		d.say(sentence, "The model uses %s.", methodName(experiment.Result{Spec: *r.Model,
+			Dim: cmp.Or(r.Model.Dim, len(r.Columns))}))
 	}
 	if r.Advice != "" {
 		d.say(sentence, "%s", r.Advice)
@@ -70,7 +72,8 @@ func (d *Document) summarise(r *experiment.Description) {
 		if !math.IsNaN(float64(c.Capacity)) {
 			capacity = "is " + fixed(c.Capacity, 3) + " nats"
 		}
-		d.say(sentence, "As a decoder, FD recovers %s of the label's %s bits; the small-noise capacity %s.", fixed(c.Bits, 3), fixed(c.Entropy, 3), capacity)
+		d.say(sentence, "As a decoder, FD recovers %s of the label's %s bits; the small-noise capacity %s.",
+			fixed(c.Bits, 3), fixed(c.Entropy, 3), capacity)
 	}
 }
 
@@ -134,7 +137,8 @@ func (d *Document) showAxes(r *experiment.Description) {
 		if axis.Eigenvalue < 1e-3 || axis.Eigenvalue >= 1e6 {
 			eigenvalue = digits(axis.Eigenvalue, 3)
 		}
-		t.add(append([]string{strconv.Itoa(i + 1), eigenvalue, percent(axis.Share), fixed(axis.CanonicalCorrelation, 4)}, test...)...)
+		t.add(append([]string{strconv.Itoa(i + 1), eigenvalue, percent(axis.Share),
+			fixed(axis.CanonicalCorrelation, 4)}, test...)...)
 	}
 	d.show(reducerName(r.Reducer)+"'s axes", t.compact())
 	d.sayCut(len(t.Rows), len(r.Axes), "axes")
@@ -152,7 +156,8 @@ func (d *Document) showCoefficients(r *experiment.Description, columns []int) {
 	for _, j := range columns {
 		cells := []string{label(r.Columns[j])}
 		for _, axis := range axes {
-			cells = append(cells, digits(axis.Coefficients[j], 4), brief(axis.Standardized[j]), fixed(axis.Loadings[j], 3))
+			cells = append(cells, digits(axis.Coefficients[j], 4), brief(axis.Standardized[j]),
+				fixed(axis.Loadings[j], 3))
 		}
 		t.add(cells...)
 	}
@@ -167,7 +172,8 @@ func (d *Document) showPairs(r *experiment.Description) {
 	t := new(table).words("first", "second").numbers("", "Mahalanobis", "Chernoff", "error bound", "δ", "h_max")
 	for _, p := range first(r.Pairs, maxPairs) {
 		t.add(glyph.Label(p.First, nameWidth), glyph.Label(p.Second, nameWidth),
-			brief(p.Mahalanobis), brief(p.Chernoff), percent(max(p.Bound, math.SmallestNonzeroFloat64)), brief(p.Delta), brief(p.HMax))
+			brief(p.Mahalanobis), brief(p.Chernoff), percent(max(p.Bound, math.SmallestNonzeroFloat64)), brief(p.Delta),
+			brief(p.HMax))
 	}
 	d.show("Distances between classes, hardest pair first", t)
 	if all := len(r.Classes) * (len(r.Classes) - 1) / 2; len(r.Pairs) < all {
@@ -178,10 +184,12 @@ func (d *Document) showPairs(r *experiment.Description) {
 }
 
 func describeRecords(r *experiment.Description) [][]string {
-	records := [][]string{{"axis", "eigenvalue", "share", "constant", "column", "coefficients", "standardized", "loadings"}}
+	records := [][]string{{"axis", "eigenvalue", "share", "constant", "column", "coefficients", "standardized",
+		"loadings"}}
 	for i, axis := range r.Axes {
 		for j, name := range r.Columns {
-			records = append(records, []string{strconv.Itoa(i + 1), exact(axis.Eigenvalue), exact(axis.Share), exact(axis.Constant),
+			records = append(records, []string{strconv.Itoa(i + 1), exact(axis.Eigenvalue), exact(axis.Share),
+				exact(axis.Constant),
 				name, exact(axis.Coefficients[j]), exact(axis.Standardized[j]), exact(axis.Loadings[j])})
 		}
 	}

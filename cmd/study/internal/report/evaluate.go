@@ -23,7 +23,8 @@ func Evaluate(e *experiment.Evaluation) *Document {
 	d.say(lead, "The error is %s (95%%: %s to %s): %s of %s wrong.",
 		percent(e.Error), percent(e.ErrorLow), percent(e.ErrorHigh), count(e.Errors), counted(e.Rows, "row"))
 	if !math.IsNaN(float64(e.BalancedError)) {
-		d.say(sentence, "The balanced error is %s, and the log loss %s.", percent(e.BalancedError), digits(e.LogLoss, 4))
+		d.say(sentence, "The balanced error is %s, and the log loss %s.",
+			percent(e.BalancedError), digits(e.LogLoss, 4))
 	}
 	d.section("Confusion")
 	d.showConfusion("The confusion matrix.", e.Classes, e.Confusion)
@@ -38,7 +39,8 @@ func Evaluate(e *experiment.Evaluation) *Document {
 	}
 	t := new(table).words("class").numbers("", "rows", "precision", "recall", "F1", "ROC area")
 	for _, c := range classes {
-		t.add(label(c.Class), weight(c.Rows), fixed(c.Precision, 3), fixed(c.Recall, 3), fixed(c.F1, 3), fixed(c.AUC, 3))
+		t.add(label(c.Class), weight(c.Rows), fixed(c.Precision, 3), fixed(c.Recall, 3), fixed(c.F1, 3),
+			fixed(c.AUC, 3))
 	}
 	d.show(caption, t.compact())
 	d.sayCut(len(classes), len(e.PerClass), "classes")
@@ -95,7 +97,9 @@ func (d *Document) showMistakes(classes []string, confusion [][]float64) {
 		d.say(sentence, "No class was mistaken for another.")
 		return
 	}
-	slices.SortStableFunc(mistakes, func(a, b [2]int) int { return cmp.Compare(confusion[b[0]][b[1]], confusion[a[0]][a[1]]) })
+	slices.SortStableFunc(mistakes, func(a, b [2]int) int {
+		return cmp.Compare(confusion[b[0]][b[1]], confusion[a[0]][a[1]])
+	})
 	t := new(table).words("true class", "predicted").numbers("", "rows")
 	for _, m := range mistakes[:min(len(mistakes), shortList)] {
 		t.add(label(classes[m[0]]), label(classes[m[1]]), weight(confusion[m[0]][m[1]]))
@@ -107,7 +111,8 @@ func (d *Document) showMistakes(classes []string, confusion [][]float64) {
 func evaluateRecords(e *experiment.Evaluation) [][]string {
 	records := [][]string{{"class", "rows", "precision", "recall", "f1", "auc"}}
 	for _, c := range e.PerClass {
-		records = append(records, []string{c.Class, exact(c.Rows), exact(c.Precision), exact(c.Recall), exact(c.F1), exact(c.AUC)})
+		records = append(records, []string{c.Class, exact(c.Rows), exact(c.Precision), exact(c.Recall), exact(c.F1),
+			exact(c.AUC)})
 	}
 	return records
 }

@@ -32,7 +32,8 @@ func Paper(r *experiment.PaperResult) *Document {
 	}
 	d.show(caption, paperTable(r))
 	if s := r.Replicates; s != nil {
-		d.say(aside, "repeats: the mean of %s (median δ and h_max); 95%% of runs' means lie from low to high.", counted(s.Count, "more run"))
+		d.say(aside, "repeats: the mean of %s (median δ and h_max); 95%% of runs' means lie from low to high.",
+			counted(s.Count, "more run"))
 	}
 	if r.Published != nil {
 		d.say(aside, "paper: the means of its one run. Its Table 2 appears to show 2k/(p₁p₂), not k.")
@@ -105,12 +106,14 @@ func paperTable(r *experiment.PaperResult) *table {
 		for key, runs := range s.Runs {
 			low[key], high[key] = float64(runs.Low), float64(runs.High)
 		}
-		add("repeats", experiment.PaperRow{Figures: s.Mean, Delta: float64(s.MedianDelta), HMax: float64(s.MedianHMax)}, false).Ruled = true
+		add("repeats", experiment.PaperRow{Figures: s.Mean, Delta: float64(s.MedianDelta), HMax: float64(s.MedianHMax)},
+			false).Ruled = true
 		add("low", experiment.PaperRow{Figures: low, Delta: none, HMax: none}, false)
 		add("high", experiment.PaperRow{Figures: high, Delta: none, HMax: none}, false)
 	}
 	if p := r.Published; p != nil {
-		add("paper", experiment.PaperRow{Figures: p.Mean, Delta: p.MeanDelta, HMax: none}, false).Ruled = r.Replicates == nil
+		add("paper", experiment.PaperRow{Figures: p.Mean, Delta: p.MeanDelta, HMax: none},
+			false).Ruled = r.Replicates == nil
 	}
 	return t.compact()
 }

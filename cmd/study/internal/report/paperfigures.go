@@ -36,7 +36,8 @@ func (d *Document) drawErrorsBySize(r *experiment.PaperResult) {
 	}
 	caption := "Error against the problem's dimension, on " + counted(r.Samples, "sample") + "."
 	if r.Replicates != nil {
-		caption = fmt.Sprintf("Error against the problem's dimension. Lines are the means of %s; bands hold 95%% of single problems.", counted(r.Replicates.Count, "run"))
+		caption = fmt.Sprintf("Error against the problem's dimension. Lines are the means of %s; "+
+			"bands hold 95%% of single problems.", counted(r.Replicates.Count, "run"))
 	}
 	d.draw("error-by-size", caption, func() (f plot.Figure) {
 		x, y := &plot.Axis{Label: "dimension n", Whole: true}, &plot.Axis{Label: "error", Zero: true}
@@ -52,7 +53,8 @@ func (d *Document) drawErrorsBySize(r *experiment.PaperResult) {
 			f.Parts = append(f.Parts, p)
 		}
 		for _, reducer := range r.Reducers {
-			f.Legend = append(f.Legend, plot.Key{Name: reducerName(reducer), Style: reducerStyle(reducer, r.Reducers), Marker: true, Line: true, Area: r.Replicates != nil})
+			f.Legend = append(f.Legend, plot.Key{Name: reducerName(reducer), Style: reducerStyle(reducer, r.Reducers),
+				Marker: true, Line: true, Area: r.Replicates != nil})
 		}
 		return f
 	})
@@ -66,7 +68,9 @@ func errorsBySize(r *experiment.PaperResult, key string) (mean, low, high []plot
 			continue
 		}
 		e := r.Replicates.BySize[key][i]
-		mean, low, high = append(mean, plot.Point{n, float64(e.Mean)}), append(low, plot.Point{n, float64(e.Low)}), append(high, plot.Point{n, float64(e.High)})
+		mean = append(mean, plot.Point{n, float64(e.Mean)})
+		low = append(low, plot.Point{n, float64(e.Low)})
+		high = append(high, plot.Point{n, float64(e.High)})
 	}
 	for _, points := range [][]plot.Point{mean, low, high} {
 		slices.SortStableFunc(points, leftToRight)
@@ -85,7 +89,8 @@ func (d *Document) drawGaps(r *experiment.PaperResult) {
 		shown += fmt.Sprintf(" and %s of the repeats' %s", count(len(others)), count(len(r.Replicates.Problems)))
 	}
 	for i, measure := range measures(r) {
-		caption := fmt.Sprintf("The gap between %s in %s, against δ and against h_max, for %s.", contrast(r), measureName(measure), shown)
+		caption := fmt.Sprintf("The gap between %s in %s, against δ and against h_max, for %s.",
+			contrast(r), measureName(measure), shown)
 		name := "gap-" + measure
 		if strings.Trim(measure, "abcdefghijklmnopqrstuvwxyz-") != "" { // Not every name can be a file's.
 			name = fmt.Sprintf("gap-%d", i+1)
@@ -95,7 +100,8 @@ func (d *Document) drawGaps(r *experiment.PaperResult) {
 			for j, guide := range []string{"δ", "h_max"} {
 				points := func(problems []experiment.PaperRow) (points []plot.Point) {
 					for _, problem := range problems {
-						points = append(points, plot.Point{[]float64{problem.Delta, problem.HMax}[j], r.Difference(problem, measure)})
+						points = append(points,
+							plot.Point{[]float64{problem.Delta, problem.HMax}[j], r.Difference(problem, measure)})
 					}
 					return points
 				}
@@ -105,7 +111,8 @@ func (d *Document) drawGaps(r *experiment.PaperResult) {
 				f.Parts = append(f.Parts, p)
 			}
 			if others != nil {
-				f.Legend = []plot.Key{{Name: "repeats", Style: repeatStyle, Marker: true}, {Name: "this run", Style: runStyle, Marker: true}}
+				f.Legend = []plot.Key{{Name: "repeats", Style: repeatStyle, Marker: true},
+					{Name: "this run", Style: runStyle, Marker: true}}
 			}
 			return f
 		})
@@ -118,7 +125,8 @@ func (d *Document) drawSpearman(r *experiment.PaperResult) {
 	if r.Replicates == nil {
 		return
 	}
-	caption := fmt.Sprintf("Spearman's ρ between δ and each gap, over %s of %s.", counted(r.Replicates.Count, "run"), counted(len(r.Rows), "problem"))
+	caption := fmt.Sprintf("Spearman's ρ between δ and each gap, over %s of %s.",
+		counted(r.Replicates.Count, "run"), counted(len(r.Rows), "problem"))
 	d.draw("spearman", caption, func() (f plot.Figure) {
 		x, y := (&plot.Axis{Label: "Spearman's ρ"}).Fix(-1, 1), &plot.Axis{Label: "runs", Zero: true, Whole: true}
 		for _, measure := range measures(r) {
@@ -132,7 +140,8 @@ func (d *Document) drawSpearman(r *experiment.PaperResult) {
 			}
 			f.Parts = append(f.Parts, p)
 		}
-		f.Legend = []plot.Key{{Name: "repeats", Style: repeatStyle, Area: true}, {Name: "this run", Style: runStyle, Line: true}}
+		f.Legend = []plot.Key{{Name: "repeats", Style: repeatStyle, Area: true},
+			{Name: "this run", Style: runStyle, Line: true}}
 		if r.Published != nil {
 			f.Legend = append(f.Legend, plot.Key{Name: "the paper", Style: paperStyle, Line: true})
 		}

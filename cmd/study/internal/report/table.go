@@ -86,7 +86,8 @@ func (t *table) pick(columns []int) *table {
 func (t *table) compact(defaults ...string) *table {
 	var columns []int
 	for j := range t.Columns {
-		if slices.ContainsFunc(t.Rows, func(r row) bool { return r.Cells[j] != "" && !slices.Contains(defaults, r.Cells[j]) }) {
+		differs := func(r row) bool { return r.Cells[j] != "" && !slices.Contains(defaults, r.Cells[j]) }
+		if slices.ContainsFunc(t.Rows, differs) {
 			columns = append(columns, j)
 		}
 	}

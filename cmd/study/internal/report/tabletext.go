@@ -20,7 +20,8 @@ func (t *table) text() string {
 	for j := 1; j < len(t.Columns); j++ {
 		// A group moves to the next part whole, if it can fit there.
 		next := []int{j}
-		for k := j + 1; k < len(t.Columns) && t.Columns[j].Group != "" && t.Columns[k].Group == t.Columns[j].Group; k++ {
+		for k := j + 1; k < len(t.Columns) && t.Columns[j].Group != "" &&
+			t.Columns[k].Group == t.Columns[j].Group; k++ {
 			next = append(next, k)
 		}
 		if t.Columns[j-1].Group == t.Columns[j].Group || !t.pick(append([]int{0}, next...)).fits(2) {

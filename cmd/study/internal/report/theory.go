@@ -19,7 +19,8 @@ func Theory(r *experiment.TheoryResult) *Document {
 			result = "FAILS"
 			failed++
 		}
-		t.add(check.Name, result, format(check.Residual, 'e', 1), format(check.Tolerance, 'e', 0), check.Claim).Marked = !check.Passed
+		t.add(check.Name, result, format(check.Residual, 'e', 1), format(check.Tolerance, 'e', 0),
+			check.Claim).Marked = !check.Passed
 	}
 	if failed == 0 {
 		d.say(lead, "All %s hold.", counted(len(r.Checks), "check"))
@@ -38,7 +39,8 @@ func Theory(r *experiment.TheoryResult) *Document {
 func theoryRecords(r *experiment.TheoryResult) [][]string {
 	records := [][]string{{"name", "claim", "residual", "tolerance", "passed"}}
 	for _, c := range r.Checks {
-		records = append(records, []string{c.Name, c.Claim, exact(c.Residual), exact(c.Tolerance), strconv.FormatBool(c.Passed)})
+		records = append(records, []string{c.Name, c.Claim, exact(c.Residual), exact(c.Tolerance),
+			strconv.FormatBool(c.Passed)})
 	}
 	return records
 }
@@ -49,8 +51,9 @@ func (d *Document) drawChannel(c *experiment.ChannelPicture) {
 		subject = "The given classes"
 	}
 	decoder := plot.Series(2)
-	caption := subject + ": the labels −1 and 1 are sent to the two means, and noise spreads them, shown at one and two standard deviations. " +
-		"The optimal decoder slides each point along the broken lines, back to the embedding line."
+	caption := subject + ": the labels −1 and 1 are sent to the two means, and noise spreads them, " +
+		"shown at one and two standard deviations. The optimal decoder slides each point along the broken lines, " +
+		"back to the embedding line."
 	d.draw("channel", caption, func() plot.Figure {
 		p := &plot.Panel{X: &plot.Axis{Label: "x₁"}, Y: &plot.Axis{Label: "x₂"}, TrueAngles: true}
 		f := alone(p)
@@ -68,12 +71,14 @@ func (d *Document) drawChannel(c *experiment.ChannelPicture) {
 			f.Legend = append(f.Legend, plot.Key{Name: name, Style: plot.Series(k), Marker: true})
 		}
 		f.Legend = append(f.Legend, plot.Key{Name: "embedding line", Style: plot.Guide(), Line: true},
-			plot.Key{Name: "optimal decoder (FD)", Style: decoder, Line: true}, plot.Key{Name: "decoded as −1, 0, 1", Style: decoder.Dashed(), Line: true})
+			plot.Key{Name: "optimal decoder (FD)", Style: decoder, Line: true},
+			plot.Key{Name: "decoded as −1, 0, 1", Style: decoder.Dashed(), Line: true})
 		return f
 	})
 
-	caption = fmt.Sprintf("The capacity that a decoder leaves, against its angle. It peaks at FD's, %s°, with %s nats; "+
-		"decoding along the embedding line leaves %s.", fixed(c.FisherAngle, 1), fixed(c.FisherCapacity, 3), fixed(c.TangentCapacity, 3))
+	caption = fmt.Sprintf("The capacity that a decoder leaves, against its angle. It peaks at FD's, %s°, "+
+		"with %s nats; decoding along the embedding line leaves %s.",
+		fixed(c.FisherAngle, 1), fixed(c.FisherCapacity, 3), fixed(c.TangentCapacity, 3))
 	d.draw("capacity", caption, func() plot.Figure {
 		p := &plot.Panel{X: &plot.Axis{Label: "the decoder's angle (degrees)"}, Y: &plot.Axis{Label: "capacity (nats)"}}
 		var curve []plot.Point
@@ -85,6 +90,7 @@ func (d *Document) drawChannel(c *experiment.ChannelPicture) {
 		p.Markers(plot.Guide(), plot.Point{c.TangentAngle, c.TangentCapacity})
 		p.Markers(decoder, plot.Point{c.FisherAngle, c.FisherCapacity})
 		return plot.Figure{Parts: []plot.Part{p}, Legend: []plot.Key{
-			{Name: "FD", Style: decoder, Marker: true}, {Name: "along the embedding line", Style: plot.Guide(), Marker: true}}}
+			{Name: "FD", Style: decoder, Marker: true},
+			{Name: "along the embedding line", Style: plot.Guide(), Marker: true}}}
 	})
 }
