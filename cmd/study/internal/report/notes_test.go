@@ -24,7 +24,7 @@ func TestFlags(t *testing.T) {
 // The library's messages name no flag, and each option that they name has one.
 func TestLibrarySpeaksOfOptions(t *testing.T) {
 	named := 0
-	for _, folder := range strings.Fields("classify dataset experiment internal model reduce stats") {
+	for folder := range strings.FieldsSeq("classify dataset experiment internal model reduce stats") {
 		err := filepath.WalkDir("../../../../"+folder, func(path string, _ fs.DirEntry, err error) error {
 			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || filepath.Base(path) == "note.go" {
 				return err
