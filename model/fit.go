@@ -55,7 +55,7 @@ func (f *Fitter) Fit(ctx context.Context, spec Spec) (_ *Model, err error) {
 		},
 	})
 	if err == nil && m.classifier == nil {
-		err = errors.New("Train returned neither a classifier nor an error")
+		err = errors.New("its Train returned neither a classifier nor an error")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.Classifier, err)
