@@ -37,7 +37,9 @@ def as_tables(lines: "RDD[str]") -> "RDD[str]":
 
 def fit(study: str, tables: "RDD[str]", reading: list[str], fitting: list[str], model: Path) -> None:
     """Only moments come back to the driver. They stay in the cluster, so nothing need be withheld from them."""
-    shards = tables.pipe(shlex.join([study, "summarize", "-", "--with-rows", *reading]), checkCode=True).glom().collect()
+    shards = (
+        tables.pipe(shlex.join([study, "summarize", "-", "--with-rows", *reading]), checkCode=True).glom().collect()
+    )
     paths = [model.with_name(f"{index}.moments") for index in range(len(shards))]
     for path, lines in zip(paths, shards, strict=True):
         path.write_text("\n".join(lines), encoding="utf-8")
