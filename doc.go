@@ -13,6 +13,7 @@
 //   - [github.com/discern/discern/experiment] compares, evaluates and describes.
 //   - [github.com/discern/discern/classify] holds the classifiers, and takes yours.
 //   - [github.com/discern/discern/reduce] does the same for reducers.
+//   - [github.com/discern/discern/prepare] fills in missing numbers, and makes normal scores.
 //   - [github.com/discern/discern/stats] holds moments, Gaussians and distances.
 //   - [github.com/discern/discern/eigen] and
 //     [github.com/discern/discern/matrix] are the linear algebra.

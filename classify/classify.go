@@ -57,6 +57,20 @@ type Voter interface {
 	Votes() (rows *Rows, neighbours int)
 }
 
+// An Expansion is a Classifier whose scores follow from a sum of kernel functions, which
+// lets it be exported as source code.
+type Expansion interface {
+	Kernel() *Kernel
+}
+
+// A MetricLearner is a Classifier that finds which directions matter. A model takes its
+// axes from that, unless it has a reducer.
+type MetricLearner interface {
+	// Metric returns each dimension's share of the importance, and the leading axes, one to a
+	// row, with their shares. The axes are nil if the dimensions are too many.
+	Metric() (importance []float64, axes *matrix.Dense, shares []float64)
+}
+
 // Training is what a classifier learns from.
 type Training struct {
 	// Classes are the reduced classes, with their sizes and flags. They cost nothing more to use.
@@ -64,6 +78,9 @@ type Training struct {
 	// Rows returns the reduced rows. It costs a pass over the data and the
 	// memory to hold them, and fails if the model is fitted from moments.
 	Rows func() (*Rows, error)
+	// Sample is Rows for at most so many, drawn from each class. In a comparison it may give
+	// fewer, to save time. It may be nil, if there is only Rows.
+	Sample func(most int) (*Rows, error)
 
 	Settings Settings // the values of the method's Params
 	Seed     uint64   // for a method that draws random numbers
@@ -105,8 +122,10 @@ type Method struct {
 	// Cost returns about how many operations Train takes. A default comparison leaves
 	// out a method that would be slow.
 	Cost func(stats.Shape) float64
-	// Searched makes a comparison try it without being asked to.
+	// Searched makes a comparison try it without being asked to: over the grids of its Params
+	// or, if there are any, with just the Variants, such as "k=3" or "k=9:weights=equal".
 	Searched bool
+	Variants []string
 
 	// FisherSuffices promises that, when the classes share one covariance, the
 	// scores depend on a row only through FD's axes. A model of wide data then

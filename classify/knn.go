@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
 
-	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/internal/registry"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
@@ -28,12 +27,7 @@ func init() {
 	})
 }
 
-func checkNeighbours(value string) error {
-	if k, err := strconv.Atoi(value); err != nil || k < 1 || k > maxNeighbours {
-		return fmt.Errorf("%s is not a whole number from 1 to %d", phrase.Quote(value), maxNeighbours)
-	}
-	return nil
-}
+var checkNeighbours = registry.WholeNumber(1, maxNeighbours)
 
 // knn takes a vote among the nearest rows by Euclidean distance. Rows that tie
 // for the last place share it, so the order of the rows does not matter.

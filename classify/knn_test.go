@@ -85,7 +85,7 @@ func TestKNNMatchesBruteForce(t *testing.T) {
 
 func TestKNNTies(t *testing.T) {
 	scores := func(values, weights []float64, y float64) []float64 {
-		return score(newKNN(&Rows{matrix.FromSlice(2, 1, values), []int32{0, 1}, weights}, 2, 5), 2, statstest.Row(y)).Row(0)
+		return score(newKNN(&Rows{Values: matrix.FromSlice(2, 1, values), Class: []int32{0, 1}, Weight: weights}, 2, 5), 2, statstest.Row(y)).Row(0)
 	}
 	if s := scores([]float64{2, -1}, []float64{2.5, 2.5}, 0); s[1] <= s[0] {
 		t.Errorf("a drawn vote gave %v; want the nearer class ahead", s)

@@ -129,7 +129,7 @@ func (a *assembler) add(b *table.Block) error {
 	}
 	for lo := 0; lo < len(a.rows); lo += step {
 		hi := min(lo+step, len(a.rows))
-		batch := a.whole.slice(lo, hi)
+		batch := a.whole.Slice(lo, hi)
 		batch.Values = a.features(b, lo, hi)
 		if err := a.visit(batch); err != nil {
 			return err
@@ -141,6 +141,7 @@ func (a *assembler) add(b *table.Block) error {
 // collect gathers all but the features of the rows to deliver.
 func (a *assembler) collect(b *table.Block) {
 	w := &a.whole
+	w.where = func(row int) *Error { return b.Errorf(int(a.rows[row]), "", "") }
 	w.Weight, w.Count, w.Group, w.Label = w.Weight[:0], w.Count[:0], w.Group[:0], w.Label[:0]
 	if a.label == nil {
 		w.Class = slices.Repeat([]int32{-1}, len(a.rows))

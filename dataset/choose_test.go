@@ -128,18 +128,21 @@ func TestLabelSpellings(t *testing.T) {
 
 func TestMissingValuesAndWeights(t *testing.T) {
 	const text = "x,z,w,g,class\n1,2,1,p,a\n,2,1,p,a\n3,NA,1,q,b\n4,5,2,q,b\n5,6,0,q,c\n6,7,0.5,p,a\n?,8,1,p,\n8,-9.0,1,q,b\n9,1,3,7.0,a\n2,3,n/a,7,b\n7,3,1,7,b\n"
-	r := read(t, text, dataset.Options{Weight: "w", Group: "g", NA: []string{"-9"}, Keep: []string{"g", "x"}})
+	r := read(t, text, dataset.Options{DropMissing: true, Weight: "w", Group: "g", NA: []string{"-9"}, Keep: []string{"g", "x"}})
 	equal(t, contents{[]string{"x", "z"}, [][]float64{{1, 2}, {4, 5}, {6, 7}, {9, 1}, {7, 3}}, []string{"a", "b", "a", "a", "b"}, []float64{1, 2, 0.5, 3, 1}}, r.contents)
 	equal(t, [][]string{{"p", "q", "p", "7.0", "7"}, {"1", "4", "6", "9", "7"}}, r.kept)
 	if g := r.groups; g[0] != g[2] || g[3] != g[4] || g[0] == g[1] || g[0] == g[3] {
 		t.Errorf("groups %v", g)
 	}
 	says(t, r.notes(), "Read 11 rows", "1 row with no label", "1 row of weight 0", `4 rows with missing values (1 in column "x", 2 in column "z" and 1 in column "w")`)
+	r = read(t, text, dataset.Options{Weight: "w", Group: "g", NA: []string{"-9"}})
+	equal(t, [][]float64{{1, 2}, {nan, 2}, {3, nan}, {4, 5}, {6, 7}, {8, nan}, {9, 1}, {7, 3}}, r.Rows)
+	says(t, r.notes(), `1 row with missing values (1 in column "w")`)
 
 	refused(t, replace("0.5", "-2")(text), dataset.Options{Weight: "w"}, `line 7, column "w"`, "negative")
 	refused(t, replace("0.5", "inf")(text), dataset.Options{Weight: "w"}, "line 7", "not a finite number")
-	refused(t, "x,class\n1,a\n2,a\n3,b\n4,b\n,c\n", dataset.Options{}, `every row of class "c"`, "Options.Ignore")
-	refused(t, "x,z,class\n1,,a\n2,,b\n,3,a\n,4,b\n5,5,a\n6,6,b\n", dataset.Options{}, "4 of 6 rows", "Options.Ignore")
+	refused(t, "x,class\n1,a\n2,a\n3,b\n4,b\n,c\n", dataset.Options{DropMissing: true}, `every row of class "c"`, "Options.Ignore")
+	refused(t, "x,z,class\n1,,a\n2,,b\n,3,a\n,4,b\n5,5,a\n6,6,b\n", dataset.Options{DropMissing: true}, "4 of 6 rows", "Options.Ignore")
 }
 
 func TestGroupSpellings(t *testing.T) {

@@ -11,7 +11,7 @@
 //
 // Unless [Options] say otherwise, a source finds the separator, the header and
 // the label, turns text with few values into indicator columns, and leaves out
-// ids, dates, free text, mostly empty columns and incomplete rows. It guesses
+// ids, dates, free text, mostly empty columns and rows with no label. It guesses
 // from the first rows and checks the guess against all of them. The [Report]
 // says what it did, and holds the [Schema] that a model needs to read other
 // tables the same way.

@@ -34,7 +34,6 @@ func ExampleOpen() {
 	// Output:
 	// Read 5 rows from standard input with 2 features ("colour" as categories); the label is column "class", with 2 classes: "large" and "small".
 	// Left out "id": an id or a row counter (Options.Features keeps a column).
-	// Left out 1 row with missing values (1 in column "length"), which leaves 4.
 	// In column "class", read "Large" as "large" (Options.MatchCase keeps letter case and final periods apart).
 	// Read the commas in the numbers of standard input as decimal points.
 }
@@ -119,5 +118,6 @@ func ExampleFromRecords() {
 	// [52.5 1 0] 1
 	// [18 0 1] 0
 	// [31 1 0] 1
+	// [NaN 0 1] 0
 	// [24 0 1] 1
 }

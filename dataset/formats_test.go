@@ -36,9 +36,9 @@ func TestARFF(t *testing.T) {
 		Rows:     [][]float64{{1.5, 2, 0, 1, 0, 1, 0}, {2.5, 3, 0, 0, 1, 0, 1}, {3.5, 0, 0, 1, 0, 0, 1}, {0, 4, 1, 0, 0, 1, 0}},
 		Labels:   []string{"yes", "no way", "yes", "no way"},
 	}
-	equal(t, want, read(t, sampleARFF, dataset.Options{}).contents)
+	equal(t, want, read(t, sampleARFF, dataset.Options{DropMissing: true}).contents)
 	want.Weights = []float64{1, 1, 2.5, 1}
-	equal(t, want, read(t, gzipped(replace("6 yes}", "6 yes}, {2.5}", "\n", "\r\n")(sampleARFF)), dataset.Options{}).contents)
+	equal(t, want, read(t, gzipped(replace("6 yes}", "6 yes}, {2.5}", "\n", "\r\n")(sampleARFF)), dataset.Options{DropMissing: true}).contents)
 
 	for _, test := range [][3]string{
 		{"1.5, 2,", "1.5,", "line 12: 6 values where the header declares 7"},
@@ -163,10 +163,10 @@ func TestNPY(t *testing.T) {
 	}
 	equal(t, []string{"0", "1", "1"}, read(t, sampleNPY, dataset.Options{}).Labels)
 	halves := npy(1, "<f2", false, "(6, 2)", []uint16{0x0001, 0, 0x83ff, 0, 0x0400, 0x3c00, 0x7bff, 0x3c00, 0x7e00, 0, 0, 0})
-	equal(t, [][]float64{{0x1p-24}, {-1023 * 0x1p-24}, {0x1p-14}, {65504}, {0}}, read(t, halves, dataset.Options{}).Rows)
+	equal(t, [][]float64{{0x1p-24}, {-1023 * 0x1p-24}, {0x1p-14}, {65504}, {nan}, {0}}, read(t, halves, dataset.Options{}).Rows)
 	refused(t, replace("\x00\x7e", "\x00\xfc")(halves), dataset.Options{}, `"-Inf" is infinite`)
 	// A NaN's payload means nothing.
-	r := read(t, npy(1, "<f8", false, "(4, 2)", []float64{1.5, 0, 2.5, 1, math.Float64frombits(0x7ff8000000000007), 1, 3.5, 1}), dataset.Options{})
+	r := read(t, npy(1, "<f8", false, "(4, 2)", []float64{1.5, 0, 2.5, 1, math.Float64frombits(0x7ff8000000000007), 1, 3.5, 1}), dataset.Options{DropMissing: true})
 	says(t, r.notes(), "1 row with missing values")
 
 	for file, message := range map[string]string{

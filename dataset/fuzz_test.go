@@ -28,7 +28,7 @@ func checkReading(t *testing.T, text string) {
 			settled(whole)
 		}
 	}
-	s, _ := fromText(text, dataset.Options{})
+	s, _ := fromText(text, dataset.Options{DropMissing: true})
 	r, err := collect(t, s)
 	if err != nil {
 		return

@@ -49,7 +49,7 @@ func TestCodesStayApart(t *testing.T) {
 }
 
 func TestQuotesMakeNAAName(t *testing.T) {
-	r := read(t, "x,z,class\n1.5,2,\"NA\"\n2.5,3,\"EU\"\n3.5,5,NA\n4.5,\"NA\",\"EU\"\n5.5,1,.\n6.5,1.5,\"NA\"\n", dataset.Options{})
+	r := read(t, "x,z,class\n1.5,2,\"NA\"\n2.5,3,\"EU\"\n3.5,5,NA\n4.5,\"NA\",\"EU\"\n5.5,1,.\n6.5,1.5,\"NA\"\n", dataset.Options{DropMissing: true})
 	equal(t, []string{"NA", "EU", "NA"}, r.Labels)
 	says(t, r.notes(), "2 rows with no label", "1 row with missing values")
 

@@ -49,7 +49,7 @@ func TestUntidySlicesReadAsFilesDo(t *testing.T) {
 	rows := [][]float64{{1, nan}, {nan, nan}, {3, nan}, {4, 1}, {5, nan}, {6, 2}, {7, nan}}
 	s, err := dataset.FromRows(rows, []string{"a", "a", " b", "b", "", "b", "b"}, dataset.Columns{Names: []string{"x", "z"}, Weights: []float64{1, 1, 2, 3, 1, 0, 4}})
 	want := read(t, "x,z,w,label\n1,,1,a\n,,1,a\n3,,2, b\n4,1,3,b\n5,,1,\n6,2,0,b\n7,,4,b\n", dataset.Options{Weight: "w"})
-	equal(t, [][]float64{{1}, {3}, {4}, {7}}, want.Rows)
+	equal(t, [][]float64{{1}, {nan}, {3}, {4}, {7}}, want.Rows)
 	equal(t, want.contents, must(t, s, err).contents)
 }
 
@@ -62,7 +62,7 @@ func TestLateNaNInAMatrix(t *testing.T) {
 	x.Row(rows - 2)[5] = nan
 	s, err := dataset.FromMatrix(x, labels, dataset.Columns{})
 	r := must(t, s, err)
-	equal(t, []int{rows - 1, 1, rows - 1}, []int{len(r.Rows), r.rescans, int(r.Rows[rows-2][0])})
+	equal(t, []int{rows, 1, rows - 2}, []int{len(r.Rows), r.rescans, int(r.Rows[rows-2][0])})
 	s, err = s.Under(r.report.Schema)
 	r = must(t, s, err)
 	equal(t, []float64{rows - 2, 0, 0, 0, 0, nan}, r.Rows[rows-2][:6])
@@ -88,7 +88,7 @@ func TestAVisitorMayCheckThatValuesAreFinite(t *testing.T) {
 	for _, test := range []struct {
 		value          float64
 		rows, restarts int
-	}{{1, 4, 0}, {nan, 3, 1}, {math.Inf(1), 0, 1}} {
+	}{{1, 4, 0}, {nan, 4, 1}, {math.Inf(1), 0, 1}} {
 		s, _ := dataset.FromRows([][]float64{{1}, {2}, {test.value}, {4}}, []int{0, 0, 1, 1}, dataset.Columns{})
 		rows, restarts := 0, 0
 		_, err := s.Read(t.Context(), dataset.Pass{

@@ -95,7 +95,7 @@ func (m *memory) views(ctx context.Context, visit func(*Batch) error, finite fun
 	}
 	for done < m.x.Rows() {
 		end := min(done+step, m.x.Rows())
-		batch := m.rows.slice(done, end)
+		batch := m.rows.Slice(done, end)
 		batch.Values = m.x.View(done, 0, end-done, m.x.Cols())
 		if finite == nil && !m.check(batch.Values) {
 			return done, nil

@@ -51,8 +51,7 @@ func Merge(reports ...*Report) (merged *Report, orders []Order, err error) {
 	return merged, orders, nil
 }
 
-// settleBlanks finds the shards with a blank column that holds numbers in another.
-// All their rows lack a number, so it replaces them by shards that left all out.
+// settleBlanks makes a shard's blank column numeric, if it holds numbers in another.
 func settleBlanks(parts []*profile) []*profile {
 	numeric := map[string]bool{}
 	for _, f := range parts {
@@ -70,9 +69,15 @@ func settleBlanks(parts []*profile) []*profile {
 	return parts
 }
 
-// lacking returns the profile with every row left out, for want of a number in a column.
+// lacking returns the profile with a numeric column that is missing in every row. Unless
+// gaps are kept, that leaves every row out.
 func (f *profile) lacking(column int) *profile {
 	g := f.clone()
+	g.Columns[column].Use = roleNumber
+	if f.KeepsGaps {
+		g.Columns[column].Levels, g.Columns[column].blank = nil, true
+		return g
+	}
 	g.Incomplete += f.delivered()
 	for j := range g.Columns {
 		c := &g.Columns[j]
@@ -83,7 +88,7 @@ func (f *profile) lacking(column int) *profile {
 			c.Levels[spelled] = 0 // The name stays, so that a class that is lost can be named.
 		}
 	}
-	g.Columns[column].Use, g.Columns[column].Lost = roleNumber, g.Incomplete
+	g.Columns[column].Lost = g.Incomplete
 	return g
 }
 
@@ -224,6 +229,9 @@ func (f *profile) orderIn(part *profile) (o Order, err error) {
 		var found []int
 		switch {
 		case ours.Use == roleNumber && theirs.Use == roleNumber:
+			if theirs.blank {
+				o.Blank = append(o.Blank, len(o.Features))
+			}
 			o.Features = append(o.Features, firsts[place])
 		case ours.Use == roleNumber:
 			o.Features = append(o.Features, -1)

@@ -61,8 +61,8 @@ func merged(t *testing.T, o dataset.Options, shards ...string) (contents, *datas
 func TestShardsEqualOnePass(t *testing.T) {
 	const header = "id,x,colour,class\n"
 	rows := []string{"1,1.5,red,b\n2,2.5,red,b\n", "3,3.5,Red,B\n4,4.5,,a\n5,5.5,blue,a\n6,,blue,a\n", "7,,green,a\n"}
-	one := read(t, header+strings.Join(rows, "")+"8,8.5,red,c\n", dataset.Options{})
-	got, report, err := merged(t, dataset.Options{}, "", header, header+rows[0], header+rows[1], header+rows[2], "Class,colour,X\nc,red,8.5\n")
+	one := read(t, header+strings.Join(rows, "")+"8,8.5,red,c\n", dataset.Options{DropMissing: true})
+	got, report, err := merged(t, dataset.Options{DropMissing: true}, "", header, header+rows[0], header+rows[1], header+rows[2], "Class,colour,X\nc,red,8.5\n")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +75,7 @@ func TestShardsEqualOnePass(t *testing.T) {
 		t.Fatal(twice, err)
 	}
 	// With a schema, shards need no header, and an empty column keeps its kind.
-	got, _, err = merged(t, dataset.Options{Schema: one.report.Schema}, rows[0], header+rows[1], rows[2], "8,8.5,red,c\n", "9,9.5,,a\n")
+	got, _, err = merged(t, dataset.Options{DropMissing: true, Schema: one.report.Schema}, rows[0], header+rows[1], rows[2], "8,8.5,red,c\n", "9,9.5,,a\n")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -131,7 +131,7 @@ func TestShardsAreRefused(t *testing.T) {
 		{[]string{good, good, "x,z,class\n1.5,,c\n"}, []string{`every row of class "c"`}},
 		{[]string{"", ""}, []string{"no rows"}},
 	} {
-		_, _, err := merged(t, dataset.Options{}, test.shards...)
+		_, _, err := merged(t, dataset.Options{DropMissing: true}, test.shards...)
 		says(t, err, test.parts...)
 	}
 	_, _, err := dataset.Merge(read(t, good, dataset.Options{Shard: true}).report, read(t, good, dataset.Options{Shard: true, NA: []string{"0"}}).report)

@@ -38,8 +38,13 @@ type Options struct {
 	Categorical []string // columns to use as categories, though they may hold numbers
 	Keep        []string // columns whose text is handed through in [Batch.Kept]
 
-	NA        []string // values that mean "missing", besides the usual ones
-	MatchCase bool     // keep apart labels and categories that differ in letter case or a final period
+	NA []string // values that mean "missing", besides the usual ones
+
+	// DropMissing leaves out each training row that lacks a number. By default it is
+	// delivered with NaN there, for the fit to fill in.
+	DropMissing bool
+
+	MatchCase bool // keep apart labels and categories that differ in letter case or a final period
 
 	Separator string // one character, or "tab", "space", "comma", "semicolon" or "pipe"
 	Header    Header

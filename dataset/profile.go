@@ -45,6 +45,7 @@ type profile struct {
 	LabelLast bool     `json:"label_last,omitempty"` // whether the last column is the label, other things being equal
 	InMemory  bool     `json:"in_memory,omitempty"`  // whether a program chose the columns
 	Shard     bool     `json:"shard,omitempty"`
+	KeepsGaps bool     `json:"keeps_gaps,omitempty"` // whether rows that lack a number are delivered
 	MatchCase bool     `json:"match_case,omitempty"`
 	NA        []string `json:"na,omitempty"`
 	Columns   []column `json:"columns"`
@@ -80,6 +81,8 @@ type column struct {
 	// Levels counts the delivered rows of each spelling of a label or category.
 	// Under a schema it holds only those that the schema lacks.
 	Levels map[string]int64 `json:"levels,omitempty"`
+
+	blank bool // whether a merge has found that this shard's blank column is numeric
 }
 
 func newProfile(layout *table.Layout, o *Options) *profile {
@@ -87,7 +90,8 @@ func newProfile(layout *table.Layout, o *Options) *profile {
 		Header: layout.Header, Commented: layout.Commented, Fields: layout.Fields,
 		Files: layout.Files, Sparse: layout.Sparse, ZeroBased: layout.ZeroBased,
 		LabelLast: layout.LabelLast || !layout.Header, InMemory: layout.File == "",
-		Shard: o.Shard, MatchCase: o.MatchCase || slices.ContainsFunc(layout.Distinct, needsCase), NA: o.markers(),
+		Shard: o.Shard, KeepsGaps: !o.DropMissing,
+		MatchCase: o.MatchCase || slices.ContainsFunc(layout.Distinct, needsCase), NA: o.markers(),
 		Columns: make([]column, len(layout.Names)), remarks: slices.Clone(layout.Remarks),
 	}
 	if layout.Files == 1 {
@@ -120,7 +124,8 @@ func (f *profile) fresh() *profile {
 	g.Read, g.LabelRuns, g.Unlabelled, g.Weightless, g.Incomplete = 0, 0, 0, 0, 0
 	for j := range g.Columns {
 		c := &g.Columns[j]
-		c.tally, c.Lost, c.Levels = tally{Sampled: c.Sampled, Many: c.Many}, 0, nil
+		c.tally = tally{Sampled: c.Sampled, Many: c.Many}
+		c.Lost, c.Levels, c.blank = 0, nil, false
 	}
 	return g
 }

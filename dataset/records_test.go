@@ -70,7 +70,7 @@ func TestRecordsOfAnyType(t *testing.T) {
 			}
 		}
 	}
-	s, err := dataset.FromRecords([]string{"x", "ok", "seen", "class"}, reused, dataset.Options{})
+	s, err := dataset.FromRecords([]string{"x", "ok", "seen", "class"}, reused, dataset.Options{DropMissing: true})
 	equal(t, contents{
 		Features: []string{"x", "ok=(missing)", "ok=false", "ok=true"},
 		Rows:     [][]float64{{1.5, 0, 0, 1}, {2.5, 0, 1, 0}, {-3, 1, 0, 0}, {4, 1, 0, 0}, {5.5, 0, 0, 1}},

@@ -21,9 +21,14 @@ type Report struct {
 // it had somewhere else, or -1 if it had none there.
 type Order struct {
 	Features, Classes []int
+	// Blank lists the numeric features that were missing there in every row. Their values
+	// there mean nothing.
+	Blank []int
 }
 
-func identity(s *Schema) Order { return Order{upTo(s.width()), upTo(len(s.Classes))} }
+func identity(s *Schema) Order {
+	return Order{Features: upTo(s.width()), Classes: upTo(len(s.Classes))}
+}
 
 func upTo(n int) []int {
 	numbers := make([]int, n)

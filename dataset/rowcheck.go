@@ -25,6 +25,7 @@ const (
 // classes and categories.
 func (a *assembler) checkBlock(b *table.Block) error {
 	a.Read += int64(b.Rows)
+	a.whole.Incomplete = false
 	a.statuses = append(a.statuses[:0], make([]status, b.Rows)...)
 	if a.label != nil && a.purpose != applying {
 		for i := range a.statuses {
@@ -111,6 +112,8 @@ func (a *assembler) checkNumbers(b *table.Block, column int) error {
 		switch value, ok := w.Measurement(); {
 		case !ok:
 			return b.Errorf(i, a.Columns[column].title(), "%s", a.notNumber(w))
+		case math.IsNaN(value) && a.KeepsGaps && a.purpose != applying:
+			a.whole.Incomplete = true
 		case math.IsNaN(value):
 			a.lose(i, column)
 		case w.Kind == table.Censored && a.purpose == applying: // In training the tally counts these.

@@ -41,6 +41,12 @@ type Batch struct {
 	Label  []string      // each row's label as written; only under a schema, and if there are labels
 
 	KeptNames []string // the names of the Kept columns
+
+	// Incomplete is set by a Source in training, if Values may hold NaN.
+	Incomplete bool
+
+	first int                  // the place of its first row among those that where knows
+	where func(row int) *Error // nil if that place is the row's own in the data
 }
 
 // WeightOf returns the weight of row i.
@@ -59,12 +65,31 @@ func (b *Batch) CountOf(i int) float64 {
 	return b.Count[i]
 }
 
-// slice returns some rows of the batch, without their values.
-func (b *Batch) slice(lo, hi int) *Batch {
+// Where names row i of a Source's batch for a message, as "line 7 of iris.csv" or "row 6".
+func (b *Batch) Where(i int) string {
+	place := &Error{Row: int64(b.first + i + 1)}
+	if b.where != nil {
+		place = b.where(b.first + i)
+	}
+	name := fmt.Sprintf("row %d", place.Row)
+	if place.Line > 0 {
+		name = fmt.Sprintf("line %d", place.Line)
+	}
+	if place.File != "" {
+		name += " of " + place.File
+	}
+	return name
+}
+
+// Slice returns the rows from lo up to hi, which share the batch's storage.
+func (b *Batch) Slice(lo, hi int) *Batch {
 	part := &Batch{
 		Class: some(b.Class, lo, hi), Weight: some(b.Weight, lo, hi), Count: some(b.Count, lo, hi),
 		Group: some(b.Group, lo, hi), Label: some(b.Label, lo, hi), Empty: some(b.Empty, lo, hi),
-		KeptNames: b.KeptNames,
+		KeptNames: b.KeptNames, Incomplete: b.Incomplete, first: b.first + lo, where: b.where,
+	}
+	if b.Values != nil {
+		part.Values = b.Values.View(lo, 0, hi-lo, b.Values.Cols())
 	}
 	for _, column := range b.Kept {
 		part.Kept = append(part.Kept, column[lo:hi])

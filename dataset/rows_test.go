@@ -69,11 +69,11 @@ func TestAProgramsRowsReadAsAFileDoes(t *testing.T) {
 	s, err := dataset.From(t.Context(), shoes())
 	got := must(t, s, err)
 	equal(t, want.contents, got.contents)
-	equal(t, []float64{2, 3, 1, 1}, got.counts)
-	if g := got.groups; !s.Grouped() || !s.Counted() || g[0] != g[3] || g[1] != g[2] || g[0] == g[1] {
+	equal(t, []float64{2, 3, 1, 1, 1}, got.counts)
+	if g := got.groups; !s.Grouped() || !s.Counted() || g[0] != g[4] || g[1] != g[3] || g[0] == g[1] {
 		t.Errorf("groups %v", g)
 	}
-	says(t, got.notes(), "1 row with no label", "1 row of weight 0", "1 row with missing values")
+	says(t, got.notes(), "1 row with no label", "1 row of weight 0")
 	equal(t, got.contents, must(t, s, nil).contents)
 
 	s, err = s.Under(want.report.Schema)

@@ -35,9 +35,9 @@ func (s *Source) Schema(ctx context.Context) (*Schema, error) {
 // batches begin and end depends on the data alone. An error from visit, or from ctx,
 // ends the scan and is returned.
 //
-// For training, only complete, labelled rows of positive weight are delivered. Under
-// [Options.Schema] every row is, with NaN for a missing number; a category that the
-// schema lacks sets none of its indicators.
+// A missing number is NaN. For training, only labelled rows of positive weight are
+// delivered. Under [Options.Schema] every row is, and a category that the schema lacks
+// sets none of its indicators.
 func (s *Source) Scan(ctx context.Context, visit func(*Batch) error) error {
 	_, err := s.Read(ctx, Pass{Visit: visit})
 	return err

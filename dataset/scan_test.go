@@ -44,7 +44,7 @@ func TestGuessIsRevised(t *testing.T) {
 		"turns to free text": {turning(ab, func(i int) string { return fmt.Sprint("w", i) }), []string{"x"}, 2*longRows + 1, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, err := fromText(test.text, dataset.Options{})
+			s, err := fromText(test.text, dataset.Options{DropMissing: true})
 			first := must(t, s, err)
 			equal(t, test.features, first.Features)
 			equal(t, []int{test.rows, test.rescans}, []int{len(first.Rows), first.rescans})
@@ -74,7 +74,7 @@ func TestLongStream(t *testing.T) {
 	}
 	long := func(start, row string) *dataset.Source {
 		row = row + strings.Repeat(" ", 1023-len(row)) + "\n"
-		s, _ := dataset.Open("-", dataset.Options{Stdin: io.MultiReader(strings.NewReader(start), io.LimitReader(endless(row), 34<<20))})
+		s, _ := dataset.Open("-", dataset.Options{DropMissing: true, Stdin: io.MultiReader(strings.NewReader(start), io.LimitReader(endless(row), 34<<20))})
 		return s
 	}
 	s := long("x,class\n1.5,a\n", "2.5,b")

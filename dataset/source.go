@@ -21,7 +21,8 @@ import (
 type Error = table.Error
 
 // A Note says what the library did on the caller's behalf. Its Kind is "read", "left_out",
-// "assumed", "missing", "unknown", "regularised", "separation", "reduced" or "withheld".
+// "assumed", "missing", "wild", "unknown", "regularised", "separation", "reduced",
+// "calibrated", "sampled" or "withheld".
 // Text is a sentence; Columns and Classes name what it is about; and Option names the
 // option that bears on it, such as "Options.Features".
 type Note = note.Note

@@ -91,7 +91,7 @@ func BenchmarkPaper(b *testing.B) {
 
 func BenchmarkChernoff(b *testing.B) {
 	shape{10_000, 64, 10}.run(b, "d=3", func(_ *matrix.Dense, source func() *dataset.Source) func() {
-		fitter := must(must(model.Summarize(b.Context(), source())).Fitter())
+		fitter := must(must(model.Summarize(b.Context(), source())).Fitter(b.Context()))
 		return func() { must(fitter.Fit(b.Context(), model.Spec{Reducer: "chernoff", Dim: 3})) }
 	})
 }

@@ -6,15 +6,16 @@ import (
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/internal/crossval"
+	"github.com/discern/discern/model"
 )
 
-// size returns how many numbers describe a class in the candidate's classifier.
-func (c *candidate) size() float64 {
+// size returns how many numbers describe a class in the candidate's classifier, in so many dimensions.
+func (c *candidate) size(dim int) float64 {
 	method, _ := classify.Lookup(c.Classifier) // It has been fitted.
 	if method.Size == nil {
-		return 1e12 + float64(c.Dim)
+		return 1e12 + float64(dim)
 	}
-	return method.Size(c.Dim)
+	return method.Size(dim)
 }
 
 // regularisation returns how far the candidate is shrunk and pooled by fixed amounts.
@@ -24,31 +25,70 @@ func (c *candidate) regularisation() float64 {
 	return shrink + pool
 }
 
-// simpler orders candidates by size, and then puts the more regularised first.
+// simpler orders candidates by size, then puts raw columns before normal scores, and then
+// the more regularised first.
 func simpler(a, b *candidate) int {
-	return cmp.Or(cmp.Compare(a.size(), b.size()), cmp.Compare(b.regularisation(), a.regularisation()))
+	return cmp.Or(
+		cmp.Compare(a.size(a.Dim), b.size(b.Dim)),
+		cmp.Compare(a.Prepare, b.Prepare),
+		cmp.Compare(b.regularisation(), a.regularisation()),
+	)
 }
 
-// choose sorts the candidates, simplest first. It returns the one to recommend, and an
-// estimate of its loss that allows for its having been chosen among so many.
-func choose(candidates []*candidate, plan Plan, rows int64) (*candidate, Interval) {
-	slices.SortStableFunc(candidates, simpler)
-	choices, losses := make([]crossval.Candidate, len(candidates)), make([]float64, len(candidates))
-	tier := 0
+// simplerKind orders them by their classifier, and then puts raw columns before normal scores.
+// Among very many candidates, finer steps would always find a worse one that is not surely worse.
+func simplerKind(a, b *candidate) int {
+	const dim = 100
+	return cmp.Or(cmp.Compare(a.size(dim), b.size(dim)), cmp.Compare(a.Prepare, b.Prepare))
+}
+
+// A choice is a recommendation.
+type choice struct {
+	*candidate
+	lead    *candidate // the same, unless it is a blend
+	chooser *crossval.Chooser
+}
+
+// choose sorts the candidates, simplest first, and returns the one to recommend or a blend of them.
+func (o CompareOptions) choose(candidates []*candidate, mayBlend bool) choice {
+	order := simpler
+	if o.searches() {
+		order = simplerKind
+	}
+	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Or(order(a, b), simpler(a, b)) })
+	options, tier := make([]crossval.Candidate, len(candidates)), 0
 	for i, c := range candidates {
-		if i > 0 && simpler(candidates[i-1], c) != 0 {
+		if i > 0 && order(candidates[i-1], c) != 0 {
 			tier++
 		}
-		choices[i] = crossval.Candidate{Tier: tier, StandardError: c.LossStandardError, Losses: c.losses}
-		losses[i] = c.Loss
+		options[i] = crossval.Candidate{Tier: tier, Criterion: c.criterion, Losses: c.losses, Column: c.column}
 	}
-	mean, each := crossval.Bootstrap(choices, plan.Seed)
-	honest := intervalOf(each)
-	honest.Mean = Number(max(mean, slices.Min(losses))) // Choosing can only flatter.
-	if plan.Metric != LogLoss {                         // Resamples of rows that are all right are all right too.
-		low, high := wilson(float64(honest.Mean), float64(rows))
-		honest.Low = min(honest.Low, Number(low))
-		honest.High = max(honest.High, Number(high))
+	chooser := crossval.NewChooser(options, mayBlend, o.Seed)
+	weights := chooser.Choose()
+	lead, alone := weights.Lead()
+	if alone {
+		return choice{candidates[lead], candidates[lead], chooser}
 	}
-	return candidates[crossval.Choose(choices, losses)], honest
+	var members []model.Member
+	blend := &candidate{losses: chooser.Losses(weights, o.Resolved().Metric)}
+	for i, weight := range weights {
+		if weight > 0 {
+			members = append(members, model.Member{Weight: weight, Spec: candidates[i].Spec})
+		}
+	}
+	blend.finish(model.NewBlend(members...), &model.Candidate{Dim: candidates[lead].Dim})
+	return choice{blend, candidates[lead], chooser}
+}
+
+// honest estimates the choice's loss, with an allowance for its having been chosen among so many.
+func (c choice) honest(metric Metric, rows int64) Interval {
+	e := c.chooser.Honest()
+	mean := max(e.Mean, c.Loss) // Choosing can only flatter.
+	const z = 1.959964
+	low, high := max(0, mean-z*e.StandardError), mean+z*e.StandardError
+	if !metric.NeedsPosteriors() { // Rows that are all right have no spread, and yet may be lucky.
+		wilsonLow, wilsonHigh := wilson(mean, float64(rows))
+		low, high = min(low, wilsonLow), min(max(high, wilsonHigh), 1)
+	}
+	return Interval{Number(mean), Number(low), Number(high)}
 }

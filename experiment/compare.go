@@ -3,9 +3,11 @@ package experiment
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/note"
@@ -14,18 +16,26 @@ import (
 	"github.com/discern/discern/stats"
 )
 
-// CompareOptions say what Compare tries: every combination of the lists. With
-// no list at all it searches: no reduction over the grids of shrink and pool,
-// and each reducer at a ladder of dimensions. A method is tried over the grid of each
-// setting that its name does not fix, as "knn:k=7" does.
+// CompareOptions say what Compare tries: every combination of the lists. With none of the
+// first five it searches: the linear and quadratic classifiers over amounts of shrinking and
+// pooling and after each reducer, the kernel, normal scores, and blends of all those. A method
+// is tried over the grid of each setting that its name does not fix, as "knn:k=7" does.
 type CompareOptions struct {
 	Reducers    []string       // default: none, and each that is Searched
 	Dims        []int          // default: a ladder that suits each reducer
 	Classifiers []string       // default: each that is Searched, as linear and quadratic are
 	Shrinks     []stats.Amount // default: auto
 	Pools       []stats.Amount // default: auto
-	Unbiased    bool
-	Select      int
+
+	Prepares []string // default: none and, in a search, normal
+	Selects  []int    // default: Select and, in a search of a wide table, several numbers
+	Select   int
+	Rank     string
+	Unbiased bool
+	Robust   bool
+
+	Simple       bool // recommends one linear or quadratic model
+	Uncalibrated bool // judges and saves the classifiers' own posteriors, and so makes no blend
 
 	Plan
 	Test dataset.Rows // labelled rows to score every candidate on; they never affect the choice
@@ -34,16 +44,20 @@ type CompareOptions struct {
 // A Comparison is the outcome of Compare.
 type Comparison struct {
 	Results []Result `json:"results"` // lowest loss first
-	// Best is the recommendation: the simplest candidate within one standard
-	// error of the lowest loss.
+	// Best is the recommendation: the simplest candidate that is within one standard error of the
+	// best on the same rows. That is by the Brier score, if the metric is the calibrated error.
 	Best Result `json:"best"`
+	// Members are those of Best, if it is a blend.
+	Members []model.Member `json:"members,omitempty"`
+	// Simple is the linear or quadratic model to use, if Best is not one.
+	Simple *Result `json:"simple,omitempty"`
 	// ByDim holds the best result at each dimension, smallest first.
 	ByDim []Result `json:"best_by_dim"`
 
 	// Honest estimates the loss of choosing this way. The best of many
 	// cross-validated losses is optimistic; this corrects for nearly all of that.
 	Honest Interval `json:"honest"`
-	// Blocks is the recommendation's result on contiguous blocks of each class,
+	// Blocks is the result of the recommendation, or a blend's lead, on contiguous blocks of each class,
 	// when the folds were shuffled. Dependent reports that it is much worse, as
 	// it is when neighbouring rows are alike.
 	Blocks    *Result `json:"blocks,omitempty"`
@@ -52,7 +66,8 @@ type Comparison struct {
 	Classes []string `json:"classes"`
 	// the recommendation's, cross-validated, for up to 100 classes
 	Confusion [][]float64    `json:"confusion,omitempty"`
-	Rows      int64          `json:"rows"` // or with counts, the cases that they stand for
+	Rows      int64          `json:"rows"`                   // or with counts, the cases that they stand for
+	Sampled   int64          `json:"sampled_rows,omitempty"` // how many were cross-validated, if not all
 	Groups    int            `json:"groups,omitempty"`
 	Plan      Plan           `json:"plan"` // with no more folds than there are rows or groups
 	Failures  []Failure      `json:"failures,omitempty"`
@@ -61,8 +76,7 @@ type Comparison struct {
 	// Model is the recommendation, fitted to all rows.
 	Model *model.Model `json:"-"`
 
-	folds  *model.Folds
-	fitter *model.Fitter
+	folds *model.Folds
 }
 
 // A Failure is a candidate that could not be scored.
@@ -86,15 +100,8 @@ func Compare(ctx context.Context, rows dataset.Rows, o CompareOptions) (*Compari
 		return nil, fmt.Errorf("%s is both a training file and a test file, so its test error would flatter",
 			data.Overlap(test))
 	}
-	c, err := newComparison(ctx, data, o.Plan)
-	if err != nil {
-		return nil, err
-	}
-	specs, skipped, err := o.candidates(c.fitter, c.folds.Count(c.Plan)*c.Plan.Repeats)
-	if err != nil {
-		return nil, err
-	}
-	candidates, err := validate(ctx, c.folds, specs, c.Plan)
+	c := new(Comparison)
+	candidates, err := c.score(ctx, data, o)
 	if err != nil {
 		return nil, err
 	}
@@ -102,36 +109,85 @@ func Compare(ctx context.Context, rows dataset.Rows, o CompareOptions) (*Compari
 	if err != nil {
 		return nil, err
 	}
-	testNotes, err := c.addTestErrors(ctx, candidates, o.Test)
-	if err != nil {
+	if err := c.addTestErrors(ctx, candidates, o.Test); err != nil {
 		return nil, fmt.Errorf("test data: %w", err)
 	}
-	c.rank(candidates)
-	c.Model, err = c.fitter.Fit(ctx, c.Best.Spec)
+	best, candidates := c.recommend(candidates, o)
+	c.Model, err = c.folds.Fitter().Fit(ctx, best.Spec)
 	if err != nil {
 		return nil, err
 	}
-	c.Notes = slices.Concat(c.folds.Summary().Notes(), c.Model.Notes(), testNotes, skipped)
+	if o.Test != nil && (best.Blend != "" || best.sampled > 0) {
+		e, err := Evaluate(ctx, c.Model, o.Test)
+		if err != nil {
+			return nil, fmt.Errorf("test data: %w", err)
+		}
+		best.TestError = &e.Error
+	}
+	c.rank(candidates, best)
+	c.Notes = slices.Concat(c.folds.Summary().Notes(), c.Model.Notes(), c.Notes)
 	if data.Grouped() {
 		c.Groups = c.folds.Units()
 	} else if c.Plan.Split == Shuffled && !data.Counted() { // The order of a table of frequencies means nothing.
-		err = c.checkBlocks(ctx)
+		err = c.checkBlocks(ctx, best.lead)
 	}
 	c.Plan.Folds = min(c.Plan.Folds, c.folds.Units())
 	return c, err
 }
 
-// newComparison reads the table.
-func newComparison(ctx context.Context, data *dataset.Source, plan Plan) (*Comparison, error) {
-	folds, err := model.NewFolds(ctx, data, plan)
+// The most rows that are cross-validated in a search, and with lists of calibrated candidates.
+const (
+	searchRows = 20_000
+	listRows   = 200_000
+)
+
+// score reads the table, and cross-validates the candidates on all of it or on a sample.
+func (c *Comparison) score(ctx context.Context, data *dataset.Source, o CompareOptions) (_ []*candidate, err error) {
+	c.folds, err = model.NewFolds(ctx, data, o.Plan)
 	if err != nil {
 		return nil, err
 	}
-	whole := folds.Summary()
-	c := &Comparison{Plan: plan.Resolved(), Classes: whole.Schema().Classes, folds: folds}
-	c.Rows = int64(whole.Moments().TotalCases())
-	c.fitter, err = whole.Fitter()
-	return c, err
+	c.folds.TrialRows = model.TrialRows
+	whole := c.folds.Summary().Moments()
+	c.Classes, c.Rows = c.folds.Summary().Schema().Classes, int64(whole.TotalCases())
+	if o.searches() {
+		o.Folds = cmp.Or(o.Folds, model.DefaultFolds(c.Rows))
+	}
+	c.Plan = o.Plan.Resolved()
+	specs, skipped, err := o.candidates(ctx, c.folds.Fitter(), c.folds.Count(c.Plan)*c.Plan.Repeats)
+	if err != nil {
+		return nil, err
+	}
+	c.Notes = skipped
+	if o.Uncalibrated && !o.searches() {
+		return validate(ctx, c.folds, specs, c.Plan)
+	}
+	most := listRows
+	if o.searches() {
+		most = searchRows
+	}
+	most = model.SampleRows(whole, len(specs)*c.Plan.Repeats, most)
+	const fewValues = 1 << 23 // Those are quicker to hold than to read again.
+	if whole.Rows() > int64(most) || whole.Rows()*int64(whole.Columns()) <= fewValues {
+		c.folds, err = c.folds.Sample(ctx, most, c.Plan)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if whole.Rows() > int64(most) {
+		c.Sampled = min(c.folds.Moments().Rows(), int64(most))
+		const format = "Compared the candidates on %d of the %d rows, drawn from each class, and fitted the best to all."
+		c.Notes = append(c.Notes, note.New(note.Sampled, format, c.Sampled, whole.Rows()))
+	}
+	if !o.Uncalibrated {
+		candidates, err := calibrate(ctx, c.folds, specs, c.Plan)
+		if !errors.Is(err, stats.ErrTooLarge) {
+			return candidates, err
+		}
+		c.Notes = append(c.Notes, note.New(note.LeftOut,
+			"Nothing is calibrated or blended: the classes, candidates and repeats make too many scores to keep."))
+	}
+	return validate(ctx, c.folds, specs, c.Plan)
 }
 
 // dropFailures records and removes the candidates that failed.
@@ -150,11 +206,9 @@ func (c *Comparison) dropFailures(candidates []*candidate, o CompareOptions) ([]
 	return scored, nil
 }
 
-func (c *Comparison) addTestErrors(
-	ctx context.Context, candidates []*candidate, test dataset.Rows,
-) ([]dataset.Note, error) {
+func (c *Comparison) addTestErrors(ctx context.Context, candidates []*candidate, test dataset.Rows) error {
 	if test == nil {
-		return nil, nil
+		return nil
 	}
 	var specs []model.Spec
 	for _, one := range candidates {
@@ -166,10 +220,10 @@ func (c *Comparison) addTestErrors(
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if !slices.ContainsFunc(tested, func(one *candidate) bool { return one.Err == nil }) {
-		return nil, tested[0].Err
+		return tested[0].Err
 	}
 	for i, one := range tested {
 		if one.Err == nil {
@@ -179,13 +233,36 @@ func (c *Comparison) addTestErrors(
 	for i := range notes {
 		notes[i].Text = "Test data: " + notes[i].Text
 	}
-	return notes, nil
+	c.Notes = append(notes, c.Notes...)
+	return nil
+}
+
+// recommend chooses, and returns the candidates with any blend among them.
+func (c *Comparison) recommend(candidates []*candidate, o CompareOptions) (choice, []*candidate) {
+	simple := slices.DeleteFunc(slices.Clone(candidates), func(one *candidate) bool { return !isSimple(one.Classifier) })
+	best := o.choose(candidates, o.searches() && !o.Simple && candidates[0].column != nil)
+	switch {
+	case len(simple) == 0 || isSimple(best.Classifier) && !o.Simple:
+	case o.Simple:
+		best = o.choose(simple, false)
+	default:
+		c.Simple = &o.choose(simple, false).Result
+	}
+	if best.Blend != "" {
+		c.Members, _ = best.Spec.Members()
+		candidates = append(candidates, best.candidate)
+	}
+	if most := slices.MaxFunc(candidates, func(a, b *candidate) int { return a.sampled - b.sampled }); most.sampled > 0 {
+		const format = "To save time, each fold of %s was fitted to %d rows, so its figures may understate it."
+		name, _, _ := strings.Cut(most.Classifier, ":")
+		c.Notes = append(c.Notes, note.New(note.Sampled, format, name, most.sampled))
+	}
+	return best, candidates
 }
 
 // rank fills in the recommendation and the sorted results.
-func (c *Comparison) rank(candidates []*candidate) {
-	best, honest := choose(candidates, c.Plan, c.Rows)
-	c.Best, c.Honest = best.Result, honest
+func (c *Comparison) rank(candidates []*candidate, best choice) {
+	c.Best, c.Honest = best.Result, best.honest(c.Plan.Metric, cmp.Or(c.Sampled, c.Rows))
 	if best.losses.Confusion != nil {
 		confusion := matrix.FromRows(best.losses.Confusion[:len(c.Classes)])
 		weight := c.folds.Summary().Moments().TotalWeight()
@@ -197,19 +274,18 @@ func (c *Comparison) rank(candidates []*candidate) {
 	c.Results = resultsOf(candidates)
 	rounded := func(r Result) float64 { return math.Round(r.Loss * 1e12) }
 	slices.SortStableFunc(c.Results, func(a, b Result) int { return cmp.Compare(rounded(a), rounded(b)) })
-	c.ByDim = slices.Clone(c.Results)
+	c.ByDim = slices.DeleteFunc(slices.Clone(c.Results), func(r Result) bool { return r.Blend != "" })
 	slices.SortStableFunc(c.ByDim, func(a, b Result) int { return a.Dim - b.Dim })
 	c.ByDim = slices.CompactFunc(c.ByDim, func(a, b Result) bool { return a.Dim == b.Dim })
-
 }
 
-// checkBlocks scores the recommendation on contiguous blocks.
-func (c *Comparison) checkBlocks(ctx context.Context) error {
+// checkBlocks scores a candidate on contiguous blocks.
+func (c *Comparison) checkBlocks(ctx context.Context, shuffled *candidate) error {
 	plan := Plan{Folds: min(c.Plan.Folds, 10), Split: Blocks, Metric: c.Plan.Metric}
 	if plan.Folds == LeaveOneOut {
 		plan.Folds = 10
 	}
-	scored, err := validate(ctx, c.folds, []model.Spec{c.Best.Spec}, plan)
+	scored, err := validate(ctx, c.folds, []model.Spec{shuffled.Spec}, plan)
 	if err != nil {
 		return err
 	}
@@ -219,9 +295,9 @@ func (c *Comparison) checkBlocks(ctx context.Context) error {
 		c.Notes = append(c.Notes, note.New(note.LeftOut, format, blocks.Err))
 		return nil
 	}
-	gap := blocks.Loss - c.Best.Loss
-	chance := 2 * math.Hypot(blocks.LossStandardError, c.Best.LossStandardError)
+	gap := blocks.Loss - shuffled.Loss
+	chance := 2 * math.Hypot(blocks.LossStandardError, shuffled.LossStandardError)
 	c.Blocks = &blocks
-	c.Dependent = gap > max(0.01, c.Best.Loss/4, chance)
+	c.Dependent = gap > max(0.01, shuffled.Loss/4, chance)
 	return nil
 }

@@ -161,11 +161,13 @@ func TestBrokenClassifiersFailAlone(t *testing.T) {
 	}
 }
 
-// One classifier is refused by the second fold alone, and one by the last row alone.
+// One classifier is refused by the second fold alone, and one by the last rows alone.
 // With the rest they make more verdicts than are kept at a time.
 func TestLateFailuresLeaveOtherCandidatesAlone(t *testing.T) {
 	data, plan := draw(5, 2, 1, 8000, 31_999), experiment.Plan{Folds: 2, Split: experiment.Blocks}
-	data.rows[len(data.rows)-1][1] = 1000
+	for i := range 40 { // Fewer would be taken as wild.
+		data.rows[len(data.rows)-1-i][1] = 1000
+	}
 	for i := range 4000 { // The folds then differ in error.
 		data.rows[i][0] += 0.5
 	}

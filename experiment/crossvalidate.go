@@ -8,6 +8,7 @@ import (
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/crossval"
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/model"
 )
 
@@ -36,6 +37,7 @@ const (
 	ErrorRate = crossval.ErrorRate
 	Balanced  = crossval.Balanced // the mean of the classes' error rates
 	LogLoss   = crossval.LogLoss  // -log of the true class's posterior, floored at 1e-15
+	Brier     = crossval.Brier    // the squared distance from the posteriors to certainty of the true class
 )
 
 // A Result is how well one candidate did on rows that it was not fitted to. Its JSON
@@ -84,7 +86,10 @@ func CrossValidate(ctx context.Context, data dataset.Rows, specs []model.Spec, p
 // A candidate is a result, with the losses behind it.
 type candidate struct {
 	Result
-	losses *crossval.Losses
+	losses    *crossval.Losses // by the plan's metric
+	criterion *crossval.Losses // by which a recommendation is chosen
+	column    *model.Column    // nil unless it was calibrated here
+	sampled   int              // see model.Candidate
 }
 
 func resultsOf(candidates []*candidate) (results []Result) {
@@ -104,7 +109,7 @@ func validate(ctx context.Context, folds *model.Folds, specs []model.Spec, plan 
 func score(
 	folds *model.Folds, specs []model.Spec, metric Metric, run func([]*model.Candidate) error,
 ) ([]*candidate, error) {
-	moments := folds.Summary().Moments()
+	moments := folds.Moments()
 	classWeights := make([]float64, moments.Len())
 	for k := range classWeights {
 		classWeights[k] = moments.Weight(k)
@@ -112,22 +117,57 @@ func score(
 	candidates, scored := make([]*candidate, len(specs)), make([]*model.Candidate, len(specs))
 	for i, spec := range specs {
 		candidates[i] = &candidate{losses: crossval.NewLosses(metric, classWeights)}
-		scored[i] = &model.Candidate{Spec: spec, Sink: candidates[i].losses.Add, Posteriors: metric == LogLoss}
+		scored[i] = &model.Candidate{Spec: spec, Sink: candidates[i].losses.Add, Posteriors: metric.NeedsPosteriors()}
 	}
 	if err := run(scored); err != nil {
 		return nil, err
 	}
 	for i, c := range candidates {
-		c.Spec, c.Dim, c.Err = specs[i].Resolved(), specs[i].Dim, scored[i].Err
-		errorRate, loss := c.losses.Result()
-		if c.Err == nil && math.IsNaN(errorRate.Mean) {
-			c.Err = errors.New("no row could be scored")
-		}
-		if c.Err == nil {
-			c.Dim = scored[i].Dim
-			c.Error, c.StandardError = errorRate.Mean, errorRate.StandardError
-			c.Loss, c.LossStandardError = loss.Mean, loss.StandardError
-		}
+		c.criterion = c.losses
+		c.finish(specs[i], scored[i])
 	}
 	return candidates, nil
+}
+
+// calibrate is validate for the specs at their best temperatures. Where the metric is the error,
+// the criterion is the Brier score, which ranks as the error does and with less noise.
+func calibrate(ctx context.Context, folds *model.Folds, specs []model.Spec, plan Plan) ([]*candidate, error) {
+	candidates, scored := make([]*candidate, len(specs)), make([]*model.Candidate, len(specs))
+	for i, spec := range specs {
+		scored[i] = &model.Candidate{Spec: spec}
+	}
+	table, err := folds.Calibrate(ctx, plan, scored)
+	if err != nil {
+		return nil, err
+	}
+	metrics := []Metric{plan.Metric}
+	if plan.Metric == ErrorRate {
+		metrics = append(metrics, Brier)
+	}
+	parallel.For(len(specs), func(i int) {
+		c, spec := &candidate{column: scored[i].Column}, specs[i]
+		if scored[i].Err == nil {
+			all := table.Losses([]crossval.Member{{Column: c.column, Weight: 1}}, metrics...)
+			c.losses, c.criterion, spec.Temperature = all[0], all[len(all)-1], c.column.Temperature
+		}
+		c.finish(spec, scored[i])
+		candidates[i] = c
+	})
+	return candidates, nil
+}
+
+// finish fills in the result.
+func (c *candidate) finish(spec model.Spec, scored *model.Candidate) {
+	c.Spec, c.Dim, c.Err, c.sampled = spec.Resolved(), spec.Dim, scored.Err, scored.Sampled
+	if c.Err != nil {
+		return
+	}
+	errorRate, loss := c.losses.Result()
+	if math.IsNaN(errorRate.Mean) {
+		c.Err = errors.New("no row could be scored")
+		return
+	}
+	c.Dim = scored.Dim
+	c.Error, c.StandardError = errorRate.Mean, errorRate.StandardError
+	c.Loss, c.LossStandardError = loss.Mean, loss.StandardError
 }

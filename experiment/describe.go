@@ -19,8 +19,10 @@ import (
 type Description struct {
 	Columns []string       `json:"columns"` // those in use
 	Classes []ClassSummary `json:"classes"`
-	Reducer string         `json:"reducer"` // whose axes these are
+	Reducer string         `json:"reducer"` // whose axes these are, or LearnedMetric
 	Axes    []Axis         `json:"axes"`
+	// Importance is each column's share of the metric that a model's classifier learned.
+	Importance []float64 `json:"importance,omitempty"`
 
 	BoxM   *stats.Test `json:"box_m,omitempty"`
 	Pairs  []Pair      `json:"pairs,omitempty"`  // hardest to tell apart first
@@ -32,6 +34,9 @@ type Description struct {
 	Model *model.Spec    `json:"model,omitempty"`
 	Notes []dataset.Note `json:"notes"`
 }
+
+// LearnedMetric stands for the reducer where the axes are those of a classifier's metric.
+const LearnedMetric = "metric"
 
 // A ClassSummary describes one class.
 type ClassSummary struct {
@@ -68,11 +73,11 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 	if err != nil {
 		return nil, err
 	}
-	fitter, err := summary.Fitter()
+	fitter, err := summary.Fitter(ctx)
 	if err != nil {
 		return nil, err
 	}
-	spec.Classifier = ""
+	spec.Classifier, spec.Calibrate, spec.Temperature = "", false, 0
 	if spec.Resolved().Reducer == reduce.None && spec.Dim > 0 {
 		spec.Reducer = reduce.Fisher
 	}
@@ -89,8 +94,9 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 	d.Notes = slices.Concat(summary.Notes(), m.Notes(), d.Notes)
 
 	// The rest is about each class's own covariance.
-	own := model.Spec{Classifier: classify.Quadratic, Shrink: spec.Shrink, Pool: spec.Pool, Select: spec.Select}
-	estimate, _, err := fitter.Estimate(own)
+	own := spec
+	own.Reducer, own.Dim, own.Classifier = "", 0, classify.Quadratic
+	estimate, _, err := fitter.Estimate(ctx, own)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +106,7 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 		}
 	}
 	if m.Sizes() != nil {
-		d.addTests(fitter, own, estimate)
+		d.addTests(ctx, fitter, own, estimate)
 	}
 	inside, _ := estimate.Classes.Span()
 	d.Channel, err = summariseChannel(inside)
@@ -153,13 +159,21 @@ func (d *Description) leaveOut(why string) {
 // describeAxes describes m, but takes the raw coefficients from scaled.
 func describeAxes(m, scaled *model.Model) *Description {
 	used := m.Used()
-	d := &Description{Reducer: m.Spec().Reducer, Axes: []Axis{}}
+	d := &Description{Reducer: m.Lead().Reducer, Axes: []Axis{}}
+	if m.Lead().Prepare == model.PrepareNormal {
+		d.Notes = append(d.Notes, note.New(note.Assumed, "The means and coefficients are those of the columns' normal scores."))
+	}
 	if d.Reducer == reduce.None {
 		d.Reducer = reduce.Fisher
 	}
-	inputs, means, sizes, priors := m.Inputs(), m.Means().Select(nil, used), m.Sizes(), m.Priors()
+	inputs, means, sizes, priors := m.Features(), m.Means().Select(nil, used), m.Sizes(), m.Priors()
 	for _, j := range used {
 		d.Columns = append(d.Columns, inputs[j])
+	}
+	if importance := m.Importance(); importance != nil {
+		for _, j := range used {
+			d.Importance = append(d.Importance, importance[j])
+		}
 	}
 	for k, name := range m.Classes() {
 		size := Number(math.NaN())
@@ -173,6 +187,9 @@ func describeAxes(m, scaled *model.Model) *Description {
 	if err != nil || rawErr != nil || len(raw.Values) != len(axes.Values) {
 		d.leaveOut("FD has no axis: the class means are equal. LD may still separate the classes by their spread.")
 		return d
+	}
+	if axes.OfMetric {
+		d.Reducer = LearnedMetric
 	}
 	total := 0.0
 	for _, value := range axes.Values {
@@ -195,7 +212,11 @@ func describeAxes(m, scaled *model.Model) *Description {
 }
 
 // addTests adds Wilks' lambda and Box's M, where their theory holds.
-func (d *Description) addTests(fitter *model.Fitter, spec model.Spec, estimate *stats.Estimate) {
+func (d *Description) addTests(ctx context.Context, fitter *model.Fitter, spec model.Spec, estimate *stats.Estimate) {
+	if spec.Robust {
+		d.leaveOut("Wilks' lambda and Box's M are left out: they do not hold for robust estimates.")
+		return
+	}
 	if estimate.Shrink > 0 {
 		d.leaveOut("Wilks' lambda and Box's M are left out: they do not hold for shrunken covariances.")
 		return
@@ -207,7 +228,7 @@ func (d *Description) addTests(fitter *model.Fitter, spec model.Spec, estimate *
 		}
 	}
 	spec.Shrink, spec.Pool = stats.Amount{}, stats.Fixed(0)
-	unpooled, _, err := fitter.Estimate(spec)
+	unpooled, _, err := fitter.Estimate(ctx, spec)
 	if err == nil {
 		if test, err := stats.BoxM(unpooled.Classes, sizes); err == nil {
 			d.BoxM = &test

@@ -42,7 +42,7 @@ func TestAUCRanksPosteriorsThatRoundToOne(t *testing.T) {
 }
 
 func TestEvaluateAccountsForEveryRow(t *testing.T) {
-	m := must(sepalModel(t).WithRejection(1e-6))
+	m := must(sepalModel(t).WithoutFill().WithRejection(1e-6))
 	evaluate := func(text string) (*experiment.Evaluation, error) {
 		return experiment.Evaluate(t.Context(), m, must(dataset.Open("-", dataset.Options{Stdin: strings.NewReader(text)})))
 	}

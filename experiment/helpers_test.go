@@ -56,6 +56,9 @@ func (t table) without(tb testing.TB, spec model.Spec, held func(i int) bool) *m
 			if t.Weights != nil {
 				rest.Weights = append(rest.Weights, t.Weights[i])
 			}
+			if t.Groups != nil {
+				rest.Groups = append(rest.Groups, t.Groups[i])
+			}
 		}
 	}
 	return must(model.Fit(tb.Context(), rest.source(), spec))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/discern/discern/classify"
@@ -16,7 +15,6 @@ import (
 
 const (
 	pictureRows    = 2000 // about how many are sampled
-	rareRows       = 20   // how many of a rare class are, at least
 	fewClasses     = 8    // the most that have large ellipses
 	pictureClasses = 40   // the most that have regions
 	pictureCells   = 300  // along each axis of the regions
@@ -55,43 +53,82 @@ type PictureClass struct {
 }
 
 // Pictures returns a picture for each reducer that is Pictured, as FD, LD and Chernoff
-// are, fitted to all rows.
+// are, fitted to all rows. If the recommendation has learned a metric, that has one too.
 //
 // It reads the data once more, for a sample of about 2,000 rows that
 // follows from the plan's seed and is the same in each picture. The classes
 // share the sample by their sizes, except that a rare one gets more.
 func (c *Comparison) Pictures(ctx context.Context) ([]Picture, error) {
-	var pictures []Picture
-	var models []*model.Model
-	for _, reducer := range reduce.Methods() {
-		if !reducer.Pictured {
-			continue
-		}
-		p := Picture{Reducer: reducer.Name}
-		m, err := c.fitPicture(ctx, reducer)
-		if err != nil {
-			p.Omitted = err.Error()
-		} else {
-			p.Dim, p.Classes = m.Dim(), make([]PictureClass, len(c.Classes))
-		}
-		pictures = append(pictures, p)
-		models = append(models, m)
-	}
-	if err := c.sample(ctx, pictures, models); err != nil {
+	rows, err := c.folds.Rows(ctx, pictureRows, c.Plan.Seed)
+	if err != nil {
 		return nil, err
 	}
-	for i, m := range models {
-		if m != nil {
-			pictures[i].finish(m, c.Classes)
+	var pictures []Picture
+	for _, reducer := range reduce.Methods() {
+		if reducer.Pictured {
+			m, points, err := c.inAxes(ctx, reducer, rows)
+			pictures = append(pictures, c.picture(reducer.Name, rows.Class, m, points, err))
 		}
 	}
-	return pictures, nil
+	if axes, err := c.Model.Axes(); err == nil && axes.OfMetric {
+		m, points, err := c.inMetric(ctx, rows)
+		pictures = append(pictures, c.picture(LearnedMetric, rows.Class, m, points, err))
+	}
+	return pictures, ctx.Err()
+}
+
+// picture shows points in the space of a quadratic model, unless there was an error in finding them.
+func (c *Comparison) picture(name string, classes []int32, m *model.Model, points *matrix.Dense, err error) Picture {
+	if err != nil {
+		return Picture{Reducer: name, Omitted: err.Error()}
+	}
+	p := Picture{Reducer: name, Dim: m.Dim(), Classes: make([]PictureClass, len(c.Classes))}
+	for i, k := range classes {
+		p.Classes[k].Points = append(p.Classes[k].Points, planar(points.Row(i)))
+	}
+	p.finish(m, c.Classes)
+	return p
+}
+
+func (c *Comparison) inAxes(
+	ctx context.Context, reducer reduce.Method, rows *dataset.Batch,
+) (*model.Model, *matrix.Dense, error) {
+	m, err := c.fitPicture(ctx, reducer)
+	if err != nil {
+		return nil, nil, err
+	}
+	points, err := m.Transform(rows.Values)
+	return m, points, err
+}
+
+// inMetric fits the quadratic classifier to the rows in the recommendation's first two axes.
+func (c *Comparison) inMetric(ctx context.Context, rows *dataset.Batch) (*model.Model, *matrix.Dense, error) {
+	points, err := c.Model.Transform(rows.Values)
+	if err != nil {
+		return nil, nil, err
+	}
+	points = points.View(0, 0, points.Rows(), min(2, points.Cols()))
+	labels := make([]string, len(rows.Class))
+	for i, k := range rows.Class {
+		labels[i] = c.Classes[k]
+	}
+	data, err := dataset.FromMatrix(points, labels, dataset.Columns{Weights: rows.Weight})
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := model.Fit(ctx, data, model.Spec{Classifier: classify.Quadratic})
+	if err != nil {
+		return nil, nil, err
+	}
+	points, err = m.Reduce(points)
+	return m, points, err
 }
 
 // fitPicture fits the quadratic classifier on two of a reducer's axes, or one.
 func (c *Comparison) fitPicture(ctx context.Context, reducer reduce.Method) (*model.Model, error) {
-	spec := model.Spec{Unbiased: c.Best.Unbiased, Select: c.Best.Select}
-	estimate, _, err := c.fitter.Estimate(spec)
+	lead, fitter := c.Model.Lead(), c.folds.Fitter()
+	spec := model.Spec{Unbiased: lead.Unbiased, Select: lead.Select, Rank: lead.Rank, Prepare: lead.Prepare}
+	estimate, _, err := fitter.Estimate(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
@@ -99,56 +136,12 @@ func (c *Comparison) fitPicture(ctx context.Context, reducer reduce.Method) (*mo
 		return nil, errors.New("it would be slow on a problem this large")
 	}
 	spec.Reducer, spec.Dim, spec.Classifier = reducer.Name, 2, classify.Quadratic
-	m, err := c.fitter.Fit(ctx, spec)
+	m, err := fitter.Fit(ctx, spec)
 	if errors.Is(err, reduce.ErrDimension) {
 		spec.Dim = 1
-		return c.fitter.Fit(ctx, spec)
+		return fitter.Fit(ctx, spec)
 	}
 	return m, err
-}
-
-// sample adds the same random rows to each picture that has a model. Each row
-// is taken with the chance that fills its class's quota exactly.
-func (c *Comparison) sample(ctx context.Context, pictures []Picture, models []*model.Model) error {
-	left, wanted := make([]int64, len(c.Classes)), make([]int64, len(c.Classes))
-	floor := min(rareRows, int64(pictureRows/len(c.Classes)))
-	moments := c.folds.Summary().Moments()
-	for k := range moments.Len() {
-		left[k] = moments.Count(k)
-		wanted[k] = max(floor, int64(math.Round(pictureRows*float64(left[k])/float64(moments.Rows()))))
-	}
-	random := rand.New(rand.NewPCG(c.Plan.Seed, 0))
-	return c.folds.Scan(ctx, func(b *dataset.Batch) error {
-		var taken []int
-		for i, k := range b.Class {
-			if k < 0 || left[k] == 0 || b.WeightOf(i) == 0 {
-				continue
-			}
-			if random.Int64N(left[k]) < wanted[k] {
-				taken = append(taken, i)
-				wanted[k]--
-			}
-			left[k]--
-		}
-		if taken == nil {
-			return nil
-		}
-		rows := b.Values.Select(taken, nil)
-		for j, m := range models {
-			if m == nil {
-				continue
-			}
-			reduced, err := m.Transform(rows)
-			if err != nil {
-				return err
-			}
-			for at, i := range taken {
-				class := &pictures[j].Classes[b.Class[i]]
-				class.Points = append(class.Points, planar(reduced.Row(at)))
-			}
-		}
-		return nil
-	})
 }
 
 func planar(coordinates []float64) (point [2]float64) {

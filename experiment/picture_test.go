@@ -103,7 +103,7 @@ func TestPictureSampleIsSeededAndKeepsRareClasses(t *testing.T) {
 	for _, class := range pictures[0].Classes {
 		got = append(got, len(class.Points))
 	}
-	if want := []int{1496, 500, 20, 5}; !slices.Equal(got, want) {
+	if want := []int{1465, 490, 40, 5}; !slices.Equal(got, want) {
 		t.Errorf("sampled %v, want %v", got, want)
 	}
 	class := pictures[0].Classes[0]
@@ -112,7 +112,7 @@ func TestPictureSampleIsSeededAndKeepsRareClasses(t *testing.T) {
 		for _, point := range class.Points {
 			sum += point[axis] - mean
 		}
-		if z := sum / math.Sqrt(1496*class.Covariance[axis][axis]); math.Abs(z) > 4 {
+		if z := sum / math.Sqrt(1465*class.Covariance[axis][axis]); math.Abs(z) > 4 {
 			t.Errorf("the sample's mean on axis %d is off by %g standard errors", axis, z)
 		}
 	}
@@ -139,7 +139,7 @@ func TestPictureHasOneAxisWhereThereIsNoOther(t *testing.T) {
 func TestPictureFrameLeavesOutAFarRow(t *testing.T) {
 	_, pictures := pictured(t, []int{900, 900}, 1, func(class, i int, row []float64) {
 		if class == 0 && i == 0 {
-			row[0] = 500
+			row[0] = 40 // not so far as to be wild
 		}
 	})
 	if p := pictures[0]; p.Outside != 1 || p.Classes[0].Points[0][0] <= p.High[0] {

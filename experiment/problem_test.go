@@ -21,7 +21,7 @@ func TestSampledErrorsAgreeWithExactOnes(t *testing.T) {
 		if classes.Dim() == 1 {
 			o.Reducers = []string{reduce.None}
 		}
-		trials, err := o.trials(t.Context(), statstest.Must(model.Known(classes, nil).Fitter()), classes.Shape())
+		trials, err := o.trials(t.Context(), statstest.Must(model.Known(classes, nil).Fitter(t.Context())), classes.Shape())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -32,12 +33,18 @@ func amounts(values ...float64) []stats.Amount {
 
 // Check reports what is wrong with the options, whatever the data.
 func (o CompareOptions) Check() error {
-	specs := []model.Spec{{Select: o.Select}}
+	specs := []model.Spec{{Select: o.Select, Rank: o.Rank}}
 	for _, name := range o.Reducers {
 		specs = append(specs, model.Spec{Reducer: name})
 	}
 	for _, name := range o.Classifiers {
 		specs = append(specs, model.Spec{Classifier: name})
+	}
+	for _, name := range o.Prepares {
+		specs = append(specs, model.Spec{Prepare: name})
+	}
+	for _, count := range o.Selects {
+		specs = append(specs, model.Spec{Select: count})
 	}
 	for _, spec := range specs {
 		if err := spec.Check(); err != nil {
@@ -47,10 +54,19 @@ func (o CompareOptions) Check() error {
 	if len(o.Dims) > 0 && slices.Min(o.Dims) < 1 {
 		return note.Errorf("CompareOptions.Dims holds %d; each must be at least 1", slices.Min(o.Dims))
 	}
+	if o.Simple && len(o.Classifiers) > 0 && !slices.ContainsFunc(o.Classifiers, isSimple) {
+		return note.Errorf("CompareOptions.Simple needs a linear or quadratic one among CompareOptions.Classifiers")
+	}
 	return o.Plan.Check()
 }
 
-// searches reports whether the user has left all the choices to Compare.
+// isSimple reports whether a few numbers describe each class in a classifier.
+func isSimple(classifier string) bool {
+	method, _ := classify.Lookup(classifier)
+	return method.Size != nil
+}
+
+// searches reports whether the user has left the methods and amounts to Compare.
 func (o CompareOptions) searches() bool {
 	return len(o.Reducers)+len(o.Dims)+len(o.Classifiers)+len(o.Shrinks)+len(o.Pools) == 0
 }
@@ -68,69 +84,159 @@ func or[T any](list []T, otherwise ...T) []T {
 	return otherwise
 }
 
-// candidates lists the specs to try on that many folds, with notes on the methods that
-// it leaves out.
-func (o CompareOptions) candidates(
-	fitter *model.Fitter, folds int,
-) (specs []model.Spec, notes []dataset.Note, err error) {
-	base := model.Spec{Unbiased: o.Unbiased, Select: o.Select}
-	probe := base
-	if o.searches() { // to see whether the rule pools
-		probe.Classifier = classify.Quadratic
-	}
-	auto, _, err := fitter.Estimate(probe)
-	if err != nil {
-		return nil, nil, err
-	}
-	s := &search{shape: auto.Classes.Shape(), folds: folds}
-	reducers, classifiers := s.reducers(o.Reducers), s.classifiers(o.Classifiers)
-	for _, base.Reducer = range reducers {
-		method, _ := reduce.Lookup(base.Reducer) // Check has passed the name.
-		dims := or(o.Dims, method.Ladder(s.shape)...)
-		shrinks, pools := or(o.Shrinks, stats.Amount{}), or(o.Pools, stats.Amount{})
-		if base.Reducer == reduce.None {
-			dims = []int{0}
-		}
-		if base.Reducer == reduce.None && o.searches() {
-			shrinks = withAuto(ShrinkGrid(), auto.Shrink == 0)
-			pools = withAuto(PoolGrid()[:5], auto.Pool == nil) // A pool of 1 is the linear classifier.
-		}
-		count := float64(len(dims)) * float64(len(classifiers)) * float64(len(shrinks)) * float64(len(pools))
-		if float64(len(specs))+count > maxCandidates {
-			return nil, nil, fmt.Errorf("that makes more than %d candidates; shorten the lists", maxCandidates)
-		}
-		specs = cross(specs, base, dims, classifiers, shrinks, pools)
-	}
-	return specs, s.notes, nil
-}
-
-// A search chooses the methods to try on a problem.
+// A search lists the candidates to try on a table.
 type search struct {
-	shape stats.Shape
-	folds int
+	CompareOptions
+	fitter *model.Fitter
+	shape  stats.Shape
+	fits   int // of each candidate
+
+	specs []model.Spec
+	seen  map[model.Spec]bool
 	notes []dataset.Note
 }
 
-// reducers returns the given ones, or else the default ones, each over its grid of settings.
-func (s *search) reducers(given []string) (all []string) {
-	names := or(given, reduce.None)
+// candidates lists the specs to fit so many times each, with notes on the methods that it leaves out.
+func (o CompareOptions) candidates(ctx context.Context, fitter *model.Fitter, fits int) ([]model.Spec, []dataset.Note, error) {
+	s := &search{CompareOptions: o, fitter: fitter, fits: fits, seen: map[model.Spec]bool{}}
+	prepares := or(o.Prepares, model.PrepareNone)
+	if o.searches() && len(o.Prepares) == 0 && fitter.Normalises(ctx) {
+		prepares = append(prepares, model.PrepareNormal)
+	}
+	base := model.Spec{Unbiased: o.Unbiased, Robust: o.Robust, Rank: o.Rank, Seed: o.Seed}
+	for _, base.Select = range or(o.Selects, o.Select) {
+		// A fixed amount spares the probe the choice of one.
+		probe := model.Spec{Select: base.Select, Rank: base.Rank, Shrink: stats.Fixed(0)}
+		e, _, err := fitter.Estimate(ctx, probe)
+		if err != nil {
+			return nil, nil, err
+		}
+		s.shape = e.Classes.Shape()
+		for i := range prepares {
+			base.Prepare = prepares[i]
+			if o.searches() {
+				err = s.addDefaults(ctx, base, e, i == 0)
+			} else {
+				err = s.addLists(base)
+			}
+			if err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	return s.specs, s.notes, nil
+}
+
+// addLists adds every combination of the options' lists.
+func (s *search) addLists(base model.Spec) error {
+	classifiers := s.classifiers()
+	for _, base.Reducer = range s.reducers() {
+		err := s.cross(base, s.dims(base.Reducer), classifiers, or(s.Shrinks, stats.Amount{}), or(s.Pools, stats.Amount{}))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *search) dims(reducer string) []int {
+	method, err := reduce.Lookup(reducer)
+	if err != nil { // Check has passed the name, so it is none.
+		return []int{0}
+	}
+	return or(s.Dims, method.Ladder(s.shape)...)
+}
+
+// addDefaults adds what is tried unasked, given an estimate on the same columns.
+func (s *search) addDefaults(ctx context.Context, base model.Spec, e *stats.Estimate, withReducers bool) error {
+	auto, none, classifiers := []stats.Amount{{}}, []int{0}, s.classifiers()
+	pooled := slices.DeleteFunc(slices.Clone(classifiers), pools)
+	own := slices.DeleteFunc(slices.Clone(classifiers), func(name string) bool { return !pools(name) })
+	fewRows := s.shape.Rows-float64(s.shape.Classes) < 2*float64(s.shape.Columns)
+
+	// Held-out rows choose what they would in a fit, but once for all the folds.
+	tuned := base
+	tuned.Classifier, tuned.Robust = classify.Quadratic, false
+	tuned, err := s.fitter.Tuned(ctx, tuned)
+	if err != nil {
+		return err
+	}
+	shrinks := append(auto, ShrinkGrid()[1:]...)
+	if fewRows {
+		shrinks = amounts(1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 0.7, 0.9)
+	}
+	err = s.cross(base, none, pooled, shrinks, auto)
+	if slices.Contains(e.Classes.Flags(), false) { // The classes share their spread in flags.
+		for _, pair := range s.ownAmounts(tuned) {
+			err = errors.Join(err, s.cross(base, none, own, pair[:1], pair[1:]))
+		}
+	}
+	if base.Select == 0 && (fewRows || s.shape.Columns >= 100) {
+		selecting := base
+		selecting.Rank = model.RankF
+		for _, selecting.Select = range []int{10, 30, 100, 300, 1000} {
+			if 3*selecting.Select <= 2*s.shape.Columns {
+				err = errors.Join(err, s.cross(selecting, none, pooled, amounts(0.1, 0.5, 0.9), auto))
+			}
+		}
+	}
+	err = errors.Join(err, s.cross(base, none, s.variants(), auto, auto))
+	for _, base.Reducer = range s.reducers()[1:] {
+		method, _ := reduce.Lookup(base.Reducer)
+		shrinks, pools := []stats.Amount{tuned.Shrink}, []stats.Amount{tuned.Pool}
+		if method.Traits.Columnwise {
+			shrinks, pools = auto, auto
+		}
+		if withReducers {
+			err = errors.Join(err, s.cross(base, s.dims(base.Reducer), classifiers, shrinks, pools))
+		}
+	}
+	return err
+}
+
+// pools reports whether a classifier uses each class's own covariance.
+func pools(classifier string) bool { return model.Spec{Classifier: classifier}.Pools() }
+
+// ownAmounts returns the pairs of a shrinkage and a pooling to try on each class's own covariance:
+// as many of the most useful as time allows.
+func (s *search) ownAmounts(tuned model.Spec) [][]stats.Amount {
+	pairs := [][]stats.Amount{{tuned.Shrink, tuned.Pool}}
+	for _, pool := range amounts(0.25, 0.75, 0.05) {
+		pairs = append(pairs, []stats.Amount{tuned.Shrink, pool})
+	}
+	for _, shrink := range []float64{0.1, 0.5} {
+		for _, pool := range []float64{0.05, 0.25, 0.75} {
+			pairs = append(pairs, amounts(shrink, pool))
+		}
+	}
+	dim := float64(s.shape.Dim)
+	work := float64(s.shape.Classes) * dim * dim * (dim*float64(s.fits) + min(s.shape.Rows, searchRows))
+	return pairs[:int(min(max(1e10/work, 1), float64(len(pairs))))]
+}
+
+// reducers returns the given ones, or else none and the default ones, each over its grid of settings.
+func (s *search) reducers() (all []string) {
+	names := or(s.Reducers, reduce.None)
 	for _, m := range reduce.Methods() {
-		if len(given) == 0 && m.Searched && s.affords(m.Name, m.Cost, "CompareOptions.Reducers") {
+		if len(s.Reducers) == 0 && m.Searched && s.affords(m.Name, m.Cost, "CompareOptions.Reducers") {
 			names = append(names, m.Name)
 		}
 	}
 	for _, name := range names {
-		method, _ := reduce.Lookup(name) // None has no settings.
-		all = append(all, method.Settings().Grid(maxCandidates)...)
+		if method, err := reduce.Lookup(name); err != nil {
+			all = append(all, reduce.None)
+		} else {
+			all = append(all, method.Settings().Grid(maxCandidates)...)
+		}
 	}
 	return all
 }
 
-// classifiers is the same for classifiers.
-func (s *search) classifiers(given []string) (all []string) {
-	names := slices.Clone(given)
+// classifiers is the same for the classifiers that have no variants.
+func (s *search) classifiers() (all []string) {
+	names := slices.Clone(s.Classifiers)
 	for _, m := range classify.Methods() {
-		if len(given) == 0 && m.Searched && s.affords(m.Name, m.Cost, "CompareOptions.Classifiers") {
+		if len(s.Classifiers) == 0 && m.Variants == nil && s.triesUnasked(m) {
 			names = append(names, m.Name)
 		}
 	}
@@ -141,13 +247,32 @@ func (s *search) classifiers(given []string) (all []string) {
 	return all
 }
 
+// variants returns those of the default classifiers that have any.
+func (s *search) variants() (all []string) {
+	for _, m := range classify.Methods() {
+		for _, variant := range m.Variants {
+			if s.triesUnasked(m) {
+				all = append(all, m.Name+":"+variant)
+			}
+		}
+	}
+	return all
+}
+
+func (s *search) triesUnasked(m classify.Method) bool {
+	return m.Searched && (m.Size != nil || !s.Simple) && s.affords(m.Name, m.Cost, "CompareOptions.Classifiers")
+}
+
 // affords reports whether a method is quick enough to try unasked, and otherwise notes that.
 func (s *search) affords(name string, cost func(stats.Shape) float64, option string) bool {
-	if !tooSlow(cost, s.shape, s.folds) {
+	if !tooSlow(cost, s.shape, s.fits) {
 		return true
 	}
 	const format = "Left out %s, which would be slow on a problem this large; name it in %s to try it."
-	s.notes = append(s.notes, note.New(note.LeftOut, format, name, option))
+	n := note.New(note.LeftOut, format, name, option)
+	if !slices.ContainsFunc(s.notes, func(old dataset.Note) bool { return old.Text == n.Text }) {
+		s.notes = append(s.notes, n)
+	}
 	return false
 }
 
@@ -156,10 +281,12 @@ func tooSlow(cost func(stats.Shape) float64, shape stats.Shape, fits int) bool {
 	return cost != nil && cost(shape)*float64(fits) > 1e12
 }
 
-// cross adds each new combination to specs.
-func cross(
-	specs []model.Spec, spec model.Spec, dims []int, classifiers []string, shrinks, pools []stats.Amount,
-) []model.Spec {
+// cross adds each new combination.
+func (s *search) cross(spec model.Spec, dims []int, classifiers []string, shrinks, pools []stats.Amount) error {
+	count := float64(len(dims)) * float64(len(classifiers)) * float64(len(shrinks)) * float64(len(pools))
+	if float64(len(s.specs))+count > maxCandidates {
+		return fmt.Errorf("that makes more than %d candidates; shorten the lists", maxCandidates)
+	}
 	for _, spec.Shrink = range shrinks {
 		for _, pool := range pools {
 			for _, spec.Dim = range dims {
@@ -168,21 +295,13 @@ func cross(
 					if spec.Pools() {
 						spec.Pool = pool
 					}
-					if !slices.Contains(specs, spec) {
-						specs = append(specs, spec)
+					if resolved := spec.Resolved(); !s.seen[resolved] {
+						s.seen[resolved] = true
+						s.specs = append(s.specs, resolved)
 					}
 				}
 			}
 		}
 	}
-	return specs
-}
-
-// withAuto puts the rule's own choice before a grid that starts at 0, and in
-// place of 0 if that is its choice.
-func withAuto(grid []stats.Amount, autoIsZero bool) []stats.Amount {
-	if autoIsZero {
-		grid = grid[1:]
-	}
-	return append([]stats.Amount{{}}, grid...)
+	return nil
 }

@@ -31,13 +31,13 @@ func (o PaperOptions) solve(ctx context.Context, run, problem int) (row PaperRow
 			return row, err
 		}
 	}
-	fitter, err := model.Known(classes, sampler(classes, o.Samples, random.Uint64())).Fitter()
+	fitter, err := model.Known(classes, sampler(classes, o.Samples, random.Uint64())).Fitter(ctx)
 	if err != nil {
 		return row, err
 	}
 	trials, err := o.trials(ctx, fitter, classes.Shape())
 	if err == nil && classes.Len() == 2 {
-		err = row.addDistances(fitter, o.Reducers, trials)
+		err = row.addDistances(ctx, fitter, o.Reducers, trials)
 	}
 	if err != nil {
 		return row, err
@@ -79,8 +79,8 @@ func (o PaperOptions) trials(ctx context.Context, fitter *model.Fitter, shape st
 }
 
 // addDistances adds what only two classes have.
-func (r *PaperRow) addDistances(fitter *model.Fitter, reducers []string, trials []trial) error {
-	_, p, err := fitter.Estimate(model.Spec{})
+func (r *PaperRow) addDistances(ctx context.Context, fitter *model.Fitter, reducers []string, trials []trial) error {
+	_, p, err := fitter.Estimate(ctx, model.Spec{})
 	if err != nil {
 		return err
 	}

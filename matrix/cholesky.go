@@ -33,6 +33,19 @@ func Factor(s *Dense) (*Cholesky, error) {
 	return c, nil
 }
 
+// SolveDefinite replaces b by s⁻¹·b, for a positive definite s. Unlike [Factor] it takes no
+// more memory: it reads only the upper triangle of s, and overwrites all of s.
+func SolveDefinite(s, b *Dense) error {
+	needShape("SolveDefinite", s, b.rows, b.rows)
+	needDisjoint("SolveDefinite", b, s)
+	if b.rows > 0 && !factorRows(s) {
+		return ErrNotPositiveDefinite
+	}
+	substitute(s, inUpper, b, Plain)
+	substitute(s, inUpper, b, Transposed)
+	return nil
+}
+
 // factorRows turns the leading rows of a symmetric matrix, from the diagonal
 // rightwards, into those of Lᵀ. It is Gustavson's recursive algorithm (1997).
 func factorRows(u *Dense) (definite bool) {

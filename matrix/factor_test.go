@@ -132,3 +132,29 @@ func TestReflect(t *testing.T) {
 	Reflect(got, reflectors)
 	near(t, "Reflect", got, want, 1e-13)
 }
+
+func TestSolveDefiniteReadsOnlyTheUpperTriangle(t *testing.T) {
+	for _, n := range []int{0, 1, 7, 40, 131} {
+		root, want := New(n, n), New(n, 3)
+		for i := range n {
+			for j := range n {
+				root.Set(i, j, math.Sin(float64(i*i+3*j*j+i*j)))
+			}
+			copy(want.Row(i), []float64{1, float64(i), -2})
+		}
+		s := MulT(root, root)
+		s.AddDiagonal(float64(n))
+		b := Mul(s, want)
+		for i := range n {
+			clear(s.Row(i)[:i])
+		}
+		err := SolveDefinite(s, b)
+		b.AddScaled(-1, want)
+		if err != nil || b.Norm() > 1e-12*want.Norm() {
+			t.Errorf("order %d: off by %v, with the error %v", n, b.Norm(), err)
+		}
+	}
+	if SolveDefinite(Diagonal([]float64{1, -1}), New(2, 1)) == nil {
+		t.Error("an indefinite matrix was accepted")
+	}
+}

@@ -76,7 +76,7 @@ func reflectBlock(c, v *Dense, op Op) {
 	solved := FromStrided(more.Matrix(k, n))
 	defer more.Release()
 	solved.CopyFrom(v)
-	substitute(l, &solved, op)
+	substitute(l, inLower, &solved, op)
 	projections := narrow.View(n+k, 0, c.rows, k)
 	Product(projections, 1, c, Plain, vt, Plain, 0)
 	Product(c, -1, projections, Plain, &solved, Plain, 1)

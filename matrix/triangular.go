@@ -12,18 +12,26 @@ func SolveLower(l, b *Dense, op Op) {
 	needDisjoint("SolveLower", b, l)
 	const panel = 4 * tileMultiple
 	if b.cols <= 2*panel {
-		substitute(l, b, op)
+		substitute(l, inLower, b, op)
 		return
 	}
 	factor, whole := *l, *b // copies, so that the callers' headers do not escape
 	parallel.Ranges(b.cols, panel, func(lo, hi int) {
-		substitute(&factor, whole.View(0, lo, whole.rows, hi-lo), op)
+		substitute(&factor, inLower, whole.View(0, lo, whole.rows, hi-lo), op)
 	})
 }
 
+// A side says where a lower triangular matrix is stored: as it is, or as its transpose.
+type side bool
+
+const (
+	inLower side = false
+	inUpper side = true
+)
+
 // substitute is forward or back substitution by recursive halving, which turns
 // nearly all of the work into products.
-func substitute(l, b *Dense, op Op) {
+func substitute(l *Dense, stored side, b *Dense, op Op) {
 	n := b.rows
 	if n <= 1 {
 		if n == 1 {
@@ -37,9 +45,13 @@ func substitute(l, b *Dense, op Op) {
 	if op == Transposed {
 		firstL, firstB, secondL, secondB = secondL, secondB, firstL, firstB
 	}
-	substitute(firstL, firstB, op)
-	Product(secondB, -1, l.View(h, 0, n-h, h), op, firstB, Plain, 1)
-	substitute(secondL, secondB, op)
+	substitute(firstL, stored, firstB, op)
+	if stored == inUpper {
+		Product(secondB, -1, l.View(0, h, h, n-h), !op, firstB, Plain, 1)
+	} else {
+		Product(secondB, -1, l.View(h, 0, n-h, h), op, firstB, Plain, 1)
+	}
+	substitute(secondL, stored, secondB, op)
 }
 
 // splitPoint returns where to split n ≥ 2 rows so that the parts hold whole tiles.
@@ -56,7 +68,7 @@ func (c *Cholesky) InverseL() *Dense {
 	n := c.l.rows
 	inverse := Identity(n)
 	parallel.Ranges(n, panel, func(lo, hi int) {
-		substitute(c.l.View(lo, lo, n-lo, n-lo), inverse.View(lo, lo, n-lo, hi-lo), Plain)
+		substitute(c.l.View(lo, lo, n-lo, n-lo), inLower, inverse.View(lo, lo, n-lo, hi-lo), Plain)
 	})
 	return inverse
 }

@@ -11,21 +11,15 @@ import (
 // cases, each is a piece of its own.
 const mostPieces = 100_000
 
-// cases is a table with counts, whose rows are cut into pieces so that each row's
-// cases are spread over all the folds.
-type cases struct {
-	*dataset.Source
-	pieceSize float64 // the most cases in a piece
-	folds     float64
+// inPieces cuts the rows of a table with counts, so that each row's cases can be spread over
+// all the folds. It delivers each piece, of at most so many cases, as a row.
+func (s scan) inPieces(size, folds float64) scan {
+	return func(ctx context.Context, visit func(*dataset.Batch) error) error {
+		return s(ctx, func(b *dataset.Batch) error { return cut(b, size, folds, visit) })
+	}
 }
 
-// Read delivers each piece as a row.
-func (c cases) Read(ctx context.Context, p dataset.Pass) (*dataset.Report, error) {
-	visit := func(b *dataset.Batch) error { return c.cut(b, p.Visit) }
-	return c.Source.Read(ctx, dataset.Pass{Visit: visit, Restart: p.Restart})
-}
-
-func (c cases) cut(b *dataset.Batch, visit func(*dataset.Batch) error) error {
+func cut(b *dataset.Batch, size, folds float64, visit func(*dataset.Batch) error) error {
 	var rows []int
 	var pieces dataset.Batch
 	flush := func() error {
@@ -35,7 +29,7 @@ func (c cases) cut(b *dataset.Batch, visit func(*dataset.Batch) error) error {
 		return err
 	}
 	for i, left := range b.Count {
-		for n := min(left, max(c.folds, math.Ceil(left/c.pieceSize))); n > 0; n-- {
+		for n := min(left, max(folds, math.Ceil(left/size))); n > 0; n-- {
 			if len(rows)*b.Values.Cols() >= cachedValues {
 				if err := flush(); err != nil {
 					return err

@@ -34,18 +34,25 @@ func indicators(schema *dataset.Schema) (columns [][]int) {
 type coding struct {
 	moments    *stats.Moments
 	categories []stats.Category
-	columns    []int // the features fit for use: the numbers, and the common categories
+	gaps       []int // the indicators of missing numbers that tell the classes apart
+	columns    []int // the features fit for use: the numbers, those, and the common categories
 	notes      []dataset.Note
 }
 
-func newCoding(schema *dataset.Schema, features []dataset.Feature, moments *stats.Moments) *coding {
-	c := &coding{columns: []int{}}
+func (t *training) newCoding() *coding {
+	features, c := t.features, new(coding)
 	var rare []int
-	c.moments, c.categories, rare = moments.Categories(indicators(schema))
-	for j, feature := range features {
-		if schema.Inputs[feature.Input].Categories == nil {
-			c.columns = append(c.columns, j)
-		}
+	c.moments, c.categories, rare = t.moments.Categories(indicators(t.schema))
+	if t.unweighted != nil {
+		weighted := *t.unweighted.coding()
+		weighted.moments = c.moments
+		return &weighted
+	}
+	c.gaps = t.tellingGaps()
+	c.columns = append(numericFeatures(t.schema), c.gaps...)
+	if c.gaps != nil {
+		names := note.Columns(featureNames(pick(features, c.gaps)))
+		c.notes = append(c.notes, note.New(note.Missing, "Added %s: being missing there tells the classes apart.", names))
 	}
 	for _, category := range c.categories {
 		c.columns = append(c.columns, category.Indicators...)
@@ -60,6 +67,13 @@ func newCoding(schema *dataset.Schema, features []dataset.Feature, moments *stat
 		c.notes = append(c.notes, note.New(note.Unknown, format, names))
 	}
 	return c
+}
+
+// unionOfCategories joins two lists of the same table's text columns.
+func unionOfCategories(a, b []stats.Category) []stats.Category {
+	first := func(c, d stats.Category) int { return slices.Min(c.Indicators) - slices.Min(d.Indicators) }
+	all := slices.SortedStableFunc(slices.Values(slices.Concat(a, b)), first)
+	return slices.CompactFunc(all, func(c, d stats.Category) bool { return first(c, d) == 0 })
 }
 
 // usedCategories returns those that have an indicator among the sorted columns.
@@ -103,24 +117,4 @@ func categoriesOf(schema *dataset.Schema, shares []float64) (categories []stats.
 		}
 	}
 	return categories
-}
-
-// complete returns the rows with their unknown categories filled in. If there are
-// any, that is a copy which lasts as long as the block.
-func (m *Model) complete(b *block, rows *matrix.Dense) *matrix.Dense {
-	out := rows
-	for i := range rows.Rows() {
-		for _, c := range m.categories {
-			if c.Known(rows.Row(i)) {
-				continue
-			}
-			if out == rows {
-				b.completed = matrix.FromStrided(b.loans[3].Matrix(rows.Rows(), m.width))
-				out = &b.completed
-				out.CopyFrom(rows)
-			}
-			c.Complete(out.Row(i))
-		}
-	}
-	return out
 }

@@ -6,11 +6,13 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/internal/special"
 	"github.com/discern/discern/internal/suggest"
 	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/prepare"
 )
 
 // A decision turns a classifier's scores into a class. It changes no
@@ -19,8 +21,7 @@ type decision struct {
 	priors, logPriors []float64
 	costs             *matrix.Dense // true class by predicted class; nil means 0 or 1
 	reject, cutoff    float64       // a tail area, and its squared distance; 0 means never
-	given             *conditional  // what measures that distance, if the classifier does not
-	fillMissing       bool
+	measure           *line         // what measures that distance
 }
 
 func (d *decision) setPriors(priors []float64) {
@@ -39,7 +40,7 @@ func (d *decision) decide(scores []float64, best int, posteriors, logPosteriors 
 		scores[k] = scores[k] + logPrior - top
 	}
 	copy(logPosteriors, scores)
-	special.Exps(scores)
+	kernel.Exps(scores)
 	others := 0.0
 	scores[best] = 0
 	for _, odds := range scores {
@@ -109,10 +110,7 @@ func (m *Model) WithPriors(priors map[string]float64) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("priors: %w", err)
 	}
-	total := 0.0
-	for _, prior := range ordered {
-		total += prior
-	}
+	total := sum(ordered)
 	for k := range ordered {
 		ordered[k] /= total
 	}
@@ -178,10 +176,40 @@ func byClass[V any](m *Model, values map[string]V) ([]V, error) {
 	return ordered, nil
 }
 
-// WithMeanFill returns a model that takes a missing value to be its column's
-// training mean, and so answers for every row. Save does not keep this choice.
+// WithFill returns a model that takes a missing number to be its expected value, given the
+// row's other numbers. That is the default, except in a model of format 1, which knows only
+// the means. Save keeps none of these three choices.
+func (m *Model) WithFill() *Model {
+	if m.learned == nil {
+		return m.WithMeanFill()
+	}
+	out := *m
+	out.filling = m.learned
+	return &out
+}
+
+// WithMeanFill returns a model that takes a missing number to be its column's training mean.
 func (m *Model) WithMeanFill() *Model {
 	out := *m
-	out.fillMissing = true
+	out.filling = sync.OnceValue(func() *prepare.Filling {
+		if m.learned == nil {
+			return m.centreFilling()
+		}
+		means := *m.learned()
+		means.Factors = nil
+		return &means
+	})
 	return &out
+}
+
+// WithoutFill returns a model that gives no answer for a row that lacks a number that it uses.
+func (m *Model) WithoutFill() *Model {
+	out := *m
+	out.filling = nil
+	return &out
+}
+
+// centreFilling gives each column that the model uses its centre.
+func (m *Model) centreFilling() *prepare.Filling {
+	return &prepare.Filling{Columns: m.columns, Means: m.centre, Deviations: make([]float64, len(m.columns))}
 }

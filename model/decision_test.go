@@ -34,7 +34,7 @@ func TestRejectionCutoff(t *testing.T) {
 func TestMissingValues(t *testing.T) {
 	iris := example("iris")
 	m, row := iris.fit(t, model.Spec{}), []float64{6, math.NaN(), 5, 1.7}
-	if _, err := m.Predict(row); !errors.Is(err, model.ErrMissing) || !strings.Contains(err.Error(), m.Inputs()[1]) {
+	if _, err := m.WithoutFill().Predict(row); !errors.Is(err, model.ErrMissing) || !strings.Contains(err.Error(), m.Inputs()[1]) {
 		t.Errorf("%v; want ErrMissing, with the column", err)
 	}
 	filled := sample{rows: [][]float64{{6, 458.6 / 150, 5, 1.7}}}

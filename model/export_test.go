@@ -96,6 +96,26 @@ func exportCases(t *testing.T) (cases []exportCase) {
 	add("one class apart", fit(apartData, model.Spec{Reducer: "fd"}), apart)
 	add("one axis", fit(longData, model.Spec{Reducer: "ld", Dim: 1, Classifier: "quadratic"}), long)
 	add("selected", fit(longData, model.Spec{Select: 2}), long)
+	add("no filling", fit(longData, model.Spec{}).WithoutFill(), long)
+	add("calibrated", fit(longData, model.Spec{Classifier: "nearest-mean", Calibrate: true}), long)
+
+	gappy, _ := exportTable(120, 5)
+	for i, k := range longClasses {
+		for j := range gappy[i] {
+			if (i*7+j*3)%11 == 0 || j == 2 && k == 1 && i%3 > 0 {
+				gappy[i][j] = math.NaN()
+			}
+		}
+	}
+	gappy[5] = slices.Repeat([]float64{math.NaN()}, 5)
+	gappyData := exported(dataset.FromRows(gappy, longClasses, dataset.Columns{}))
+	for _, spec := range []model.Spec{
+		{Classifier: "quadratic"}, {Prepare: "normal", Reducer: "fd"}, {Classifier: "kernel:metric=full:rounds=2"},
+		{Blend: "3 kernel:distance=manhattan prepare=normal + 2 quadratic reducer=ld + 1 knn + 1 linear select=2"},
+	} {
+		m := exported(fit(gappyData, spec).WithPriors(map[string]float64{"0": 2, "1": 1, "2": 3}))
+		add("gaps", exported(m.WithRejection(0.2)), gappy)
+	}
 
 	text, labels := "x,y,colour,class\n", []string{}
 	var indicators [][]float64

@@ -5,91 +5,88 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model/internal/matrixfile"
+	"github.com/discern/discern/prepare"
 )
 
 var modelFormat = matrixfile.Format{Name: "discern-model", Version: 2}
 
-// The prefixes of the matrices that belong to the classifier, and to the one that
-// measures distances given the flags.
-const (
-	statePrefix = "classifier/"
-	givenPrefix = "given flags/"
-)
-
 type modelHeader struct {
 	Spec      Spec            `json:"spec"`
 	Schema    *dataset.Schema `json:"schema"`
-	Columns   []int           `json:"columns"`
 	Sizes     []float64       `json:"sizes,omitempty"`
 	Shares    []float64       `json:"shares"`
 	Priors    []float64       `json:"priors"`
 	Reject    float64         `json:"reject,omitempty"`
-	Wide      bool            `json:"wide,omitempty"`
-	Flags     bool            `json:"flags,omitempty"`
 	HoldsRows bool            `json:"holds_rows"`
+	Gaps      []int           `json:"gaps,omitempty"`
+	Filled    []int           `json:"filled,omitzero"` // the filling's columns; absent if there is none
+	Scorer    *node           `json:"scorer"`
+	Distances *node           `json:"distances,omitempty"` // absent if the lead measures them
+	OfMetric  bool            `json:"metric_axes,omitempty"`
 	Notes     []dataset.Note  `json:"notes,omitempty"`
+
+	// Version 1 has these in place of the scorer.
+	Columns []int `json:"columns,omitempty"`
+	Wide    bool  `json:"wide,omitempty"`
 }
 
 // Save writes the model as versioned JSON that Load reads back to the same bits.
-func (m *Model) Save(w io.Writer) error {
-	encoder, encodes := m.classifier.(classify.Encoder)
-	if method, err := classify.Lookup(m.spec.Classifier); err != nil || !encodes || method.Decode == nil {
-		return fmt.Errorf("the classifier %s cannot be saved: it needs an Encode method and a Decode function",
-			m.spec.Classifier)
+func (m *Model) Save(w io.Writer) (err error) {
+	matrices := classify.State{"costs": m.costs, "category shares": m.categoryShares()}
+	h := modelHeader{
+		Spec: m.spec, Schema: m.schema, Sizes: m.sizes, Shares: m.shares, Priors: m.priors,
+		Reject: m.reject, HoldsRows: m.holdsRows, Gaps: m.gaps, Notes: m.notes,
 	}
-	v := m.view()
-	matrices := map[string]*matrix.Dense{
-		"centre": rowMatrix(m.centre), "scale": rowMatrix(m.scale), "projection": m.projection, "costs": m.costs,
-		"category shares": m.categoryShares(), "means": v.means, "deviations": v.deviations,
-		"axes": v.axes, "values": v.values, "loadings": v.loadings, "decoder": v.decoder,
-	}
-	for name, state := range encoder.Encode() {
-		matrices[statePrefix+name] = state
-	}
-	given, err := m.conditional()
+	h.Scorer, err = m.storeScorer(matrices)
 	if err != nil {
 		return err
 	}
-	if given != nil && given.projection != nil {
-		matrices["residuals"] = given.projection
-		for name, state := range given.classifier.(classify.Encoder).Encode() {
-			matrices[givenPrefix+name] = state
+	h.Distances, err = m.storeDistances(matrices)
+	if err != nil {
+		return err
+	}
+	v := m.view()
+	for name, field := range v.matrices() {
+		matrices[name] = *field
+	}
+	h.OfMetric = v.ofMetric
+	if m.learned != nil {
+		f := m.learned()
+		h.Filled = f.Columns
+		if len(f.Columns) > 0 {
+			matrices["filling/means"], matrices["filling/deviations"] = rowMatrix(f.Means), rowMatrix(f.Deviations)
+			matrices["filling/factors"] = f.Factors
 		}
 	}
-	return modelFormat.Write(w, modelHeader{
-		Spec: m.spec, Schema: m.schema, Columns: m.columns, Sizes: m.sizes, Shares: m.shares, Priors: m.priors,
-		Reject: m.reject, Wide: m.wide, Flags: given != nil, HoldsRows: m.HoldsRows(), Notes: m.notes,
-	}, matrices)
+	return modelFormat.Write(w, h, matrices)
+}
+
+func (v *view) matrices() map[string]**matrix.Dense {
+	return map[string]**matrix.Dense{
+		"means": &v.means, "deviations": &v.deviations, "axes": &v.axes, "values": &v.values,
+		"loadings": &v.loadings, "decoder": &v.decoder, "importance": &v.importance,
+	}
 }
 
 // Load reads and checks a model that Save wrote, which may be gzipped. Its
-// classifier must be registered; its reducer need not be.
+// classifiers must be registered; its reducers need not be.
 func Load(r io.Reader) (*Model, error) {
 	var h modelHeader
 	matrices, version, err := modelFormat.Read(r, &h)
 	if err != nil {
 		return nil, err
 	}
-	method, err := classify.Lookup(h.Spec.Classifier)
-	if err != nil {
-		return nil, fmt.Errorf("the model has an %w", err)
+	if version == 1 {
+		h.upgrade()
 	}
-	if version == 1 && h.Schema != nil {
-		h.Schema.UnknownIsMissing = true
-		h.HoldsRows = method.HoldsRows || slices.Contains(h.Sizes, 1)
-	}
-	m, err := h.model()
-	if err == nil {
-		err = m.restore(matrices)
-	}
-	if err == nil {
-		err = m.restoreClassifiers(method, matrices, h.Flags)
+	m, err := h.model(&loader{matrices: matrices})
+	if unknown, ok := errors.AsType[unknownClassifier](err); ok {
+		return nil, fmt.Errorf("the model has an %w", unknown.error)
 	}
 	if err == nil {
 		m, err = m.WithRejection(h.Reject)
@@ -100,102 +97,112 @@ func Load(r io.Reader) (*Model, error) {
 	return m, nil
 }
 
-func (h *modelHeader) model() (*Model, error) {
-	if h.Schema == nil {
-		return nil, errors.New("it has no schema")
+// upgrade turns a header of version 1 into today's.
+func (h *modelHeader) upgrade() {
+	h.Scorer = &node{Kind: pipelineNode, Spec: &h.Spec, Columns: h.Columns, Wide: h.Wide}
+	method, _ := classify.Lookup(h.Spec.Classifier)
+	h.HoldsRows = method.HoldsRows || slices.Contains(h.Sizes, 1)
+	if h.Schema != nil {
+		h.Schema.UnknownIsMissing = true
+	}
+}
+
+// A loader hands out a file's matrices, and keeps the errors of those that are not as they should be.
+type loader struct {
+	matrices classify.State
+	err      error
+}
+
+// need returns a matrix of the given shape, or else nil. A size of -1 stands for any but 0.
+func (l *loader) need(name string, rows, cols int) *matrix.Dense {
+	if m := l.matrices[name]; m != nil && rows < 0 {
+		rows = max(1, m.Rows())
+	} else if m != nil && cols < 0 {
+		cols = max(1, m.Cols())
+	}
+	found, err := l.matrices.Matrix(name, rows, cols)
+	l.err = errors.Join(l.err, err)
+	return found
+}
+
+// optional is need for a matrix that may be absent.
+func (l *loader) optional(name string, rows, cols int) *matrix.Dense {
+	if l.matrices[name] == nil {
+		return nil
+	}
+	return l.need(name, rows, cols)
+}
+
+// vector is need for one row.
+func (l *loader) vector(name string, length int) []float64 {
+	if m := l.need(name, 1, length); m != nil {
+		return m.Row(0)
+	}
+	return nil
+}
+
+func (h *modelHeader) model(from *loader) (*Model, error) {
+	if h.Schema == nil || h.Scorer == nil {
+		return nil, errors.New("it has no schema, or no scorer")
 	}
 	if err := h.Schema.Check(); err != nil {
 		return nil, err
 	}
+	if _, err := classify.Lookup(h.Spec.Classifier); err != nil && h.Spec.Blend == "" {
+		return nil, unknownClassifier{err}
+	}
 	m := &Model{
-		spec: h.Spec.Resolved(), schema: h.Schema, width: len(h.Schema.Features()),
-		sizes: h.Sizes, shares: h.Shares, wide: h.Wide, holdsRows: h.HoldsRows, notes: h.Notes, columns: h.Columns,
+		spec: h.Spec.Resolved(), schema: h.Schema, width: len(h.Schema.Features()), gaps: h.Gaps,
+		sizes: h.Sizes, shares: h.Shares, holdsRows: h.HoldsRows, notes: h.Notes,
 	}
 	classes := len(h.Schema.Classes)
-	if classes < 2 || h.Sizes != nil && len(h.Sizes) != classes || len(h.Shares) != classes ||
-		len(h.Priors) != classes {
+	if classes < 2 || h.Sizes != nil && len(h.Sizes) != classes || len(h.Shares) != classes || len(h.Priors) != classes {
 		return nil, errors.New("it needs at least two classes, each with a size, a share and a prior")
 	}
-	if err := errors.Join(checkPriors(m, h.Priors), checkPriors(m, h.Shares)); err != nil {
+	if err := errors.Join(checkPriors(m, h.Priors), checkPriors(m, h.Shares), checkGaps(h.Schema, h.Gaps)); err != nil {
 		return nil, err
 	}
 	m.setPriors(h.Priors)
-	n := len(h.Columns)
-	if n == 0 || !slices.IsSorted(h.Columns) || len(slices.Compact(slices.Clone(h.Columns))) < n || h.Columns[0] < 0 ||
-		h.Columns[n-1] >= m.width {
-		return nil, errors.New("its columns are not increasing positions among its inputs")
+	if err := m.loadScorer(h.Scorer, from); err != nil {
+		return nil, err
 	}
-	return m, nil
-}
-
-// restore takes the model's own matrices, checking their shapes.
-func (m *Model) restore(matrices classify.State) (err error) {
-	need := func(name string, rows, cols int) *matrix.Dense {
-		found, failure := matrices.Matrix(name, rows, cols)
-		err = errors.Join(err, failure)
-		return found
+	if err := errors.Join(m.loadDistances(h.Distances, from), m.loadFilling(h.Filled, from)); err != nil {
+		return nil, err
 	}
-	n, classes := len(m.columns), len(m.shares)
-	centre, scale := need("centre", 1, n), need("scale", 1, n)
-	v := &view{means: need("means", classes, n), deviations: need("deviations", 1, n)}
-	if p := matrices["projection"]; p != nil {
-		m.projection = need("projection", n, max(1, p.Cols()))
-	}
-	var shares *matrix.Dense
-	if matrices["category shares"] != nil {
-		shares = need("category shares", 1, m.width)
-	}
-	if r := matrices["residuals"]; r != nil {
-		need("residuals", n, max(1, r.Cols()))
-	}
-	if matrices["costs"] != nil {
-		m.costs = need("costs", classes, classes)
-	}
-	if axes := matrices["axes"]; axes != nil {
-		d := max(1, axes.Rows())
-		v.axes, v.values, v.loadings = need("axes", d, n), need("values", 1, d), need("loadings", d, n)
-	}
-	if matrices["decoder"] != nil {
-		v.decoder = need("decoder", 1, n)
-	}
-	if err != nil {
-		return err
-	}
-	m.centre, m.scale, m.view = centre.Row(0), scale.Row(0), func() *view { return v }
-	if shares != nil {
+	m.costs = from.optional("costs", classes, classes)
+	if shares := from.optional("category shares", 1, m.width); shares != nil {
 		m.categories = categoriesOf(m.schema, shares.Row(0))
 	}
-	if slices.Min(m.scale) <= 0 {
-		return errors.New("a column's scale is not positive")
-	}
-	return nil
+	v := loadView(from, classes, len(m.columns))
+	v.ofMetric = h.OfMetric
+	m.view = func() *view { return v }
+	return m, from.err
 }
 
-func (m *Model) restoreClassifiers(method classify.Method, matrices map[string]*matrix.Dense, flags bool) (err error) {
-	defer catch(&err, "loading", m.spec)
-	if method.Decode == nil {
-		return fmt.Errorf("the classifier %s has no Decode function", method.Name)
+func loadView(from *loader, classes, n int) *view {
+	v := &view{
+		means: from.need("means", classes, n), deviations: from.need("deviations", 1, n), axes: from.optional("axes", -1, n),
+		decoder: from.optional("decoder", 1, n), importance: from.optional("importance", 1, n),
 	}
-	decode := func(prefix string, dim int) (classify.Classifier, error) {
-		state := classify.State{}
-		for name, found := range matrices {
-			if own, ok := strings.CutPrefix(name, prefix); ok {
-				state[own] = found
-			}
-		}
-		return method.Decode(state, len(m.shares), dim)
+	if v.axes != nil {
+		v.values, v.loadings = from.need("values", 1, v.axes.Rows()), from.need("loadings", v.axes.Rows(), n)
 	}
-	m.classifier, err = decode(statePrefix, m.Dim())
-	var given *conditional
-	if flags {
-		given = &conditional{projection: matrices["residuals"]}
+	return v
+}
+
+func (m *Model) loadFilling(columns []int, from *loader) error {
+	if columns == nil {
+		return nil
 	}
-	if err == nil && flags && given.dim() > 0 {
-		given.classifier, err = decode(givenPrefix, given.dim())
+	f := &prepare.Filling{Columns: columns}
+	if n := len(columns); n > 0 {
+		f.Means, f.Deviations = from.vector("filling/means", n), from.vector("filling/deviations", n)
+		f.Factors = from.optional("filling/factors", n, -1)
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", method.Name, err)
+	m.learned = func() *prepare.Filling { return f }
+	m.filling = m.learned
+	if !increasing(columns, m.width) {
+		return errors.New("its filled columns are not increasing positions among its inputs")
 	}
-	m.conditional = func() (*conditional, error) { return given, nil }
-	return nil
+	return f.Check()
 }

@@ -11,15 +11,15 @@ import (
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/crossval"
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/prepare"
 	"github.com/discern/discern/reduce"
-	"github.com/discern/discern/stats"
 )
 
-// Fit fits a model to a table. It reads the rows once, and once more if the
-// classifier asks for them.
+// Fit fits a model to a table. A plain fit of well-behaved data reads the rows once. It
+// reads them again to fill in missing numbers, to hold some out, or for a method that needs them.
 func Fit(ctx context.Context, data dataset.Rows, spec Spec) (*Model, error) {
 	if err := spec.Check(); err != nil {
 		return nil, err
@@ -32,37 +32,157 @@ func Fit(ctx context.Context, data dataset.Rows, spec Spec) (*Model, error) {
 }
 
 // Fit fits one model. A reducer or classifier that panics gives an error.
-func (f *Fitter) Fit(ctx context.Context, spec Spec) (_ *Model, err error) {
-	p, err := spec.pipeline()
+func (f *Fitter) Fit(ctx context.Context, spec Spec) (*Model, error) {
+	members, err := spec.Members()
 	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
+	fitted := make([]*Model, len(members))
+	for i, member := range members {
+		fitted[i], err = f.fitMember(ctx, member.Spec)
+		if err != nil {
+			return nil, err
+		}
+		members[i].Spec = fitted[i].spec
+	}
+	m := fitted[0]
+	if spec.Blend != "" {
+		m = blendOf(members, fitted)
+	}
+	if m.members != nil {
+		m.floor, m.calibratedFor = f.floor(), m.logPriors
+	}
+	if f.whole != nil {
+		f.finish(m)
+	}
+	return m, nil
+}
+
+func (t *training) floor() float64 {
+	if t.known != nil {
+		return 1e-12
+	}
+	return crossval.Floor(t.moments.TotalCases())
+}
+
+// fitMember fits a spec that is no blend, for filled rows.
+func (f *Fitter) fitMember(ctx context.Context, spec Spec) (*Model, error) {
+	stages, p, notes, err := f.stagesFor(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	m, err := stages.fitLine(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	m.notes = append(m.notes, notes...)
+	if p.Calibrate && p.Temperature == 0 {
+		m.spec.Temperature, err = f.temperature(ctx, p)
+		m.notes = append(m.notes, note.New(note.Calibrated,
+			"Calibrated the posteriors on held-out rows, with the temperature %v.", m.spec.Temperature))
+	}
+	m.spec.Shrink, m.spec.Pool = spec.Shrink, spec.Pool
+	m.line.spec = m.spec
+	if p.Calibrate {
+		m.members = []member{{line: m.line, weight: 1, temperature: m.spec.Temperature, logPriors: m.logPriors}}
+	}
+	return m, err
+}
+
+// blendOf joins calibrated models. The first is the lead.
+func blendOf(members []Member, fitted []*Model) *Model {
+	m, total := new(*fitted[0]), 0
+	m.spec, m.members, m.categories = NewBlend(members...), nil, nil
+	m.notes = slices.DeleteFunc(slices.Clone(m.notes), func(n note.Note) bool { return n.Kind == note.Calibrated })
+	m.setPriors(m.shares)
+	for _, member := range members {
+		total += member.Weight
+	}
+	for i, one := range fitted {
+		own := one.members[0]
+		own.weight = float64(members[i].Weight) / float64(total)
+		m.members = append(m.members, own)
+		m.holdsRows = m.holdsRows || one.holdsRows
+		m.categories = unionOfCategories(m.categories, one.categories)
+		for _, n := range one.notes {
+			if n.Kind == note.Sampled && !slices.ContainsFunc(m.notes, func(old note.Note) bool { return old.Text == n.Text }) {
+				m.notes = append(slices.Clip(m.notes), n)
+			}
+		}
+	}
+	const format = "The model is a blend of %d. Its axes, and the notes on its fit, are those of the first, %s."
+	m.notes = append(slices.Clip(m.notes), note.New(note.Calibrated, format, len(members), members[0].Classifier))
+	return m
+}
+
+// finish makes a model of filled rows into one that takes rows as they come.
+func (f *Fitter) finish(m *Model) {
+	coding := f.coding()
+	m.width -= len(f.table.gaps)
+	if coding.gaps != nil {
+		m.gaps = f.table.gaps
+	}
+	m.notes = slices.Concat(f.whole.notes, m.notes)
+	if !slices.ContainsFunc(m.lines(), func(l *line) bool { return l.spec.Select == 0 }) {
+		m.markUnused(f.features)
+	}
+	m.learned = f.whole.filling.learn(m.schema)
+	if f.known != nil {
+		m.learned = sync.OnceValue(m.centreFilling)
+	}
+	m.filling = m.learned
+	if m.needsGuard() {
+		m.categories = coding.categories
+		m.far = f.guard(m.line.spec)
+	}
+}
+
+// fitLine fits a pipeline's reducer and classifier. The model takes filled rows, from before
+// any normal scores.
+func (f *Fitter) fitLine(ctx context.Context, p *pipeline) (_ *Model, err error) {
 	defer catch(&err, "fitting", p.Spec)
 	r, err := f.reduction(ctx, p)
 	if err != nil {
 		return nil, err
 	}
 	m := f.newModel(p, r)
-	var rowsGiven atomic.Int64
-	m.classifier, err = p.classifier.Train(ctx, &classify.Training{
+	var given atomic.Int64 // the most rows
+	sample := func(most int) (*classify.Rows, error) {
+		if f.trialRows > 0 && most > 0 {
+			most = min(most, f.trialRows)
+		}
+		if f.moments == nil || int64(most) >= f.moments.Rows() {
+			most = 0
+		}
+		rows, err := r.rows.Get(most, func() (*classify.Rows, error) { return f.reducedRows(ctx, m, most) })
+		if err == nil {
+			given.Store(max(given.Load(), int64(len(rows.Class))))
+		}
+		return rows, err
+	}
+	classifier, err := p.classifier.Train(ctx, &classify.Training{
 		Classes: r.classes, Settings: p.classifier.Settings(), Seed: p.Seed,
-		Rows: func() (*classify.Rows, error) {
-			rows, err := r.rows.Get(func() (*classify.Rows, error) { return f.reducedRows(ctx, m) })
-			if err == nil {
-				rowsGiven.Store(int64(len(rows.Class)))
-			}
-			return rows, err
-		},
+		Rows:   func() (*classify.Rows, error) { return sample(0) },
+		Sample: func(most int) (*classify.Rows, error) { return sample(max(most, 1)) },
 	})
-	if err == nil && m.classifier == nil {
+	if err == nil && classifier == nil {
 		err = errors.New("its Train returned neither a classifier nor an error")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.Classifier, err)
 	}
-	given := int(rowsGiven.Load())
-	m.holdsRows = p.classifier.HoldsRows || given > 0 && keepsRows(m.classifier, given) || f.hasClassOfOneRow()
-	f.addLazyParts(m, p, r.axes, given > 0)
+	m.classifier = classifier
+	rows := given.Load()
+	m.holdsRows = p.classifier.HoldsRows || rows > 0 && keepsRows(classifier, int(rows)) || f.hasClassOfOneRow()
+	if rows > 0 && f.moments != nil && rows < f.moments.Rows() {
+		m.sampled = int(rows)
+		m.notes = append(m.notes, note.New(note.Sampled, "The %s classifier used %d of the %d rows, to stay within its budget.",
+			p.classifier.Name, rows, f.moments.Rows()))
+	}
+	if f.normal != nil {
+		m.normal = prepare.Normal(pick(f.normal, m.columns))
+	}
+	f.addLazyParts(m, p, r.axes, rows > 0)
 	return m, nil
 }
 
@@ -70,18 +190,19 @@ func (f *Fitter) Fit(ctx context.Context, spec Spec) (_ *Model, err error) {
 func (t *training) newModel(p *pipeline, r *reduction) *Model {
 	m := &Model{
 		spec: p.Spec, schema: t.schema, width: len(t.features),
-		sizes: r.Classes.Sizes(), shares: r.Classes.Shares(), wide: r.Classes.Wide(),
+		sizes: r.Classes.Sizes(), shares: r.Classes.Shares(),
 		notes:      slices.Concat(t.coding().notes, r.Notes),
 		categories: usedCategories(t.coding().categories, r.Columns),
-		columns:    r.Columns, centre: r.Centre, scale: r.Scale, projection: r.projection,
+		line: &line{
+			columns: r.Columns, centre: r.Centre, scale: r.Scale, projection: r.projection, wide: r.Classes.Wide(),
+		},
 	}
 	classes := len(m.shares)
-	m.setPriors(m.shares)
-	if p.classifier.EqualPriors {
-		m.setPriors(slices.Repeat([]float64{1 / float64(classes)}, classes))
-	}
+	m.setPriors(defaultPriors(p.classifier, m.shares))
 	if p.Select > 0 {
-		m.markSelected(t.features)
+		by := map[string]string{"": "Wilks' lambda", RankF: "their F statistics"}[p.Rank]
+		names := note.Columns(featureNames(pick(t.features, m.columns)))
+		m.notes = append(m.notes, note.New(note.Reduced, "Selected %s by %s: %s.", phrase.Count(len(names), "column"), by, names))
 	}
 	if p.reducer != nil {
 		m.spec.Dim = m.Dim()
@@ -90,79 +211,47 @@ func (t *training) newModel(p *pipeline, r *reduction) *Model {
 		m.notes = append(m.notes, note.New(note.Reduced, "The reducer has only %s for these %d classes.",
 			phrase.Count(m.Dim(), "axis"), classes))
 	}
+	m.line.spec = m.spec
 	return m
 }
 
-// markSelected makes every input optional but those that the model uses.
-func (m *Model) markSelected(features []dataset.Feature) {
+func defaultPriors(method classify.Method, shares []float64) []float64 {
+	if method.EqualPriors {
+		return slices.Repeat([]float64{1 / float64(len(shares))}, len(shares))
+	}
+	return shares
+}
+
+// markUnused makes every input optional but those that the model uses.
+func (m *Model) markUnused(features []dataset.Feature) {
 	m.schema = new(*m.schema)
 	m.schema.Inputs = slices.Clone(m.schema.Inputs)
 	for i := range m.schema.Inputs {
 		m.schema.Inputs[i].Optional = true
 	}
-	var names note.Columns
-	for _, j := range m.columns {
-		m.schema.Inputs[features[j].Input].Optional = false
-		names = append(names, features[j].Name)
+	for _, l := range m.lines() {
+		for _, j := range l.columns {
+			m.schema.Inputs[features[j].Input].Optional = false
+		}
 	}
-	count := phrase.Count(len(names), "column")
-	m.notes = append(m.notes, note.New(note.Reduced, "Selected %s by Wilks' lambda: %s.", count, names))
 }
 
 // addLazyParts gives a model what prediction does not need. Each part estimates the
 // classes anew when it is first used, so that the model keeps no covariances. That
 // cannot fail, since it has succeeded once.
 func (t *training) addLazyParts(m *Model, p *pipeline, axes *reduce.Projection, fromRows bool) {
-	key := t.keyOf(p)
+	key, l := t.keyOf(p), m.line
 	m.view = sync.OnceValue(func() *view {
 		pooled := key
 		pooled.rule.Pooled = true
 		e, _ := t.fitter().estimate(pooled)
-		return newView(e.problem, axes)
+		return newView(e.problem, axes, l)
 	})
-	m.conditional = sync.OnceValues(func() (*conditional, error) {
-		if _, gaussian := m.classifier.(classify.Gaussian); !gaussian || fromRows || m.wide {
-			return nil, nil
+	m.far = sync.OnceValues(func() (*line, error) {
+		if _, gaussian := l.classifier.(classify.Gaussian); !gaussian || fromRows || l.wide {
+			return l, nil
 		}
 		e, _ := t.fitter().estimate(key)
-		return newConditional(e.Estimate, axes, p)
+		return l.givenFlags(e.Estimate, axes, p)
 	})
-}
-
-// maxRowBytes bounds the rows that a classifier can ask for.
-const maxRowBytes = 1e9
-
-// reducedRows reads the training rows into the space of m's classifier. Their weights
-// are scaled to add up to the classes' sizes.
-func (t *training) reducedRows(ctx context.Context, m *Model) (*classify.Rows, error) {
-	if t.rows == nil {
-		return nil, errors.New("it needs the training rows, and moments do not hold them; fit it to the table itself")
-	}
-	count, size, weight := int64(0), 1.0, 1.0
-	if t.known == nil {
-		count, size, weight = t.moments.Rows(), 0, t.moments.TotalWeight()
-		for _, s := range m.sizes {
-			size += s
-		}
-	}
-	if need := 8 * float64(count) * float64(m.Dim()); need > maxRowBytes {
-		return nil, fmt.Errorf("%w: the training rows need %s of memory, and the limit is %s; "+
-			"use a reducer or fewer rows",
-			stats.ErrTooLarge, phrase.Bytes(need), phrase.Bytes(maxRowBytes))
-	}
-	rows := new(classify.Rows)
-	values := make([]float64, 0, int(count)*m.Dim())
-	err := t.rows(ctx, func(b *dataset.Batch) error {
-		reduced := m.project(b.Values, m.projection)
-		for i, class := range b.Class {
-			if k, present := slices.BinarySearch(t.classes, int(class)); present {
-				values = append(values, reduced.Row(i)...)
-				rows.Class = append(rows.Class, int32(k))
-				rows.Weight = append(rows.Weight, b.WeightOf(i)/weight*size)
-			}
-		}
-		return nil
-	})
-	rows.Values = matrix.FromSlice(len(rows.Class), m.Dim(), values)
-	return rows, err
 }

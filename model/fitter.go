@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
@@ -15,36 +14,15 @@ import (
 	"github.com/discern/discern/stats"
 )
 
-// A Fitter fits models to one summary, by a line of stages: it codes the categories,
-// estimates the classes, reduces them, and trains a classifier. It keeps each stage's
-// result by its settings, so models pay once for what they share. It is safe for
+// A Fitter fits models to one summary, by a line of stages: it prepares the rows, codes the
+// categories, estimates the classes, reduces them, and trains a classifier. It keeps each
+// stage's result by its settings, so models pay once for what they share. It is safe for
 // concurrent use.
 type Fitter struct {
 	*training
+	others     memo.Map[*training, *Fitter] // for the same rows in normal scores, or reweighted
 	estimates  memo.Map[estimateKey, *estimate]
 	reductions memo.Map[reductionKey, *reduction]
-}
-
-// training is what all the fits to one summary start from.
-type training struct {
-	schema   *dataset.Schema // without empty classes
-	features []dataset.Feature
-	classes  []int // the place of each of schema's classes among those of the rows
-
-	moments *stats.Moments // nil for known Gaussians
-	known   *stats.Classes
-	rows    scan // nil if the rows are out of reach
-
-	coding     func() *coding
-	estimators memo.Map[estimatorKey, *stats.Estimator]
-}
-
-// A scan replays training rows. It leaves a row out by giving it a negative class.
-type scan func(ctx context.Context, visit func(*dataset.Batch) error) error
-
-type estimatorKey struct {
-	unbiased bool
-	selected int
 }
 
 type estimateKey struct {
@@ -70,60 +48,42 @@ type reductionKey struct {
 // A reduction is the space that a classifier works in.
 type reduction struct {
 	*estimate
-	axes       *reduce.Projection // the reducer's; nil without one
-	projection *matrix.Dense      // from the estimate's columns; nil if those are the space
-	classes    *stats.Classes     // in the space
-	rows       memo.Value[*classify.Rows]
-}
-
-// newFitter returns a fitter for a settled summary, whose moments will not change.
-// Classes with no rows are left out of its models.
-func newFitter(s *Summary) *Fitter {
-	t := &training{schema: new(*s.schema), features: s.schema.Features(), known: s.known, rows: s.rows}
-	t.schema.Classes, t.classes = nil, []int{}
-	for k, name := range s.schema.Classes {
-		if s.known != nil || k < s.moments.Len() && s.moments.Count(k) > 0 {
-			t.schema.Classes = append(t.schema.Classes, name)
-			t.classes = append(t.classes, k)
-		}
-	}
-	if s.known == nil {
-		t.moments = s.moments.Select(t.classes, nil)
-	}
-	t.coding = sync.OnceValue(func() *coding { return newCoding(t.schema, t.features, t.moments) })
-	return t.fitter()
+	axes       *reduce.Projection            // the reducer's; nil without one
+	projection *matrix.Dense                 // from the estimate's columns; nil if those are the space
+	classes    *stats.Classes                // in the space
+	rows       memo.Map[int, *classify.Rows] // by the size of the sample; 0 for all
 }
 
 // fitter returns one that has kept nothing yet. Covariances are large, so whoever has
 // many fits to make uses one for each group that shares them, and then lets it go.
 func (t *training) fitter() *Fitter { return &Fitter{training: t} }
 
-func (t *training) estimator(key estimatorKey) (*stats.Estimator, error) {
-	return t.estimators.Get(key, func() (*stats.Estimator, error) {
-		coding := t.coding()
-		options := stats.Options{
-			Columns: coding.columns, Unbiased: key.unbiased,
-			ColumnNames: featureNames(t.features), ClassNames: t.schema.Classes,
-		}
-		for _, c := range coding.categories {
-			options.Categories = append(options.Categories, c.Indicators)
-		}
-		if key.selected > 0 {
-			all, err := t.estimator(estimatorKey{})
-			if err != nil {
-				return nil, err
-			}
-			options.Columns = slices.Sorted(slices.Values(all.SelectForward(key.selected)))
-		}
-		if t.known != nil {
-			return stats.KnownEstimator(t.known, options)
-		}
-		return stats.NewEstimator(coding.moments, options)
-	})
+// stagesFor does what comes before a spec's estimate: normal scores, the choice of amounts,
+// and robust weights. It returns the fitter of the rows so prepared, and the tuned pipeline.
+func (f *Fitter) stagesFor(ctx context.Context, spec Spec) (*Fitter, *pipeline, []dataset.Note, error) {
+	p, err := spec.pipeline()
+	if err == nil && p.Prepare == PrepareNormal {
+		f, err = f.fitterOf(f.normalised(ctx))
+	}
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	p, notes, err := f.tune(ctx, p)
+	if err == nil && p.Robust {
+		f, err = f.fitterOf(f.robust(ctx, p.gaussian(p.rule().Pooled)))
+	}
+	return f, p, notes, err
+}
+
+func (f *Fitter) fitterOf(t *training, err error) (*Fitter, error) {
+	if err != nil {
+		return nil, err
+	}
+	return f.others.Get(t, func() (*Fitter, error) { return t.fitter(), nil })
 }
 
 func (t *training) keyOf(p *pipeline) estimateKey {
-	key := estimateKey{estimatorKey{p.Unbiased, p.Select}, p.rule()}
+	key := estimateKey{estimatorKey{p.Unbiased, p.Select, p.Rank}, p.rule()}
 	if t.known != nil { // Nothing is pooled unasked, so all methods can share one estimate.
 		key.rule.Pooled = false
 	}
@@ -204,8 +164,8 @@ func (r *reduction) narrow(fisherSuffices bool) error {
 
 // Estimate returns the classes as the spec's methods get them, and the problem of
 // reducing them.
-func (f *Fitter) Estimate(spec Spec) (*stats.Estimate, *reduce.Problem, error) {
-	p, err := spec.pipeline()
+func (f *Fitter) Estimate(ctx context.Context, spec Spec) (*stats.Estimate, *reduce.Problem, error) {
+	f, p, notes, err := f.stagesFor(ctx, spec)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -213,12 +173,14 @@ func (f *Fitter) Estimate(spec Spec) (*stats.Estimate, *reduce.Problem, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return e.Estimate, e.problem, nil
+	out := *e.Estimate
+	out.Notes = slices.Concat(e.Notes, notes)
+	return &out, e.problem, nil
 }
 
 // Reduced returns the classes in the space where the spec's classifier works.
 func (f *Fitter) Reduced(ctx context.Context, spec Spec) (*stats.Classes, error) {
-	p, err := spec.pipeline()
+	f, p, _, err := f.stagesFor(ctx, spec)
 	if err != nil {
 		return nil, err
 	}

@@ -28,16 +28,20 @@ type Plan = crossval.Plan
 // Folds are a table that has been read for cross-validation. Package experiment ranks
 // models by them; use them directly for each held-out row's scores.
 type Folds struct {
-	whole *Summary
-	plan  Plan // that they were read for
+	// TrialRows, if it is not 0, is the most rows that a classifier gets when it asks for a sample.
+	TrialRows int
 
-	data   reader         // what is split into folds: the table, or its cases
+	whole  *Summary // nil for the folds inside a fit
+	fitter *Fitter
+	table  layout
+	plan   Plan // that they were read for
+
+	rows   scan           // what is split into folds: the filled rows, their cases, or a sample
 	total  *stats.Moments // of that
 	units  int            // rows, or groups
 	rounds []int          // see crossval.Splitter
 
 	first []*stats.Moments // the first repeat's folds, if that reading gathered them
-	scans sync.Mutex       // one pass at a time
 }
 
 var errOverBudget = errors.New("the folds' moments do not fit the budget")
@@ -52,62 +56,91 @@ func NewFolds(ctx context.Context, rows dataset.Rows, plan Plan) (*Folds, error)
 	if err != nil {
 		return nil, err
 	}
-	plan = plan.Resolved()
+	f := &Folds{plan: plan.Resolved()}
 	if data.Grouped() && plan.Split == crossval.Blocks {
 		return nil, note.Errorf("Options.Group and Plan.Split blocks each decide the folds; give only one")
 	}
-	f := &Folds{whole: new(Summary), plan: plan, data: data}
-	if data.Counted() && !data.Grouped() {
-		if err := f.cutIntoCases(ctx, data); err != nil {
-			return nil, err
-		}
-	}
-	err = errOverBudget
-	if plan.Split == crossval.Shuffled && plan.Folds != crossval.LeaveOneOut && plan.Folds <= maxWindow {
-		err = f.read(ctx, data, plan.Folds)
-	}
-	if errors.Is(err, errOverBudget) {
-		err = f.read(ctx, data, 1)
-	}
+	cut := data.Counted() && !data.Grouped()
+	err = f.read(cut, data.CheckReplay, func(start func() *gathering) (parts []*stats.Moments, err error) {
+		f.whole, parts, err = summarize(ctx, data, start)
+		return parts, cmp.Or(err, data.CheckReplay())
+	})
 	if err != nil {
 		return nil, err
 	}
-	if data.Grouped() && f.units < 2 {
-		return nil, errors.New("all rows are in one group, so none can be held out")
+	f.fitter, err = f.whole.Fitter(ctx)
+	if err != nil {
+		return nil, err
 	}
-	f.whole.moments = cmp.Or(f.whole.moments, f.total)
-	f.whole.rows = f.scanOf(data)
-	return f, checkLeaveOneOut(plan, float64(f.units))
+	f.table, f.rows, f.total = f.fitter.table, f.fitter.rows.oneAtATime(), f.fitter.byClass
+	if cut {
+		return f, f.readRows(ctx, true)
+	}
+	return f, f.checkUnits(data.Grouped())
 }
 
-// read gathers the moments of the plan's folds or, for one part, of the whole.
-func (f *Folds) read(ctx context.Context, source *dataset.Source, parts int) error {
+// read counts the units and, if the plan allows and not whole, gathers each fold's moments.
+// A pass returns those of the gathering that it starts. After each batch, check may end it.
+func (f *Folds) read(whole bool, check func() error, pass func(start func() *gathering) ([]*stats.Moments, error)) error {
+	parts := f.plan.Folds
+	if whole || f.plan.Split != crossval.Shuffled || parts == crossval.LeaveOneOut || parts > maxWindow {
+		parts = 1
+	}
 	var splitter *crossval.Splitter
-	report, moments, err := gather(ctx, f.data, parts, func() partition {
+	moments, err := pass(func() *gathering {
 		splitter = &crossval.Splitter{Plan: f.plan, Rounds: f.rounds}
 		if parts == 1 {
 			splitter.Plan.Folds = crossval.LeaveOneOut // It only counts the units.
 		}
 		split, rows := byFold(splitter, 0, parts-1), int64(0)
-		return func(b *dataset.Batch, part []int32) error {
+		return newGathering(parts, func(b *dataset.Batch, part []int32) error {
 			split(b, part)
 			rows += int64(len(part))
 			if parts > 1 && window(rows, splitter.Classes(), b.Values.Cols()) < parts {
 				return errOverBudget
 			}
-			return source.CheckReplay()
-		}
+			return check()
+		})
 	})
-	if err != nil {
-		return err
+	if errors.Is(err, errOverBudget) {
+		return f.read(true, check, pass)
 	}
-	f.whole.report, f.whole.schema = report, report.Schema
-	f.units, f.total = splitter.Units(), moments[0]
+	f.units, f.first = splitter.Units(), nil
 	if parts > 1 {
-		f.first = compacted(moments)
-		f.total, err = merged(f.first...)
+		f.first = moments
 	}
 	return err
+}
+
+// readRows reads the folds' own rows. If those have counts, it first cuts them into cases,
+// for which it needs their total.
+func (f *Folds) readRows(ctx context.Context, counted bool) error {
+	if counted {
+		if err := checkLeaveOneOut(f.plan, f.total.TotalCases()); err != nil {
+			return err
+		}
+		size, folds := math.Ceil(f.total.TotalCases()/mostPieces), float64(f.plan.Folds)
+		f.rows = f.rows.inPieces(size, folds)
+		for k := range f.total.Len() {
+			f.rounds = append(f.rounds, max(1, int(math.Ceil(f.total.Cases(k)/size/folds))))
+		}
+	}
+	return f.read(false, ctx.Err, func(start func() *gathering) ([]*stats.Moments, error) {
+		all, err := start().gather(ctx, f.rows, f.total.Columns(), f.total.Len())
+		if err != nil {
+			return nil, err
+		}
+		parts := compacted(momentsOf(all))
+		f.total, err = merged(parts...)
+		return parts, err
+	})
+}
+
+func (f *Folds) checkUnits(grouped bool) error {
+	if grouped && f.units < 2 {
+		return errors.New("all rows are in one group, so none can be held out")
+	}
+	return checkLeaveOneOut(f.plan, float64(f.units))
 }
 
 func checkLeaveOneOut(plan Plan, units float64) error {
@@ -118,27 +151,48 @@ func checkLeaveOneOut(plan Plan, units float64) error {
 	return nil
 }
 
-// cutIntoCases reads a table with counts once, to learn how finely to cut its rows.
-func (f *Folds) cutIntoCases(ctx context.Context, data *dataset.Source) (err error) {
-	f.whole, err = Summarize(ctx, data)
-	if err != nil {
-		return err
+// foldsOf returns the folds of a sample of the training's rows.
+func (t *training) foldsOf(ctx context.Context, sample *dataset.Batch, plan Plan) (_ *Folds, err error) {
+	f := &Folds{TrialRows: TrialRows, table: t.table, plan: plan.Resolved(), rows: scanOf(sample), total: t.byClass}
+	counted := sample.Count != nil && sample.Group == nil
+	if counted {
+		f.total, err = f.rows.moments(ctx, t.byClass.Len())
 	}
-	moments := f.whole.moments
-	size, folds := math.Ceil(moments.TotalCases()/mostPieces), float64(f.plan.Folds)
-	f.data = cases{data, size, folds}
-	for k := range moments.Len() {
-		f.rounds = append(f.rounds, max(1, int(math.Ceil(moments.Cases(k)/size/folds))))
+	if err == nil {
+		err = f.readRows(ctx, counted)
 	}
-	return checkLeaveOneOut(f.plan, moments.TotalCases())
+	return f, cmp.Or(err, f.checkUnits(sample.Group != nil))
 }
+
+// Sample returns the folds of all the table's rows or, if there are more, of so many from all
+// its classes. They are held in memory. The Summary and the Fitter stay the whole table's.
+func (f *Folds) Sample(ctx context.Context, most int, plan Plan) (*Folds, error) {
+	sample, err := f.fitter.sample(ctx, most, plan.Seed)
+	if err != nil {
+		return nil, err
+	}
+	out, err := f.fitter.foldsOf(ctx, sample, plan)
+	if err != nil {
+		return nil, err
+	}
+	out.whole, out.fitter, out.TrialRows = f.whole, f.fitter, f.TrialRows
+	return out, nil
+}
+
+// Fitter returns the whole table's.
+func (f *Folds) Fitter() *Fitter { return f.fitter }
+
+// Moments returns those of the rows that are split into folds. Do not change them.
+func (f *Folds) Moments() *stats.Moments { return f.total }
 
 // Summary returns the summary of the whole table.
 func (f *Folds) Summary() *Summary { return f.whole }
 
-// Scan replays the whole table's rows.
-func (f *Folds) Scan(ctx context.Context, visit func(*dataset.Batch) error) error {
-	return f.whole.rows(ctx, visit)
+// Rows returns a copy of all the table's rows as they were read or, if there are more, of so
+// many from all its classes.
+func (f *Folds) Rows(ctx context.Context, most int, seed uint64) (*dataset.Batch, error) {
+	moments := f.whole.moments
+	return f.whole.rows.sample(ctx, moments.Select(nil, upTo(moments.features())), most, seed)
 }
 
 // Units returns how many things are given folds: rows, cases or groups.
@@ -204,12 +258,13 @@ func (f *Folds) splitter(plan Plan, repeat int) *crossval.Splitter {
 	return s
 }
 
-func (f *Folds) scanOf(data reader) scan {
+// oneAtATime keeps folds that are fitted side by side from each reading the table at once.
+func (s scan) oneAtATime() scan {
+	var mu sync.Mutex
 	return func(ctx context.Context, visit func(*dataset.Batch) error) error {
-		f.scans.Lock()
-		defer f.scans.Unlock()
-		_, err := data.Read(ctx, dataset.Pass{Visit: visit})
-		return err
+		mu.Lock()
+		defer mu.Unlock()
+		return s(ctx, visit)
 	}
 }
 
@@ -220,7 +275,7 @@ func (f *Folds) placed(plan Plan, repeat int) placedScan {
 	return func(ctx context.Context, visit func(*dataset.Batch, []crossval.Place) error) error {
 		var places []crossval.Place
 		splitter := f.splitter(plan, repeat)
-		return f.scanOf(f.data)(ctx, func(b *dataset.Batch) error {
+		return f.rows(ctx, func(b *dataset.Batch) error {
 			places = splitter.Split(places, b.Class, b.Group)
 			return visit(b, places)
 		})
@@ -256,12 +311,12 @@ func (f *Folds) eachFold(ctx context.Context, plan Plan, repeat int, visit foldV
 	folds, size := f.Count(plan), window(f.total.Rows(), f.total.Len(), f.total.Columns())
 	for lo := 0; lo < folds; lo += size {
 		hi := min(lo+size, folds)
-		_, parts, err := gather(ctx, f.data, hi-lo+1, func() partition {
-			return byFold(f.splitter(plan, repeat), lo, hi)
-		})
+		g := newGathering(hi-lo+1, byFold(f.splitter(plan, repeat), lo, hi))
+		all, err := g.gather(ctx, f.rows, f.total.Columns(), f.total.Len())
 		if err != nil {
 			return err
 		}
+		parts := momentsOf(all)
 		if err := leaveEachOut(compacted(parts)[hi-lo], parts[:hi-lo], lo, visit); err != nil {
 			return err
 		}

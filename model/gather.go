@@ -8,80 +8,40 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/model/internal/wild"
 	"github.com/discern/discern/stats"
 )
-
-// A reader makes passes over a table, as [dataset.Source.Read] does.
-type reader interface {
-	Read(context.Context, dataset.Pass) (*dataset.Report, error)
-	Streamed() bool
-}
 
 // A partition writes the part that each row of a batch belongs to.
 type partition func(b *dataset.Batch, part []int32) error
 
-// gather reads a table and returns the moments of each part, in the order of the
-// report's schema. newPartition is called whenever the reading starts, or starts
-// again; it may be nil if there is one part.
-func gather(
-	ctx context.Context, data reader, parts int, newPartition func() partition,
-) (*dataset.Report, []*stats.Moments, error) {
-	g := &gathering{parts: parts, newPartition: newPartition, cautious: !data.Streamed()}
-	report, err := g.read(ctx, data)
-	if errors.Is(err, errLarge) {
-		g.cautious = false
-		err = checkSize(ctx, data)
-		if err == nil {
-			report, err = g.read(ctx, data)
-		}
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	moments := make([]*stats.Moments, parts)
-	for part := range moments {
-		order := dataset.Order{Features: report.Order.Features}
-		for _, k := range report.Order.Classes {
-			order.Classes = append(order.Classes, max(-1, k*parts+part))
-		}
-		moments[part] = inOrder(g.moments, order)
-	}
-	return report, moments, nil
-}
-
-// inOrder returns the classes and features that an order lists, even if those are none.
-func inOrder(moments *stats.Moments, o dataset.Order) *stats.Moments {
-	return moments.Select(append([]int{}, o.Classes...), append([]int{}, o.Features...))
-}
-
-// A gathering is the state of gather.
+// A gathering sums up rows into the moments of some parts.
 type gathering struct {
-	parts        int
-	newPartition func() partition
-	cautious     bool // whether to stop with errLarge past largeBytes
+	parts     int
+	partition partition // nil if there is one part
 
-	moments   *stats.Moments // with a class for each pair of a class and a part
-	partition partition
-	pairs     []int32 // of the batch's rows
-	finite    bool    // whether all of the batch's values were seen to be
+	moments *stats.Moments // with a class for each pair of a class and a part
+	coder   gapCoder
+	pairs   []int32   // of the batch's rows
+	room    []float64 // for its coded values
+	finite  bool      // whether all of them were seen to be
 }
 
-func (g *gathering) read(ctx context.Context, data reader) (*dataset.Report, error) {
-	g.restart()
-	return data.Read(ctx, dataset.Pass{Visit: g.add, Restart: g.restart, Finite: func() bool { return g.finite }})
+func newGathering(parts int, partition partition) *gathering {
+	return &gathering{parts: parts, partition: partition, moments: new(stats.Moments)}
 }
 
-func (g *gathering) restart() {
-	g.moments = new(stats.Moments)
-	if g.newPartition != nil {
-		g.partition = g.newPartition()
+func (g *gathering) add(b *dataset.Batch) error {
+	refills := g.coder.observe(b)
+	if !g.coder.hasGaps {
+		return g.addFinite(b)
 	}
+	known := g.moments.Columns() // An indicator that is new has no rows to mend.
+	g.moments = g.moments.Refilled(slices.DeleteFunc(refills, func(r stats.Refill) bool { return r.Indicator >= known }))
+	return visitRewritten(b, g.coder.columns, g.coder.code, &g.room, g.addFinite)
 }
 
-func (g *gathering) add(b *dataset.Batch) (err error) {
-	if g.cautious && g.moments.Bytes() > largeBytes {
-		return errLarge
-	}
+func (g *gathering) addFinite(b *dataset.Batch) (err error) {
 	classes := b.Class
 	if g.partition != nil {
 		g.pairs = slices.Grow(g.pairs[:0], len(classes))[:len(classes)]
@@ -97,6 +57,62 @@ func (g *gathering) add(b *dataset.Batch) (err error) {
 	return err
 }
 
+// finish returns each part's moments, given where their features and classes were in the batches.
+func (g *gathering) finish(order dataset.Order) []gapped {
+	all, parts := g.coder.finish(g.moments), make([]gapped, g.parts)
+	for part := range parts {
+		own := dataset.Order{Features: order.Features}
+		for _, k := range order.Classes {
+			own.Classes = append(own.Classes, max(-1, k*g.parts+part))
+		}
+		parts[part] = all.inOrder(own)
+	}
+	return parts
+}
+
+// gather replays rows that are like the given moments', and returns the moments of each part.
+func (g *gathering) gather(ctx context.Context, rows scan, features, classes int) ([]gapped, error) {
+	if err := rows(ctx, g.add); err != nil {
+		return nil, err
+	}
+	return g.finish(dataset.Order{Features: upTo(features), Classes: upTo(classes)}), nil
+}
+
+// A firstPass learns a table's schema while it gathers.
+type firstPass struct {
+	*gathering
+	sample wild.Sample
+	report *dataset.Report
+}
+
+// readFirst makes the first pass. It calls start whenever the reading starts, or starts again.
+func readFirst(ctx context.Context, data *dataset.Source, start func() *gathering) (*firstPass, error) {
+	p, cautious := new(firstPass), !data.Streamed()
+	pass := dataset.Pass{
+		Restart: func() { *p = firstPass{gathering: start()} },
+		Finite:  func() bool { return p.finite },
+		Visit: func(b *dataset.Batch) error {
+			if cautious && p.moments.Bytes() > largeBytes {
+				return errLarge
+			}
+			p.sample.Add(b)
+			return p.add(b)
+		},
+	}
+	pass.Restart()
+	report, err := data.Read(ctx, pass)
+	if errors.Is(err, errLarge) {
+		if err := checkSize(ctx, data); err != nil {
+			return nil, err
+		}
+		cautious = false
+		pass.Restart()
+		report, err = data.Read(ctx, pass)
+	}
+	p.report = report
+	return p, err
+}
+
 // largeBytes is the size of moments past which the table is measured before any
 // more memory is taken.
 const largeBytes = 120e6
@@ -105,7 +121,7 @@ var errLarge = errors.New("the moments are large")
 
 // checkSize counts the table's rows, keeping none, and refuses a table that is
 // too large. Once that is certain it counts on only so far, to answer quickly.
-func checkSize(ctx context.Context, data reader) error {
+func checkSize(ctx context.Context, data *dataset.Source) error {
 	const mostValues = 1e9
 	var counts []int64
 	var tooLarge error

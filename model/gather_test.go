@@ -26,7 +26,7 @@ func TestTooLargeIsRefusedWithItsSize(t *testing.T) {
 	}
 	data, err := dataset.Open(path, dataset.Options{})
 	if err == nil {
-		_, _, err = gather(t.Context(), data, 1, nil)
+		_, err = Summarize(t.Context(), data)
 	}
 	if !errors.Is(err, stats.ErrTooLarge) || !strings.Contains(err.Error(), "6000 rows of 100000 columns need 4.8 GB") {
 		t.Errorf("error %v; want the whole table's size", err)

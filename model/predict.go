@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/discern/discern/internal/crossval"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
@@ -14,7 +15,7 @@ import (
 
 // What stands for the class of a row that gets none.
 const (
-	Missing  = -1 // a value that the model uses is NaN or infinite
+	Missing  = -1 // a value that the model uses is infinite, or is NaN and the model does not fill it in
 	Rejected = -2 // the row is far from every class; see Model.WithRejection
 )
 
@@ -58,15 +59,25 @@ func (m *Model) predictRow(out Results, row []float64) error {
 		return err
 	}
 	if out.Class[0] == Missing {
-		completed := slices.Clone(row)
-		for _, c := range m.categories {
-			c.Complete(completed)
-		}
-		column := m.columns[slices.IndexFunc(m.columns, func(j int) bool { return m.unusable(completed[j]) })]
-		return fmt.Errorf("%w in column %s", ErrMissing,
-			phrase.Quote(m.schema.Inputs[m.schema.Features()[column].Input].Name))
+		name := m.schema.Inputs[m.schema.Features()[m.unusable(row)].Input].Name
+		return fmt.Errorf("%w in column %s", ErrMissing, phrase.Quote(name))
 	}
 	return nil
+}
+
+// unusable returns a feature that leaves a row without an answer.
+func (m *Model) unusable(row []float64) int {
+	b := m.load(matrix.FromSlice(1, len(row), row), 0)
+	defer b.release()
+	for _, l := range m.lines() {
+		m.scaleBlock(b, l)
+		for _, j := range l.columns {
+			if !b.rows.View(0, j, 1, 1).Finite() {
+				return j
+			}
+		}
+	}
+	return slices.IndexFunc(row, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
 }
 
 // Results is where PredictRows writes, with an entry or a row for each row.
@@ -100,6 +111,14 @@ func (m *Model) PredictRows(ctx context.Context, out Results, rows *matrix.Dense
 	})
 }
 
+// Reduce returns the rows in the space where the Classifier works. A row with no answer gives NaN.
+func (m *Model) Reduce(rows *matrix.Dense) (*matrix.Dense, error) {
+	if err := m.checkWidth(rows.Cols()); err != nil {
+		return nil, err
+	}
+	return m.project(rows, m.line, m.projection), nil
+}
+
 // PredictReduced writes the class of each row that is already in the space where the
 // Classifier works, by the model's priors and costs. It rejects none.
 func (m *Model) PredictReduced(classes []int, rows *matrix.Dense) {
@@ -116,7 +135,7 @@ func (m *Model) predictBlock(out Results, run *matrix.Dense, start int) (err err
 	defer catch(&err, "predicting", m.spec)
 	b := m.load(run, start)
 	defer b.release()
-	classes := out.Class[start:][:b.scaled.Rows()]
+	classes := out.Class[start:][:b.rows.Rows()]
 	if err := m.score(b, classes); err != nil {
 		return err
 	}
@@ -149,32 +168,58 @@ func rowOf(m *matrix.Dense, i int) []float64 {
 // score fills the block's scores, finds each row's most probable class and, if rows
 // can be rejected, marks the far ones.
 func (m *Model) score(b *block, best []int) error {
-	b.scores = matrix.FromStrided(b.loans[2].Matrix(b.scaled.Rows(), len(m.shares)))
+	b.scores = matrix.FromStrided(b.loans[2].Matrix(b.rows.Rows(), len(m.shares)))
 	if m.cutoff > 0 {
 		m.markFar(b)
 	}
-	m.classifier.Score(&b.scores, b.reduce(m.projection))
-	if finite := matrix.RowLargest(best, &b.scores, m.logPriors); !finite {
-		// Squares overflow for a row that is absurdly far out. Out there only its
-		// direction matters, so draw it in.
-		for i := range b.scaled.Rows() {
-			row := b.scaled.View(i, 0, 1, b.scaled.Cols())
-			if size := max(slices.Max(row.Row(0)), -slices.Min(row.Row(0))); size > 1e100 {
-				row.Scale(1e100 / size)
-			}
+	if m.members == nil {
+		return m.scoreLine(b, m.line, best, m.logPriors)
+	}
+	b.mixed = matrix.FromStrided(b.loans[4].Matrix(b.rows.Rows(), len(m.shares)))
+	b.mixed.Zero()
+	for _, member := range m.members {
+		if err := m.scoreLine(b, member.line, best, member.logPriors); err != nil {
+			return err
 		}
-		m.classifier.Score(&b.scores, b.reduce(m.projection))
-		for i := range b.scores.Rows() {
-			if top := slices.Max(b.scores.Row(i)); math.IsNaN(top) || math.IsInf(top, 0) {
-				return fmt.Errorf("the classifier %s gave the score %v", m.spec.Classifier, top)
-			}
+		for i := range best {
+			crossval.Temper(b.scores.Row(i), member.temperature, member.logPriors, m.floor)
 		}
-		matrix.RowLargest(best, &b.scores, m.logPriors)
-		for i, k := range best {
-			if math.IsInf(b.scores.At(i, k)+m.logPriors[k], -1) {
-				return fmt.Errorf("the classifier %s gave the score -Inf to every class that has a prior",
-					m.spec.Classifier)
-			}
+		b.mixed.AddScaled(member.weight, &b.scores)
+	}
+	for i := range best { // Scores leave out the priors.
+		for k, logPrior := range m.calibratedFor {
+			b.scores.Row(i)[k] = math.Log(b.mixed.At(i, k)) - logPrior
+		}
+	}
+	matrix.RowLargest(best, &b.scores, m.logPriors)
+	return nil
+}
+
+// scoreLine writes a line's scores, and each row's most probable class by those and some priors.
+func (m *Model) scoreLine(b *block, l *line, best []int, logPriors []float64) error {
+	m.scaleBlock(b, l)
+	l.classifier.Score(&b.scores, b.reduce(l.projection))
+	if finite := matrix.RowLargest(best, &b.scores, logPriors); finite {
+		return nil
+	}
+	// Squares overflow for a row that is absurdly far out. Out there only its
+	// direction matters, so draw it in.
+	for i := range b.scaled.Rows() {
+		row := b.scaled.View(i, 0, 1, b.scaled.Cols())
+		if size := max(slices.Max(row.Row(0)), -slices.Min(row.Row(0))); size > 1e100 {
+			row.Scale(1e100 / size)
+		}
+	}
+	l.classifier.Score(&b.scores, b.reduce(l.projection))
+	for i := range b.scores.Rows() {
+		if top := slices.Max(b.scores.Row(i)); math.IsNaN(top) || math.IsInf(top, 0) {
+			return fmt.Errorf("the classifier %s gave the score %v", l.spec.Classifier, top)
+		}
+	}
+	matrix.RowLargest(best, &b.scores, logPriors)
+	for i, k := range best {
+		if math.IsInf(b.scores.At(i, k)+logPriors[k], -1) {
+			return fmt.Errorf("the classifier %s gave the score -Inf to every class that has a prior", l.spec.Classifier)
 		}
 	}
 	return nil

@@ -10,9 +10,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
+	"github.com/discern/discern/stats"
 )
 
 // toleranceFor widens a tolerance for the Chernoff reducer, whose search stops
@@ -158,12 +160,16 @@ func TestMergedShardsEqualOnePass(t *testing.T) {
 		cut := 2 + random.IntN(len(order)-2)
 		merged := must(mergedShards(t, s.subset(order[:1]).csv(), "", s.subset(order[1:cut]).csv(), s.subset(order[cut:]).csv()))
 		for _, spec := range everySpec() {
+			spec.Shrink, spec.Pool = stats.Fixed(0.1), stats.Fixed(0.2) // Held-out rows would choose for one pass.
 			m, err := merged.Fit(t.Context(), spec)
-			if spec.Classifier == "knn" {
+			if must(classify.Lookup(spec.Classifier)).HoldsRows {
 				wantError(t, err, "needs the training rows")
 				continue
 			}
 			wantSame(t, spec, s.posteriors(t, must(m, err)), s.posteriors(t, s.fit(t, spec)), toleranceFor(spec, max(1e-9, 1e-12*min(condition, 1e9))))
+			spec.Shrink, spec.Pool = stats.Amount{}, stats.Amount{}
+			got, want := must(merged.Fit(t.Context(), spec)), must(must(mergedShards(t, s.csv())).Fit(t.Context(), spec))
+			wantSame(t, spec, s.posteriors(t, got), s.posteriors(t, want), toleranceFor(spec, max(1e-9, 1e-12*min(condition, 1e9))))
 		}
 	})
 }
@@ -223,8 +229,8 @@ func TestManyRowsGetTheAnswersOfSingleOnes(t *testing.T) {
 func TestWideLinearModelKeepsNoBasis(t *testing.T) {
 	s := clouds(rand.New(rand.NewPCG(9, 9)), 30, 2000, 3)
 	m := s.fit(t, model.Spec{})
-	if size := len(saved(m)); m.Dim() != 2 || size > 20*11*2000 {
-		t.Errorf("the model works in %d dimensions and takes %d bytes; want 2, and about 14 rows of 2000 numbers", m.Dim(), size)
+	if size := len(saved(m)); m.Dim() != 2 || size > 20*(11+10)*2000 { // The filling takes ten.
+		t.Errorf("the model works in %d dimensions and takes %d bytes; want 2, and about 20 rows of 2000 numbers", m.Dim(), size)
 	}
 	_, err := m.WithRejection(0.01)
 	wantError(t, err, "more columns")

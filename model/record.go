@@ -32,7 +32,7 @@ func (m *Model) Classify[V any](record []V) (Prediction, error) {
 	if err := m.predictRow(out, row); err != nil {
 		return Prediction{}, err
 	}
-	if !m.fillMissing && !slices.ContainsFunc(record, isFilled) {
+	if !slices.ContainsFunc(record, isFilled) {
 		return Prediction{}, fmt.Errorf("%w in every column", ErrMissing)
 	}
 	p := Prediction{Posteriors: map[string]float64{}, Unknown: m.addRare(unknown, row)}

@@ -1,11 +1,13 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
 
@@ -15,32 +17,64 @@ import (
 type Summary struct {
 	report  *dataset.Report // nil if there was no table
 	schema  *dataset.Schema
-	moments *stats.Moments
+	moments gapped
 	known   *stats.Classes // in place of the moments
 	rows    scan           // nil if the rows are out of reach
+	noRows  error          // why they are, if they came through a pipe
+	wild    []dataset.Note // they name lines, so Save leaves them out
 
 	holdsNoRows bool     // whether all that would give a row away is gone
 	withRows    bool     // whether Save is to write it whole
 	withheld    []string // the columns in which something was withheld
 }
 
-// Summarize reads a table once. For one shard of a larger table, open it with
-// [dataset.Options.Shard].
+// Summarize reads a table once, and again only if it seems to hold wild values. For one
+// shard of a larger table, open it with [dataset.Options.Shard].
 func Summarize(ctx context.Context, rows dataset.Rows) (*Summary, error) {
 	data, err := dataset.From(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
-	report, moments, err := gather(ctx, data, 1, nil)
+	s, _, err := summarize(ctx, data, func() *gathering { return newGathering(1, nil) })
+	return s, err
+}
+
+// summarize also returns the moments of the gathering's parts, unless there are gaps.
+func summarize(ctx context.Context, data *dataset.Source, start func() *gathering) (*Summary, []*stats.Moments, error) {
+	pass, err := readFirst(ctx, data, start)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return &Summary{report: report, schema: report.Schema, moments: moments[0], rows: data.Scan}, nil
+	s := &Summary{report: pass.report, schema: pass.report.Schema, noRows: data.CheckReplay()}
+	if s.noRows == nil {
+		s.rows = data.Scan
+	}
+	all := pass.finish(pass.report.Order)
+	s.moments = all[0]
+	parts := momentsOf(all)
+	if len(parts) > 1 {
+		s.moments.Moments, err = merged(compacted(parts)...)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	err = s.dropWild(ctx, pass)
+	if s.moments.gaps != nil {
+		parts = nil
+	}
+	return s, parts, err
+}
+
+func momentsOf(all []gapped) (parts []*stats.Moments) {
+	for _, part := range all {
+		parts = append(parts, part.Moments)
+	}
+	return parts
 }
 
 // Add takes in more rows with the same columns: any number, of any classes, and with any
 // new categories. The summary then equals one of all the rows, though it no longer
-// serves a classifier that needs the rows themselves. After an error it is unchanged.
+// serves a method that needs the rows themselves. After an error it is unchanged.
 // Add must not run beside another use of the summary; models from before stay as they are.
 func (s *Summary) Add(ctx context.Context, rows dataset.Rows) error {
 	if s.known != nil {
@@ -80,25 +114,31 @@ func Merge(parts ...*Summary) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	merged := &Summary{report: report, schema: report.Schema, moments: new(stats.Moments), holdsNoRows: true}
+	merged := &Summary{report: report, schema: report.Schema, holdsNoRows: true}
+	moments := make([]gapped, len(parts))
 	for i, part := range parts {
-		if err := merged.moments.Merge(inOrder(part.moments, orders[i])); err != nil {
-			return nil, err
-		}
+		moments[i] = part.moments.inOrder(orders[i])
 		merged.holdsNoRows = merged.holdsNoRows && part.holdsNoRows
 		merged.withheld = union(merged.withheld, part.withheld)
+		merged.wild = append(merged.wild, part.wild...)
+	}
+	merged.moments, err = mergeGapped(moments)
+	if err != nil {
+		return nil, err
 	}
 	return merged, nil
 }
 
-func union(a, b []string) []string {
+func union[T cmp.Ordered](a, b []T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
 var errNoTable = errors.New("the summary is empty or of known Gaussians, so it has no moments to merge or save")
 
-// Moments returns each class's moments, or nil for known Gaussians. Do not change them.
-func (s *Summary) Moments() *stats.Moments { return s.moments }
+// Moments returns each class's moments, or nil for known Gaussians. Do not change them. A
+// missing number counts as its column's mean, and each feature that has any adds a column
+// at the end, which is 1 where it is missing.
+func (s *Summary) Moments() *stats.Moments { return s.moments.Moments }
 
 // Schema returns the columns and classes. Do not change it.
 func (s *Summary) Schema() *dataset.Schema { return s.schema }
@@ -108,7 +148,7 @@ func (s *Summary) Notes() []dataset.Note {
 	if s.report == nil {
 		return nil
 	}
-	return append(s.report.Notes(), s.withheldNotes()...)
+	return slices.Concat(s.report.Notes(), s.wild, s.withheldNotes())
 }
 
 // Settle returns the summary that one pass over all the rows of some shards would
@@ -127,27 +167,39 @@ func (s *Summary) Settle() (*Summary, error) {
 		return s, err
 	}
 	out := *s
-	out.report, out.schema, out.moments = report, report.Schema, inOrder(s.moments, order)
+	out.report, out.schema, out.moments = report, report.Schema, s.moments.inOrder(order)
 	if s.rows != nil {
-		rows := s.rows
-		out.rows = func(ctx context.Context, visit func(*dataset.Batch) error) error {
-			return rows(ctx, func(b *dataset.Batch) error {
-				narrow := *b
-				narrow.Values = b.Values.Select(nil, order.Features)
-				return visit(&narrow)
-			})
-		}
+		out.rows = s.rows.rewritten(len(order.Features), true, func(dst, rows *matrix.Dense) {
+			dst.CopyFrom(rows.Select(nil, order.Features))
+		})
 	}
 	return &out, nil
 }
 
-// Fitter returns a fitter for the settled summary.
-func (s *Summary) Fitter() (*Fitter, error) {
+// Fitter returns a fitter for the settled summary. If numbers are missing, it reads the
+// rows again to fill them in.
+func (s *Summary) Fitter(ctx context.Context) (*Fitter, error) {
 	s, err := s.Settle()
 	if err != nil {
 		return nil, err
 	}
-	return newFitter(s), nil
+	rows, source := s.filled()
+	moments := s.moments.Moments
+	if s.moments.gaps != nil && rows != nil {
+		moments, err = rows.moments(ctx, moments.Len())
+		if err != nil {
+			return nil, err
+		}
+	}
+	return s.fitterOf(moments, rows, source), nil
+}
+
+// fitterOf takes the filled rows and their moments, which will not change.
+func (s *Summary) fitterOf(moments *stats.Moments, rows scan, source fillingSource) *Fitter {
+	t := newTraining(layout{s.schema, s.moments.gaps}, moments, rows)
+	t.known, t.noRows = s.known, s.noRows
+	t.whole = &whole{source, s.gapNotes()}
+	return t.fitter()
 }
 
 // Fit fits a model to the summary.
@@ -156,7 +208,11 @@ func (s *Summary) Fit(ctx context.Context, spec Spec) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := newFitter(s).Fit(ctx, spec)
+	fitter, err := s.Fitter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	m, err := fitter.Fit(ctx, spec)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/matrix"
@@ -16,6 +17,7 @@ var momentsFormat = matrixfile.Format{Name: "discern-moments", Version: 2}
 type momentsHeader struct {
 	HoldsRows bool            `json:"holds_rows"`
 	Withheld  []string        `json:"withheld,omitempty"`
+	Gaps      []int           `json:"gaps,omitempty"`
 	Table     *dataset.Report `json:"table"`
 	Classes   []classTotals   `json:"classes"`
 }
@@ -52,7 +54,7 @@ func (s *Summary) Save(w io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
-	header := momentsHeader{HoldsRows: !s.holdsNoRows, Withheld: s.withheld, Table: s.report}
+	header := momentsHeader{HoldsRows: !s.holdsNoRows, Withheld: s.withheld, Gaps: s.moments.gaps, Table: s.report}
 	matrices := map[string]*matrix.Dense{}
 	for k, class := range classes {
 		header.Classes = append(header.Classes,
@@ -79,7 +81,7 @@ func LoadSummary(r io.Reader) (*Summary, error) {
 		return nil, fmt.Errorf("the moments are damaged: %w", err)
 	}
 	return &Summary{
-		report: header.Table, schema: header.Table.Schema, moments: moments,
+		report: header.Table, schema: header.Table.Schema, moments: gapped{moments, header.Gaps},
 		holdsNoRows: !header.HoldsRows, withheld: header.Withheld,
 	}, nil
 }
@@ -100,6 +102,9 @@ func (h *momentsHeader) moments(matrices map[string]*matrix.Dense) (*stats.Momen
 	if named := len(h.Table.Schema.Classes); named != len(h.Classes) {
 		return nil, fmt.Errorf("they name %d classes, and hold %d", named, len(h.Classes))
 	}
+	if err := checkGaps(h.Table.Schema, h.Gaps); err != nil {
+		return nil, err
+	}
 	classes := make([]stats.Stored, len(h.Classes))
 	for k, totals := range h.Classes {
 		classes[k] = stats.Stored{Count: totals.Count, Cases: totals.Cases, Size: totals.Size, Weight: totals.Weight}
@@ -107,5 +112,27 @@ func (h *momentsHeader) moments(matrices map[string]*matrix.Dense) (*stats.Momen
 			*field = matrices[name]
 		}
 	}
-	return stats.FromStored(len(h.Table.Schema.Features()), classes)
+	return stats.FromStored(len(h.Table.Schema.Features())+len(h.Gaps), classes)
+}
+
+// checkGaps checks a stored list of the features that have gaps.
+func checkGaps(schema *dataset.Schema, gaps []int) error {
+	features := schema.Features()
+	isText := func(j int) bool { return schema.Inputs[features[j].Input].Categories != nil }
+	if !increasing(gaps, len(features)) || slices.ContainsFunc(gaps, isText) {
+		return errors.New("the gaps are not increasing positions of numeric inputs")
+	}
+	return nil
+}
+
+// increasing reports whether the positions rise, from 0 on and below a limit.
+func increasing(positions []int, limit int) bool {
+	last := -1
+	for _, j := range positions {
+		if j <= last {
+			return false
+		}
+		last = j
+	}
+	return last < limit
 }

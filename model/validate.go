@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 
+	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/crossval"
 	"github.com/discern/discern/internal/parallel"
@@ -19,6 +21,9 @@ import (
 // Predicted and, if asked for, the LogPosteriors of all the table's classes.
 type Scores = crossval.Scores
 
+// rowsBudget is how many times the models' budget the rows that classifiers hold may take.
+const rowsBudget = 4
+
 // A Candidate is a spec to score on held-out rows.
 type Candidate struct {
 	Spec Spec
@@ -27,8 +32,11 @@ type Candidate struct {
 	Sink       func(*Scores)
 	Posteriors bool // whether the scores need LogPosteriors
 
-	Dim int   // the most axes or, with no reducer, columns that it had in a fold
-	Err error // why it could not be scored, if it could not
+	Column *Column // its calibrated scores, after [Folds.Calibrate]
+
+	Sampled int   // the most rows that its classifier had in a fold, if that was not all
+	Dim     int   // the most axes or, with no reducer, columns that it had in a fold
+	Err     error // why it could not be scored, if it could not
 
 	tooFewAxes error // why some fold had fewer than the spec asks for
 }
@@ -41,17 +49,23 @@ func (f *Folds) Validate(ctx context.Context, plan Plan, candidates []*Candidate
 		return err
 	}
 	plan = plan.Resolved()
-	v, folds := newValidation(f.whole.schema, candidates), f.Count(plan)
-	progress := func(done int) {
-		if plan.Progress != nil {
-			plan.Progress(int64(done), int64(plan.Repeats*folds))
+	v, folds := newValidation(f.table.schema, candidates), f.Count(plan)
+	var mu sync.Mutex
+	done, total := int64(0), int64(plan.Repeats*folds*len(candidates))
+	v.progress = func() {
+		mu.Lock()
+		defer mu.Unlock()
+		done++
+		if plan.Progress != nil && done < total {
+			plan.Progress(done, total)
 		}
 	}
 	for repeat := range plan.Repeats {
 		v.repeat, v.rows = repeat, f.placed(plan, repeat)
-		err := f.eachFold(ctx, plan, repeat, func(fold int, training *stats.Moments) error {
-			progress(repeat*folds + fold)
-			return v.add(ctx, fold, training, v.rows.outside(fold))
+		err := f.eachFold(ctx, plan, repeat, func(fold int, moments *stats.Moments) error {
+			t := newTraining(f.table, moments, v.rows.outside(fold))
+			t.trialRows = f.TrialRows
+			return v.add(ctx, fold, t)
 		})
 		if err != nil {
 			return err
@@ -60,7 +74,9 @@ func (f *Folds) Validate(ctx context.Context, plan Plan, candidates []*Candidate
 			return err
 		}
 	}
-	progress(plan.Repeats * folds)
+	if plan.Progress != nil {
+		plan.Progress(total, total)
+	}
 	v.finish()
 	return nil
 }
@@ -70,14 +86,16 @@ func (f *Folds) Validate(ctx context.Context, plan Plan, candidates []*Candidate
 func (f *Folds) Test(
 	ctx context.Context, rows dataset.Rows, candidates []*Candidate,
 ) (notes []dataset.Note, err error) {
-	v := newValidation(f.whole.schema, candidates)
+	v := newValidation(f.table.schema, candidates)
 	v.rows = func(ctx context.Context, visit func(*dataset.Batch, []crossval.Place) error) (err error) {
 		notes, err = dataset.ScanLabelled(ctx, rows, f.whole.schema, func(b *dataset.Batch) error {
 			return visit(b, make([]crossval.Place, len(b.Class)))
 		})
 		return err
 	}
-	if err := v.add(ctx, 0, f.whole.moments, f.whole.rows); err != nil {
+	t := f.fitter.with(f.fitter.byClass, f.fitter.rows.oneAtATime())
+	t.whole, t.trialRows = f.fitter.whole, f.TrialRows
+	if err := v.add(ctx, 0, t); err != nil {
 		return nil, err
 	}
 	err = v.flush(ctx)
@@ -92,8 +110,9 @@ type validation struct {
 	candidates []*Candidate
 	groups     [][]*Candidate // of those that share decompositions
 
-	repeat int
-	rows   placedScan // the rows to score
+	progress func() // is told of each fit
+	repeat   int
+	rows     placedScan // the rows to score
 
 	queue []*groupFit
 	bytes float64 // that the queue's models will take
@@ -117,7 +136,7 @@ type foldFit struct {
 }
 
 func newValidation(schema *dataset.Schema, candidates []*Candidate) *validation {
-	v := &validation{schema: schema, candidates: candidates}
+	v := &validation{schema: schema, candidates: candidates, progress: func() {}}
 	groups := map[Spec]int{}
 	for _, c := range candidates {
 		c.Dim, c.Err = 0, c.Spec.Check()
@@ -126,6 +145,7 @@ func newValidation(schema *dataset.Schema, candidates []*Candidate) *validation 
 			key.Reducer, key.Dim, key.Classifier = "", 0, ""
 		}
 		key.Classifier, _, _ = strings.Cut(key.Classifier, ":")
+		key.Calibrate, key.Temperature = false, 0
 		if _, known := groups[key]; !known {
 			groups[key] = len(v.groups)
 			v.groups = append(v.groups, nil)
@@ -136,8 +156,8 @@ func newValidation(schema *dataset.Schema, candidates []*Candidate) *validation 
 }
 
 // add queues every group for a fold.
-func (v *validation) add(ctx context.Context, fold int, moments *stats.Moments, rows scan) error {
-	training := newFitter(&Summary{schema: v.schema, moments: moments, rows: rows}).training
+func (v *validation) add(ctx context.Context, fold int, training *training) error {
+	moments := training.moments
 	n, classes := float64(moments.Columns()), float64(len(training.classes))
 	order := min(n, float64(moments.Rows())) // of a covariance; wide data has them in the span of the rows
 	for _, group := range v.groups {
@@ -148,6 +168,9 @@ func (v *validation) add(ctx context.Context, fold int, moments *stats.Moments, 
 		}
 		v.queue = append(v.queue, &groupFit{fold: fold, training: training, group: group})
 		v.bytes += 8*classes*order*order + float64(len(group))*(2048+64*n)
+		if method, _ := classify.Lookup(group[0].Spec.Classifier); method.HoldsRows || group[0].Spec.Blend != "" {
+			v.bytes += 8 * float64(len(group)) * float64(min(moments.Rows(), TrialRows)) * n / rowsBudget
+		}
 	}
 	v.bytes += 2 * moments.Bytes() // The fold's own, which no flush could have freed until now.
 	return nil
@@ -157,7 +180,7 @@ func (v *validation) add(ctx context.Context, fold int, moments *stats.Moments, 
 func (v *validation) flush(ctx context.Context) error {
 	queue := v.queue
 	v.queue, v.bytes = nil, 0
-	parallel.For(len(queue), func(i int) { queue[i].fit(ctx) })
+	parallel.For(len(queue), func(i int) { queue[i].fit(ctx, v.progress) })
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -181,14 +204,17 @@ func (v *validation) flush(ctx context.Context) error {
 	return v.score(ctx, folds)
 }
 
-func (g *groupFit) fit(ctx context.Context) {
+func (g *groupFit) fit(ctx context.Context, progress func()) {
 	for _, c := range g.group {
 		if c.Err == nil {
 			g.fits = append(g.fits, &foldFit{Candidate: c, classes: g.training.classes})
 		}
 	}
 	fitter := g.training.fitter()
-	parallel.For(len(g.fits), func(i int) { g.fits[i].fit(ctx, fitter) })
+	parallel.For(len(g.fits), func(i int) {
+		g.fits[i].fit(ctx, fitter)
+		progress()
+	})
 }
 
 func (f *foldFit) fit(ctx context.Context, fitter *Fitter) {
@@ -218,7 +244,8 @@ func (f *foldFit) record() {
 	case f.Err != nil:
 	case f.tooFewAxes != nil:
 		f.Candidate.tooFewAxes = f.tooFewAxes
-	case f.model.spec.Reducer == reduce.None:
+	case f.model.line.spec.Reducer == reduce.None:
+		f.Sampled = max(f.Sampled, f.model.sampled)
 		f.Dim = max(f.Dim, len(f.model.columns))
 	default:
 		f.Dim = max(f.Dim, f.model.Dim())
@@ -237,8 +264,11 @@ func (v *validation) finish() {
 // baseline returns the model that goes by the classes' shares alone, for a fold whose
 // training rows are of one class or all alike.
 func (t *training) baseline() *Model {
-	m := &Model{width: len(t.features), columns: []int{0}, classifier: indifferent{}}
-	m.centre, m.scale = []float64{0}, []float64{1}
+	l := &line{columns: []int{0}, centre: []float64{0}, scale: []float64{1}, classifier: indifferent{}}
+	m := &Model{width: len(t.features), line: l}
+	if t.whole != nil {
+		m.width -= len(t.table.gaps)
+	}
 	for k := range t.moments.Len() {
 		m.shares = append(m.shares, t.moments.Weight(k)/t.moments.TotalWeight())
 	}

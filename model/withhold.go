@@ -47,9 +47,9 @@ func (s *Summary) WithoutRows() (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	out.report, out.schema, out.moments = report, report.Schema, inOrder(moments, order)
+	out.report, out.schema, out.moments = report, report.Schema, gapped{moments, s.moments.gaps}.inOrder(order)
 	out.rows, out.holdsNoRows = nil, true
-	features := s.schema.Features()
+	features := layout{s.schema, s.moments.gaps}.allFeatures()
 	var changed []string
 	for _, j := range w.Changed {
 		changed = append(changed, s.schema.Inputs[features[j].Input].Name)

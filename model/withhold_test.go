@@ -176,6 +176,7 @@ func TestOnlyTinyClassesAreRefused(t *testing.T) {
 		}
 		loaded := must(model.LoadSummary(&file))
 		for _, spec := range bothGaussians {
+			spec.Shrink, spec.Pool = stats.Fixed(0.3), stats.Fixed(0.5) // Held-out rows would choose for the table.
 			wantSame(t, spec, s.posteriors(t, must(loaded.Fit(t.Context(), spec))), s.posteriors(t, s.fit(t, spec)), 1e-9)
 		}
 	}

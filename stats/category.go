@@ -74,7 +74,7 @@ func (m *Moments) Categories(indicators [][]int) (completed *Moments, categories
 		return m, nil, nil
 	}
 	modes, cases := m.modes()
-	centre := m.mean()
+	centre := m.Centre()
 	for _, all := range indicators {
 		var common []int
 		for _, j := range all {

@@ -116,6 +116,7 @@ func (c *Classes) Flags() []bool {
 // A Shape is the size of a problem, from which a method tells its cost and its dimensions.
 type Shape struct {
 	Classes, Dim int
+	Columns      int     // the same as Dim, unless the data is wide
 	Rows         float64 // 0 for known classes
 	Wide         bool    // whether the columns outnumber the rows; Dim is then that of their span
 }
@@ -123,7 +124,7 @@ type Shape struct {
 // Shape returns the size of the classes' Span.
 func (c *Classes) Shape() Shape {
 	inside, _ := c.Span()
-	s := Shape{Classes: c.Len(), Dim: inside.Dim(), Wide: c.Wide()}
+	s := Shape{Classes: c.Len(), Dim: inside.Dim(), Columns: c.Dim(), Wide: c.Wide()}
 	for _, size := range c.sizes {
 		s.Rows += size
 	}

@@ -1,9 +1,11 @@
 package stats
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/discern/discern/internal/note"
@@ -19,10 +21,17 @@ var ErrConstant = errors.New("no column varies, so nothing tells the classes apa
 type Options struct {
 	Columns     []int    // the columns to use; nil means all
 	Categories  [][]int  // the indicators of each text column, which sum to 1; the first is its reference
+	Flags       []int    // other columns that are flags, whatever their values
 	Unbiased    bool     // divide by nₖ-1, and S_W by N-K, as R's MASS does
 	ColumnNames []string // for notes and errors
 	ClassNames  []string
+
+	// Unweighted, if it is not nil, holds the same rows before some were given less weight,
+	// as outliers are. It then gives the shares, sizes, divisors and flags.
+	Unweighted *Moments
 }
+
+func (o Options) indicators() []int { return append(slices.Concat(o.Categories...), o.Flags...) }
 
 // An Estimator turns one set of moments into Classes under any number of
 // rules, sharing the work that they have in common.
@@ -67,7 +76,8 @@ func (e *Estimator) locate(s *stage) *location {
 
 // NewEstimator prepares to estimate classes from m, which must have at least
 // two classes, none of them empty, and must not change afterwards.
-func NewEstimator(m *Moments, options Options) (*Estimator, error) {
+func NewEstimator(weighted *Moments, options Options) (*Estimator, error) {
+	m := cmp.Or(options.Unweighted, weighted)
 	if m.Len() < 2 {
 		return nil, fmt.Errorf("found %s; at least 2 are needed", phrase.Count(m.Len(), "class"))
 	}
@@ -91,14 +101,14 @@ func NewEstimator(m *Moments, options Options) (*Estimator, error) {
 		columns = sequence[int](m.columns)
 	}
 	var err error
-	e.scaled, err = e.scale(m, columns, e.divisors(m, weight))
+	e.scaled, err = e.scale(weighted, columns, e.divisors(m, weight))
 	if err != nil {
 		return nil, err
 	}
 	e.implied = findImplied(e.scaled.columns, options.Categories)
 	e.referenced = sync.OnceValue(e.dropImplied)
 	e.independent = sync.OnceValue(e.dropExplained)
-	e.flags = sync.OnceValue(func() []bool { return findFlags(m, options.Categories) })
+	e.flags = sync.OnceValue(func() []bool { return findFlags(m, options.indicators()) })
 	return e, nil
 }
 

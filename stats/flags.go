@@ -11,14 +11,14 @@ const flagShare = 0.9
 
 // findFlags marks the columns of m that are flags: the indicators, and those that
 // nearly always have one value.
-func findFlags(m *Moments, categories [][]int) []bool {
+func findFlags(m *Moments, indicators []int) []bool {
 	flags := make([]bool, m.columns)
 	modes, cases := m.modes()
 	for j := range flags {
 		usual := commonest(modes, j)
 		flags[j] = usual.cases >= flagShare*cases*(1-1e-12) && !measuresAClass(modes, j, usual.value)
 	}
-	for _, j := range slices.Concat(categories...) {
+	for _, j := range indicators {
 		flags[j] = true
 	}
 	return flags

@@ -73,8 +73,28 @@ func (m *Moments) TotalWeight() (weight float64) {
 	return weight
 }
 
-// mean returns the mean of all the rows.
-func (m *Moments) mean() []float64 {
+// Mean returns the mean of class k, or zeros if it is empty.
+func (m *Moments) Mean(k int) []float64 { return m.classes[k].mean(m.columns) }
+
+// WithinSquares returns each column's weighted sum of squares about the class means.
+func (m *Moments) WithinSquares() []float64 {
+	squares := make([]float64, m.columns)
+	for k, t := range m.classes {
+		mean := m.Mean(k)
+		for j := 0; j < m.columns && t.folded.count > 0; j++ {
+			squares[j] += t.folded.scatter.At(j, j) + t.folded.weight*square(t.folded.mean[j]-mean[j])
+		}
+		for i, mass := range t.masses {
+			for j, x := range t.held[i*m.columns:][:m.columns] {
+				squares[j] += mass.weight * square(x-mean[j])
+			}
+		}
+	}
+	return squares
+}
+
+// Centre returns the mean of all the rows.
+func (m *Moments) Centre() []float64 {
 	mean, weight := make([]float64, m.columns), m.TotalWeight()
 	for _, t := range m.classes {
 		matrix.Axpy(t.weight/weight, t.mean(m.columns), mean)

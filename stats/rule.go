@@ -40,7 +40,7 @@ type Traits struct {
 //     indicators and the columns with one value in 90% of the cases, and the
 //     regression on them. A measurement that varies in most of some class is no flag.
 //     Then Sₖ ← (1-αₖ)Sₖ + αₖS_W if, in the other n columns,
-//     a class is singular or has nₖ < 2n.
+//     a class is singular or has nₖ < 5n.
 //
 // Fixed amounts replace steps 4 and 5; together they are Friedman's
 // regularised discriminant analysis. Only a Pool of 0 leaves the flags a class's own.
@@ -59,6 +59,12 @@ type Estimate struct {
 	Shrink        float64     // the γ used
 	Pool          []float64   // each class's α; nil if none was pooled
 	Notes         []note.Note // what the rule did, and to which columns and classes
+
+	// FewRows and SmallClass report that Shrink and Pool came from a formula for want of
+	// rows. Held-out rows would choose them better.
+	FewRows, SmallClass bool
+	// SingularClass reports that some class has the rows to fill its space, and does not.
+	SingularClass bool
 
 	location func() *location
 }
@@ -165,7 +171,9 @@ func (r *application) shrink() {
 		r.out.Shrink = r.rule.Shrink.value
 	case r.fewRows():
 		r.out.Shrink = intensity(r.raw.pooled().get(), r.n-r.dim, 0, r.total-float64(len(r.shares))+1)
-		r.note(note.Regularised, "Spec.Shrink", "Shrank the covariances by %.3g, since %.6g rows are few for %s.",
+		r.out.FewRows = true
+		r.note(note.Regularised, "Spec.Shrink",
+			"Shrank the covariances by %.3g, from a formula, since %.6g rows are few for %s.",
 			r.out.Shrink, r.total, phrase.Count(r.n, "column"))
 	case r.singular(r.raw.pooled()):
 		r.out.Shrink = r.stage.ridge
@@ -202,9 +210,12 @@ func (r *application) pool() error {
 		return nil
 	}
 	work := float64(classes) * math.Pow(float64(min(n, r.dim)), 3)
-	troubled := make([]bool, classes)
-	parallel.IfWorth(classes, work, func(k int) { troubled[k] = r.sizes[k] < 2*float64(n) || r.singular(own[k]) })
-	causes := slices.DeleteFunc(sequence[int](classes), func(k int) bool { return !troubled[k] })
+	alphas, flat := make([]float64, classes), make([]bool, classes)
+	parallel.IfWorth(classes, work, func(k int) {
+		alphas[k] = poolForSize(r.sizes[k], n)
+		flat[k] = r.sizes[k] > float64(n) && r.singular(own[k])
+	})
+	causes := slices.DeleteFunc(sequence[int](classes), func(k int) bool { return alphas[k] == 0 && !flat[k] })
 	if len(causes) == 0 {
 		return nil
 	}
@@ -212,28 +223,39 @@ func (r *application) pool() error {
 	if factor == nil || r.out.Shrink == 0 && r.singular(r.raw.pooled()) {
 		return errSingularWithin
 	}
-	whitener := factor.InverseL()
-	alphas := slices.Repeat([]float64{1}, classes)
-	parallel.IfWorth(classes, work, func(k int) {
-		if r.sizes[k] > 2 {
-			alphas[k] = intensity(matrix.Congruence(whitener, shrunk.covariance(k)), r.n-r.dim, 1, r.sizes[k])
-		}
-	})
+	r.out.SmallClass, r.out.SingularClass = slices.Max(alphas) > 0, slices.Contains(flat, true)
+	if r.out.SingularClass {
+		whitener, most := factor.InverseL(), poolForSize(float64(n+2), n+2)
+		parallel.IfWorth(classes, work, func(k int) {
+			whitened := matrix.Congruence(whitener, shrunk.covariance(k))
+			alphas[k] = max(alphas[k], min(most, intensity(whitened, r.n-r.dim, 1, r.sizes[k])))
+		})
+	}
 	r.out.Pool = alphas
 	done, effect := fmt.Sprintf("by %.2g to %.2g", slices.Min(alphas), slices.Max(alphas)), ""
 	if slices.Min(alphas) == 1 {
 		done, effect = "fully", "; so quadratic becomes linear, and LD becomes FD"
 	}
 	r.note(note.Regularised, "Spec.Pool",
-		"Pooled the class covariances %s, because of too few rows or too little spread in %s (%s)%s.",
+		"Pooled the class covariances %s, from a formula, because of too few rows or too little spread in %s (%s)%s.",
 		done, phrase.Count(len(causes), "class"), note.Classes(namesOf(r.options.ClassNames, causes)), effect)
 	return nil
+}
+
+// poolForSize returns how far to pool a class of that size in n columns. The amount
+// rises smoothly from 0 at 5n rows, through a quarter at n rows, toward 1.
+func poolForSize(size float64, n int) float64 {
+	if size <= 2 {
+		return 1
+	}
+	ratio := float64(n) / size
+	return square(max(0, ratio-0.2) / (ratio + 0.6))
 }
 
 // noteFlags names the flags that are not indicators.
 func (r *application) noteFlags() {
 	flags := slices.Clone(r.flags())
-	for _, j := range slices.Concat(r.options.Categories...) {
+	for _, j := range r.options.indicators() {
 		flags[j] = false
 	}
 	named := slices.DeleteFunc(slices.Clone(r.stage.columns), func(j int) bool { return !flags[j] })

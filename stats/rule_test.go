@@ -122,7 +122,11 @@ func (l *literal) apply(rule stats.Rule) {
 	} else if !fixedGamma && singular(l.within()) {
 		gamma = 1e-8
 	}
-	troubled := slices.Min(l.sizes) < 2*float64(len(l.columns)) || slices.ContainsFunc(l.spreads, singular)
+	n, flat := float64(len(l.columns)), false
+	for k, size := range l.sizes {
+		flat = flat || size > n && singular(l.spreads[k])
+	}
+	troubled := flat || slices.Min(l.sizes) < 5*n
 	for k, s := range l.spreads {
 		l.spreads[k] = statstest.Mix(1-gamma, s, gamma, matrix.Identity(s.Rows()))
 	}
@@ -134,7 +138,11 @@ func (l *literal) apply(rule stats.Rule) {
 	for k, size := range l.sizes {
 		if !fixedAlpha {
 			if alpha = 1; size > 2 {
-				alpha = closedForm(matrix.Congruence(statstest.Must(eigen.InvSqrt(l.within())), l.spreads[k]), size)
+				alpha = math.Pow(max(0, 5*n-size)/(5*n+3*size), 2)
+			}
+			if flat {
+				whitened := matrix.Congruence(statstest.Must(eigen.InvSqrt(l.within())), l.spreads[k])
+				alpha = max(alpha, min(0.25, closedForm(whitened, size)))
 			}
 		}
 		l.alphas, l.spreads[k] = append(l.alphas, alpha), statstest.Mix(1-alpha, l.spreads[k], alpha, l.within())
@@ -213,8 +221,8 @@ func TestRuleMatchesItsLiteralForm(t *testing.T) {
 		"separating column":       {plenty.with(2, separating), `no class varies in "3"`},
 		"separating mix":          {plenty.with(2, func(x []float64, k int32) float64 { return x[0] + float64(k) }), "a combination"},
 		"flat in one class":       {plenty.with(2, func(x []float64, k int32) float64 { return x[2] * float64(k) }), `1 class ("1")`},
-		"class of 2n rows":        {newTable(2, 5, 60, 10), ""},
-		"class of 2n - 1 rows":    {newTable(2, 5, 60, 9), `1 class ("2")`},
+		"class of 5n rows":        {newTable(2, 5, 60, 25), ""},
+		"class of 5n - 1 rows":    {newTable(2, 5, 60, 24), `1 class ("2")`},
 		"class of two rows":       {newTable(2, 3, 60, 2, 30), `1 class ("2")`},
 		"N - K = 2n":              {newTable(3, 8, 9, 9), "Pooled"},
 		"N - K = 2n - 1":          {newTable(3, 8, 9, 8).with(3, explained), "Shrank"},

@@ -1,11 +1,25 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/discern/discern/matrix"
 )
+
+// SelectEach returns up to count columns with the largest F statistics, largest first.
+// Each is judged by itself.
+func (e *Estimator) SelectEach(count int) []int {
+	s := e.scaled
+	ratios := columnSquares(1, between(e.shares, s.means)).Row(0)
+	for j, variance := range s.variances {
+		ratios[j] /= max(variance, rounding)
+	}
+	order := sequence[int](len(ratios))
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(ratios[j], ratios[i]) })
+	return pick(s.columns, order[:min(count, len(order))])
+}
 
 // SelectForward chooses up to count columns, each time adding the one that
 // lowers Wilks' lambda most, and returns them in that order. It stops early

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/discern/discern/internal/special"
+	"github.com/discern/discern/matrix"
 )
 
 // A Test is a statistic with its χ² approximation.
@@ -16,6 +17,27 @@ type Test struct {
 
 func newTest(statistic, chiSquare, df float64) Test {
 	return Test{statistic, chiSquare, df, special.ChiSquareTail(chiSquare, df)}
+}
+
+// Association returns the likelihood-ratio test of whether classes of these sizes have
+// the same share of some trait.
+func Association(sizes, shares []float64) Test {
+	total := 0.0
+	for _, size := range sizes {
+		total += size
+	}
+	overall := matrix.Dot(sizes, shares) / total
+	divergence := func(p, q float64) float64 {
+		if p <= 0 || q <= 0 {
+			return 0
+		}
+		return p * math.Log(p/q)
+	}
+	g := 0.0
+	for k, share := range shares {
+		g += 2 * sizes[k] * (divergence(share, overall) + divergence(1-share, 1-overall))
+	}
+	return newTest(g, max(g, 0), float64(len(sizes)-1))
 }
 
 // Wilks tests whether the class means differ along FD's axes from the i-th on,

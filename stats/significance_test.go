@@ -40,7 +40,7 @@ func TestWilksAndBoxMatchR(t *testing.T) {
 		k := int(label)
 		copy(rows.Row(i), []float64{float64(i*i%7 + k), float64(i * 5 % 11 * (1 + k)), float64(i*i*i%13 - 2*k)})
 	}
-	c := statstest.Estimate(statstest.Moments(rows, class, nil), stats.Rule{}).Classes
+	c := statstest.Estimate(statstest.Moments(rows, class, nil), stats.Rule{Pool: stats.Fixed(0)}).Classes
 	values := statstest.Must(eigen.Generalized(matrix.TMul(c.BetweenRoot(), c.BetweenRoot()), c.Within())).Values[:2]
 	statstest.Near(t, "eigenvalues", values, []float64{1.07315809331244, 0.00418479516756364}, 1e-12)
 

@@ -27,7 +27,7 @@ type Withheld struct {
 func (m *Moments) Withhold(indicators [][]int) (*Moments, Withheld) {
 	w := &withholding{indicators: indicators, group: slices.Repeat([]int{-1}, m.columns)}
 	w.modes, w.cases = m.modes()
-	mean := m.mean()
+	mean := m.Centre()
 	for g, all := range indicators {
 		var kept []int
 		for _, j := range all {

@@ -8,7 +8,9 @@ dependencies:
   - scipy
   - scikit-learn=1.9
   - polars
-  # Only for the held-out tables of the accuracy command.
+  # Only for the accuracy command.
+  - pandas
+  - catboost
   - r-base
   - r-mass
   - r-mlbench

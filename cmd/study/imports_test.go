@@ -14,7 +14,7 @@ const module = "github.com/discern/discern/"
 
 // layers lists the top-level folders from the top down, as docs/architecture.md does.
 // A package may import only from its own folder and those below it.
-var layers = []string{"examples", "cmd", "experiment", "model", "classify", "reduce", "stats", "dataset", "eigen", "matrix", "internal"}
+var layers = []string{"examples", "cmd", "experiment", "model", "classify", "reduce", "prepare", "stats", "dataset", "eigen", "matrix", "internal"}
 
 func layerOf(path string) int {
 	folder, _, _ := strings.Cut(path, "/")

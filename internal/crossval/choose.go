@@ -1,73 +1,232 @@
 package crossval
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
-	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
 )
 
 // A Candidate is what choosing needs to know of one. Lists of them go simplest first.
 type Candidate struct {
-	Tier          int // equal for those that are equally simple
-	StandardError float64
-	Losses        *Losses
+	Tier      int     // equal for those that are equally simple
+	Criterion *Losses // by which it is chosen
+	Losses    *Losses // by which the choice is judged
+	Column    *Column // nil unless it is calibrated
 }
 
-// Choose returns the simplest candidate within one standard error of the lowest of
-// the losses, and among equally simple ones the best.
-func Choose(candidates []Candidate, losses []float64) int {
-	const rounding = 1 + 1e-12
-	least := slices.Min(losses)
-	lowest := slices.IndexFunc(losses, func(loss float64) bool { return loss <= least*rounding })
-	limit := (least + candidates[lowest].StandardError) * rounding
-	chosen := slices.IndexFunc(losses, func(loss float64) bool { return loss <= limit })
-	for i := chosen + 1; i < len(losses) && candidates[i].Tier == candidates[chosen].Tier; i++ {
-		if losses[i]*rounding < losses[chosen] {
-			chosen = i
-		}
-	}
-	return chosen
+// A Choice is one candidate or a blend: a weight for each candidate, in whole parts.
+type Choice []int
+
+func single(candidates, chosen int) Choice {
+	choice := make(Choice, candidates)
+	choice[chosen] = 1
+	return choice
 }
 
-// resamples is how many Bootstrap takes.
-const resamples = 1000
+// Lead returns the candidate with the most weight, and whether it has it all.
+func (c Choice) Lead() (candidate int, alone bool) {
+	candidate = slices.Index(c, slices.Max(c))
+	return candidate, !slices.ContainsFunc(slices.Delete(slices.Clone(c), candidate, candidate+1), isPositive)
+}
 
-// Bootstrap estimates the loss of whatever Choose picks, without the luck of the
-// choice, by the method of Tsamardinos, Greasidou and Borboudakis (2018). It chooses on
-// a resample of the held-out losses, and scores the choice on those that were left out.
-// It returns the mean, which weighs each row alike, and each resample's own, which is
-// NaN if it left nothing out.
-func Bootstrap(candidates []Candidate, seed uint64) (mean float64, each []float64) {
-	var weights []float64
-	sums := make([][]float64, len(candidates))
-	for u, unit := range candidates[0].Losses.byUnit {
-		if unit.Weight == 0 {
-			continue
-		}
-		weights = append(weights, unit.Weight)
-		for i, c := range candidates {
-			sums[i] = append(sums[i], c.Losses.byUnit[u].Sum)
+func isPositive(n int) bool { return n > 0 }
+
+// parts is how many parts the held-out rows are cut into, to choose on some and judge on the others.
+const parts = 20
+
+// A partSet is some of the parts, and a bucketSet their buckets. A nil bucketSet has all.
+type (
+	partSet   [parts]bool
+	bucketSet [buckets]bool
+)
+
+func (s *bucketSet) has(p Place) bool { return s == nil || s[bucketOf(p.Unit)] }
+
+// A Chooser picks among candidates by their held-out losses.
+type Chooser struct {
+	candidates []Candidate
+	seed       uint64
+	partOf     [buckets]int
+	used       int      // parts that have rows
+	blender    *blender // nil unless a blend may be chosen
+}
+
+// NewChooser returns a chooser. For a blend, every candidate needs its Column.
+func NewChooser(candidates []Candidate, blend bool, seed uint64) *Chooser {
+	c := &Chooser{candidates: candidates, seed: seed}
+	for _, b := range rand.New(rand.NewPCG(seed, 1)).Perm(buckets) {
+		if candidates[0].Criterion.byUnit[b].Weight > 0 {
+			c.partOf[b] = c.used % parts
+			c.used++
 		}
 	}
-	leftOut, each := make([]Mean, resamples), make([]float64, resamples)
-	parallel.For(resamples, func(draw int) {
-		random := rand.New(rand.NewPCG(seed, ^uint64(draw)))
-		times := make([]float64, len(weights))
-		for range times {
-			times[random.IntN(len(times))]++
+	c.used = min(c.used, parts)
+	if blend {
+		c.blender = newBlender(candidates, &c.partOf)
+	}
+	return c
+}
+
+// Choose takes the best candidate of each tier in turn, and returns the first that is as good
+// as the best of all. That is the blend, if one may be chosen and is better than any one.
+func (c *Chooser) Choose() Choice {
+	var all partSet
+	for part := range all {
+		all[part] = true
+	}
+	return c.chooseOn(all)
+}
+
+func (c *Chooser) bucketsOf(in partSet) *bucketSet {
+	set := new(bucketSet)
+	for b, part := range c.partOf {
+		set[b] = in[part]
+	}
+	return set
+}
+
+func (c *Chooser) chooseOn(in partSet) Choice {
+	set, means := c.bucketsOf(in), make([]float64, len(c.candidates))
+	for i, candidate := range c.candidates {
+		means[i] = candidate.Criterion.within(set).Value()
+	}
+	lowest := firstLowest(means)
+	best, bestLosses := single(len(means), lowest), c.candidates[lowest].Criterion
+	if c.blender != nil {
+		blend := c.blender.blend(in)
+		_, alone := blend.Lead()
+		losses := c.Losses(blend, bestLosses.metric)
+		if !alone && losses.within(set).Value() < means[lowest] {
+			best, bestLosses = blend, losses
 		}
-		losses, weight := make([]float64, len(sums)), kernel.Dot(weights, times)
-		for i := range losses {
-			losses[i] = kernel.Dot(sums[i], times) / weight
+	}
+	for start, end := 0, 0; start < len(means); start = end {
+		for end < len(means) && c.candidates[end].Tier == c.candidates[start].Tier {
+			end++
 		}
-		for u, sum := range sums[Choose(candidates, losses)] {
-			if times[u] == 0 {
-				leftOut[draw].merge(Mean{sum, weights[u]})
+		i := start + firstLowest(means[start:end])
+		if excess := c.candidates[i].Criterion.excess(bestLosses, set); excess.Mean <= excess.StandardError+negligible {
+			return single(len(means), i)
+		}
+	}
+	return best
+}
+
+// negligible is a difference in loss that is worth no complexity, however sure it is.
+const negligible = 0.0005
+
+// firstLowest returns the place of the first value that is lowest but for rounding.
+func firstLowest(values []float64) int {
+	least := slices.Min(values)
+	limit := least + 1e-6*math.Abs(least)
+	return max(0, slices.IndexFunc(values, func(value float64) bool { return value <= limit }))
+}
+
+// members returns the calibrated columns of a choice, with weights that sum to 1.
+func (c *Chooser) members(choice Choice) (members []Member) {
+	total := 0
+	for _, weight := range choice {
+		total += weight
+	}
+	for i, weight := range choice {
+		if weight > 0 {
+			members = append(members, Member{c.candidates[i].Column, float64(weight) / float64(total)})
+		}
+	}
+	return members
+}
+
+// Losses returns those of a choice among calibrated candidates.
+func (c *Chooser) Losses(choice Choice, metric Metric) *Losses {
+	return c.candidates[0].Column.table.Losses(c.members(choice), metric)[0]
+}
+
+// Honest estimates the loss of whatever Choose picks, without the luck of the choice. It
+// cross-validates the choosing itself, temperatures and blend included: it chooses on four
+// fifths of the held-out rows, and scores that choice on the rest. The standard error
+// covers both the rows and the ways of splitting them.
+func (c *Chooser) Honest() Estimate {
+	const shuffles, fifths = 4, 5
+	judged := make([]*Losses, shuffles*fifths)
+	parallel.For(len(judged), func(i int) {
+		order := rand.New(rand.NewPCG(c.seed, uint64(2+i/fifths))).Perm(c.used)
+		var in partSet
+		for place, part := range order {
+			in[part] = place%fifths != i%fifths
+		}
+		judged[i] = c.judge(c.calibratedOn(in).chooseOn(in), c.bucketsOf(in))
+	})
+	var byUnit [buckets]Mean
+	var byShuffle [shuffles]Mean
+	for i, l := range judged {
+		for b, mean := range l.byUnit {
+			byUnit[b].merge(mean)
+			byShuffle[i/fifths].merge(mean)
+		}
+	}
+	e := pool(byUnit[:])
+	e.StandardError = math.Hypot(e.StandardError, pool(byShuffle[:]).StandardError*math.Sqrt(shuffles))
+	return e
+}
+
+// calibratedOn returns the chooser with the temperatures that some parts alone would give. With
+// those of all the rows, it would favour a candidate that is lucky on the other parts. That is
+// worth two points of error on 100 rows of noise, and falls as the root of their number.
+func (c *Chooser) calibratedOn(in partSet) *Chooser {
+	const mostScores = 2500
+	if first := c.candidates[0].Column; first == nil || len(first.scores) > mostScores {
+		return c
+	}
+	out, set := *c, c.bucketsOf(in)
+	out.candidates = slices.Clone(c.candidates)
+	for i := range out.candidates {
+		candidate := &out.candidates[i]
+		column := *candidate.Column
+		column.Temperature = column.bestTemperature(set, column.Temperature)
+		column.Calibrate()
+		candidate.Column = &column
+		candidate.Criterion = column.table.Losses([]Member{{&column, 1}}, candidate.Criterion.metric)[0]
+	}
+	if c.blender != nil {
+		out.blender = newBlender(out.candidates, &c.partOf)
+	}
+	return &out
+}
+
+// judge returns a choice's losses outside the buckets on which it was made.
+func (c *Chooser) judge(choice Choice, in *bucketSet) *Losses {
+	lead, _ := choice.Lead()
+	own := c.candidates[lead].Losses
+	l := &Losses{metric: own.metric, classWeights: own.classWeights}
+	if c.candidates[lead].Column == nil {
+		for b, mean := range own.byUnit {
+			if !in[b] {
+				l.byUnit[b] = mean
 			}
 		}
-		each[draw] = leftOut[draw].Value()
-	})
-	return pool(leftOut).Mean, each
+		return l
+	}
+	members := c.members(choice)
+	temperatures := make([]float64, len(members))
+	for i, m := range members {
+		temperatures[i] = m.bestTemperature(in, m.Temperature)
+	}
+	t := members[0].table
+	mixed, posteriors := make([]float64, len(t.classWeights)), make([]float64, len(t.classWeights))
+	for row, weight := range t.weights {
+		if weight == 0 || in.has(t.places[row]) {
+			continue
+		}
+		clear(mixed)
+		for i, m := range members {
+			m.temper(posteriors, row, temperatures[i])
+			for k, p := range posteriors {
+				mixed[k] += m.Weight * p
+			}
+		}
+		l.addPosteriors(t.places[row], int(t.classes[row]), mixed, weight)
+	}
+	return l
 }

@@ -3,6 +3,8 @@ package crossval
 import (
 	"math"
 	"slices"
+
+	"github.com/discern/discern/internal/kernel"
 )
 
 // Scores are one candidate's answers for some rows that it was not fitted to. They
@@ -63,7 +65,8 @@ func pool(parts []Mean) Estimate {
 	}
 	squares := 0.0
 	for _, part := range parts {
-		squares += math.Pow((part.Sum-all.Value()*part.Weight)/all.Weight, 2)
+		deviation := (part.Sum - all.Value()*part.Weight) / all.Weight
+		squares += deviation * deviation
 	}
 	return Estimate{all.Value(), math.Sqrt(squares * count / max(1, count-1))}
 }
@@ -99,36 +102,106 @@ func NewLosses(metric Metric, classWeights []float64) *Losses {
 	return l
 }
 
-// Add takes in some scores. The log loss needs their LogPosteriors.
+// Add takes in some scores. The log loss and the Brier score need their LogPosteriors.
 func (l *Losses) Add(s *Scores) {
-	if s.Repeat != l.repeat {
-		l.earlier = l.sums()
-		l.byFold = [2][buckets]Mean{}
-		l.repeat = s.Repeat
-	}
+	l.startRepeat(s.Repeat)
+	classes := len(l.classWeights)
 	for i, predicted := range s.Predicted {
 		if predicted < 0 {
 			continue
 		}
-		truth, weight := int(s.Class[i]), s.Weight[i]
-		var wrong, loss Mean
-		wrong.AddError(truth, predicted, weight)
+		truth, score := int(s.Class[i]), 0.0
 		switch l.metric {
-		case Balanced:
-			loss.AddError(truth, predicted, weight/l.classWeights[truth])
 		case LogLoss:
-			loss.Add(Surprise(s.LogPosteriors[i*len(l.classWeights)+truth]), weight)
-		default:
-			loss = wrong
+			score = Surprise(s.LogPosteriors[i*classes+truth])
+		case Brier:
+			posteriors := slices.Clone(s.LogPosteriors[i*classes:][:classes])
+			kernel.Exps(posteriors)
+			score = brier(posteriors, truth)
 		}
-		fold := uint32(s.Places[i].Fold) % buckets
-		l.byFold[0][fold].merge(wrong)
-		l.byFold[1][fold].merge(loss)
-		l.byUnit[uint32(s.Places[i].Unit)%buckets].merge(loss)
-		if l.Confusion != nil {
-			l.Confusion[truth][predicted] += weight
+		l.add(s.Places[i], truth, predicted, score, s.Weight[i])
+	}
+}
+
+func (l *Losses) addPosteriors(place Place, truth int, posteriors []float64, weight float64) {
+	predicted, score := 0, 0.0
+	for k, p := range posteriors {
+		if p > posteriors[predicted] {
+			predicted = k
 		}
 	}
+	switch l.metric {
+	case LogLoss:
+		score = Surprise(math.Log(posteriors[truth]))
+	case Brier:
+		score = brier(posteriors, truth)
+	}
+	l.add(place, truth, predicted, score, weight)
+}
+
+// brier returns the squared distance from some posteriors to certainty of the true class.
+func brier(posteriors []float64, truth int) (sum float64) {
+	for k, p := range posteriors {
+		if k == truth {
+			p--
+		}
+		sum += p * p
+	}
+	return sum
+}
+
+func (l *Losses) startRepeat(repeat int) {
+	if repeat != l.repeat {
+		l.earlier = l.sums()
+		l.byFold = [2][buckets]Mean{}
+		l.repeat = repeat
+	}
+}
+
+// add takes in a row. The score is its loss, for a metric of the posteriors.
+func (l *Losses) add(place Place, truth, predicted int, score, weight float64) {
+	var wrong, loss Mean
+	wrong.AddError(truth, predicted, weight)
+	switch l.metric {
+	case Balanced:
+		loss.AddError(truth, predicted, weight/l.classWeights[truth])
+	case ErrorRate:
+		loss = wrong
+	default:
+		loss.Add(score, weight)
+	}
+	l.byFold[0][bucketOf(place.Fold)].merge(wrong)
+	l.byFold[1][bucketOf(place.Fold)].merge(loss)
+	l.byUnit[bucketOf(place.Unit)].merge(loss)
+	if l.Confusion != nil {
+		l.Confusion[truth][predicted] += weight
+	}
+}
+
+func bucketOf(number int32) uint32 { return uint32(number) % buckets }
+
+// within returns the mean loss in some buckets.
+func (l *Losses) within(set *bucketSet) (sum Mean) {
+	for b, mean := range &l.byUnit {
+		if set[b] {
+			sum.merge(mean)
+		}
+	}
+	return sum
+}
+
+// Excess returns how much higher the losses are than another's on the same rows. The
+// standard error is that of the paired differences.
+func (l *Losses) Excess(other *Losses) Estimate { return l.excess(other, nil) }
+
+func (l *Losses) excess(other *Losses, set *bucketSet) Estimate {
+	var differences [buckets]Mean
+	for b, mean := range &l.byUnit {
+		if set == nil || set[b] {
+			differences[b] = Mean{mean.Sum - other.byUnit[b].Sum, mean.Weight}
+		}
+	}
+	return pool(differences[:])
 }
 
 // sums adds this repeat's estimates to those of the earlier ones.

@@ -7,8 +7,9 @@ import (
 	"slices"
 )
 
-// A Place is a row's fold, and the number of its independent unit: the row itself, or its group.
-type Place struct{ Fold, Unit int32 }
+// A Place is a row's fold, its own number, and that of its independent unit: the row
+// itself, or its group.
+type Place struct{ Fold, Unit, Row int32 }
 
 // A Splitter gives each row of one pass over the data its fold, which follows from
 // the seed, the repeat and the row's position in its class. It knows classes only
@@ -25,6 +26,7 @@ type Splitter struct {
 
 	strata  []*stratum // by class
 	classes int        // seen so far
+	rows    int32      // placed; it may wrap round
 	units   int32      // rows placed, or groups; it may wrap round
 	groups  map[uint64]Place
 	load    []int // groups in each fold
@@ -50,16 +52,19 @@ func (s *Splitter) Units() int { return int(s.units & math.MaxInt32) }
 func (s *Splitter) Split(room []Place, classes []int32, groups []uint64) []Place {
 	places := slices.Grow(room[:0], len(classes))
 	for i, k := range classes {
-		if groups != nil {
-			places = append(places, s.placeGroup(groups[i], k))
-			continue
-		}
-		place := Place{s.units, s.units}
-		if s.Plan.Folds != LeaveOneOut {
+		place := Place{Fold: s.units, Unit: s.units}
+		switch {
+		case groups != nil:
+			place = s.placeGroup(groups[i], k)
+		case s.Plan.Folds != LeaveOneOut:
 			place.Fold = s.nextFold(k)
+			fallthrough
+		default:
+			s.units++
 		}
+		place.Row = s.rows
+		s.rows++
 		places = append(places, place)
-		s.units++
 	}
 	return places
 }
@@ -120,7 +125,7 @@ func (s *Splitter) placeGroup(group uint64, k int32) Place {
 		s.groups = map[uint64]Place{}
 		s.load = make([]int, max(0, s.Plan.Folds))
 	}
-	place = Place{s.units, s.units}
+	place = Place{Fold: s.units, Unit: s.units}
 	if s.Plan.Folds != LeaveOneOut {
 		c := s.stratum(k)
 		if c.groups == nil {

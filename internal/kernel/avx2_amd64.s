@@ -8,3 +8,4 @@
 #include "vector_amd64.h"
 #include "rows_amd64.h"
 #include "symmetric_amd64.h"
+#include "similarity_amd64.h"

@@ -18,6 +18,8 @@
 #define ·scaleAVX2 ·scaleAVX512
 #define ·rotateAVX2 ·rotateAVX512
 #define ·quotientsAVX2 ·quotientsAVX512
+#define ·decayAVX2 ·decayAVX512
+#define ·manhattanAVX2 ·manhattanAVX512
 
 #include "lanes_amd64.h"
 #include "product_amd64.h"
@@ -25,6 +27,7 @@
 #include "vector_amd64.h"
 #include "rows_amd64.h"
 #include "symmetric_amd64.h"
+#include "similarity_amd64.h"
 
 // Sixteen more registers make room for a taller tile.
 TEXT rows8<>(SB), NOSPLIT, $0

@@ -6,10 +6,11 @@
 //	LOADPART(m, v)   loads the selected lanes and zeroes the others
 //	STOREPART(v, m)  stores the selected lanes
 //	KEEPPART(v)      zeroes the lanes that are not selected
-//	OR, XOR(v, w)    combine the bits of v into w
+//	AND, OR, XOR     combine the bits of v into w
 //	EQUAL(v, w, r)   sets a bit of r for each lane where v equals w; overwrites v
 //	FOLD(OP, v, y)   combines the upper half of a 512-bit v with its lower half, y
 //	LINE(DO)         runs DO(offset, register) for each vector of a cache line
+//	PANEL(DO)        does so for a Panel of values
 //
 // Memory under a lane that is not selected is never touched and cannot fault.
 // (QEMU 7.2 departs from that in AVX2 loads, and so fails the guard tests.)
@@ -26,11 +27,13 @@
 #define LOADPART(m, v) VMOVUPD.Z m, K1, v
 #define STOREPART(v, m) VMOVUPD v, K1, m
 #define KEEPPART(v) VMOVAPD.Z v, K1, v
+#define AND(v, w) VPANDQ v, w, w
 #define OR(v, w) VPORQ v, w, w
 #define XOR(v, w) VPXORQ v, w, w
 #define EQUAL(v, w, r) VCMPPD $0, v, w, K2; KMOVW K2, r
 #define FOLD(OP, v, y) VEXTRACTF64X4 $1, v, Y14; OP Y14, y, y
 #define LINE(DO) DO(0, Z0)
+#define PANEL(DO) DO(0, Z0); DO(64, Z1); DO(128, Z2); DO(192, Z3)
 #define TALLEST ROWS8
 #define WIDEROWS(USE) NARROW(ROWS8, USE, 8, seven); NARROW(ROWS7, USE, 7, six); \
 	NARROW(ROWS6, USE, 6, five); NARROW(ROWS5, USE, 5, four)
@@ -59,11 +62,13 @@
 #define REMASK VMOVUPD (R15), Y15
 #define LOADPART(m, v) VMASKMOVPD m, Y15, v
 #define KEEPPART(v) VANDPD Y15, v, v
+#define AND(v, w) VPAND v, w, w
 #define OR(v, w) VPOR v, w, w
 #define XOR(v, w) VPXOR v, w, w
 #define EQUAL(v, w, r) VCMPPD $0, v, w, v; VMOVMSKPD v, r
 #define FOLD(OP, v, y)
 #define LINE(DO) DO(0, Z0); DO(BYTES, Z5)
+#define PANEL(DO) DO(0, Z0); DO(32, Z1); DO(64, Z2); DO(96, Z3); DO(128, Z4); DO(160, Z5); DO(192, Z6); DO(224, Z7)
 #define TALLEST ROWS4
 #define WIDEROWS(USE)
 

@@ -24,6 +24,9 @@ const (
 	LeftOut     Kind = "left_out"    // rows, columns or methods that were not used
 	Assumed     Kind = "assumed"     // how something unclear was taken
 	Missing     Kind = "missing"     // values that rows lack
+	Wild        Kind = "wild"        // values so far out that they were taken as missing
+	Calibrated  Kind = "calibrated"  // temperatures and blends
+	Sampled     Kind = "sampled"     // work that was done on only some of the rows
 	Unknown     Kind = "unknown"     // classes or categories that a model does not know
 	Regularised Kind = "regularised" // covariances that were shrunk, shared or pooled
 	Separation  Kind = "separation"  // columns that tell classes apart perfectly

@@ -9,8 +9,8 @@ shipped <- function(name, package) {
 
 # The label is the combination of the named columns. Those in `drop` number the
 # rows or give the label away.
-save_table <- function(name, package, label, drop = NULL, file = name, rows = identity) {
-  table <- rows(shipped(name, package))
+save_table <- function(name, package, label, drop = NULL, file = name) {
+  table <- shipped(name, package)
   class <- interaction(table[label], sep = "-")
   table <- cbind(table[setdiff(names(table), c(label, drop))], class)
   write.csv(table, file.path(folder, paste0(file, ".csv")), row.names = FALSE)
@@ -27,5 +27,5 @@ save_table("infert", "datasets", "case", c("stratum", "pooled.stratum"))
 save_table("Sonar", "mlbench", "Class")
 save_table("Vehicle", "mlbench", "Class")
 save_table("HouseVotes84", "mlbench", "Class")
-save_table("Soybean", "mlbench", "Class", rows = na.omit)
+save_table("Soybean", "mlbench", "Class")
 save_table("Zoo", "mlbench", "type")

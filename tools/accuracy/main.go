@@ -1,7 +1,7 @@
-// Accuracy measures the test error of the model that "study compare --save"
-// writes, against scikit-learn's on the same splits, and prints it as Markdown.
+// Accuracy measures the test error of the model that "study compare --save" writes, beside a
+// random forest, boosting, an SVM and CatBoost on the same splits, and prints it as Markdown.
 //
-//	go -C tools run ./accuracy [-data FOLDER] [-run REGEXP] [-python PATH] [-rscript PATH]
+//	go -C tools run ./accuracy [-tables FOLDER] [-data FOLDER] [-run REGEXP] [-alone]
 package main
 
 import (
@@ -18,33 +18,51 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/experiment"
-	"github.com/discern/discern/model"
 )
 
 var (
-	folder  = flag.String("data", "", "the `folder` of public tables; without it, only the held-out ones are measured")
-	pattern = flag.String("run", "", "measure only the tables whose \"group/name\" matches this `regexp`")
-	splits  = flag.Int("splits", 5, "how many times to split a table that has no test file")
-	python  = flag.String("python", cmp.Or(os.Getenv("DISCERN_PYTHON"), "python3"),
+	splitFolder = flag.String("tables", "", "a `folder` of tables that are already split")
+	dataFolder  = flag.String("data", "", "the `folder` of the public tables in tables.go")
+	pattern     = flag.String("run", "", "measure only the tables whose \"group/name\" matches this `regexp`")
+	splits      = flag.Int("splits", 3, "how many times to split a table that has no test file")
+	alone       = flag.Bool("alone", false, "leave out the peers")
+	cache       = flag.String("cache", "", "keep the peers' figures in this `folder`, for the next run")
+	python      = flag.String("python", cmp.Or(os.Getenv("DISCERN_PYTHON"), "python3"),
 		"the peer's Python, also set by DISCERN_PYTHON")
 	rscript = flag.String("rscript", cmp.Or(os.Getenv("DISCERN_RSCRIPT"), "Rscript"),
 		"an R with MASS and mlbench, also set by DISCERN_RSCRIPT")
 )
 
-// errorRates are the test errors of our recommendation and of our candidate with
-// the lowest cross-validated error, and of scikit-learn's grid search and its default LDA.
-type errorRates [4]float64
+// A figure is how one side did on a test file. The SVM has no log loss.
+type figure struct{ Error, Loss float64 }
 
-func (e *errorRates) add(other errorRates, share float64) {
-	for i, rate := range other {
-		e[i] += rate * share
-	}
+// figures are those of Discern, the forest, boosting, the SVM and CatBoost.
+type figures struct {
+	sides   [5]figure
+	seconds float64 // that Discern's comparison took
 }
 
-func (e errorRates) String() string {
-	return fmt.Sprintf("%.2f%% | %.2f%% | %.2f%% | %.2f%%", 100*e[0], 100*e[1], 100*e[2], 100*e[3])
+func (f *figures) add(other figures, share float64) {
+	for i, side := range other.sides {
+		f.sides[i].Error += side.Error * share
+		f.sides[i].Loss += side.Loss * share
+	}
+	f.seconds += other.seconds * share
+}
+
+func (f figures) String() string {
+	var cells []string
+	for _, side := range f.sides {
+		cells = append(cells, fmt.Sprintf("%.2f", 100*side.Error))
+	}
+	for _, i := range []int{0, 1, 4} {
+		cells = append(cells, fmt.Sprintf("%.3f", f.sides[i].Loss))
+	}
+	return fmt.Sprintf("%s | %.1f", strings.Join(cells, " | "), f.seconds)
 }
 
 func main() {
@@ -71,15 +89,14 @@ func run(ctx context.Context) error {
 	choose := func(group string, tables []table) []table {
 		return slices.DeleteFunc(tables, func(t table) bool { return !wanted.MatchString(group + "/" + t.name) })
 	}
-	known, unseen := choose("public", public), choose("held-out", heldOut())
-	if *folder == "" {
-		known = nil
+	if *splitFolder != "" {
+		err = report(ctx, "Development tables", choose("development", alreadySplit(*splitFolder)), "", scratch)
 	}
-	if len(known)+len(unseen) == 0 {
-		return errors.New("no table matches -run; the public ones also need -data")
+	if err == nil && *dataFolder != "" {
+		err = report(ctx, "More development tables", choose("public", public), *dataFolder, scratch)
 	}
-	if err := report(ctx, "Public tables, on which Discern was developed", known, *folder, scratch); err != nil ||
-		len(unseen) == 0 {
+	unseen := choose("held-out", heldOut())
+	if err != nil || len(unseen) == 0 {
 		return err
 	}
 	if _, err := output(*rscript, "accuracy/heldout.R", scratch); err != nil {
@@ -95,61 +112,68 @@ func report(ctx context.Context, title string, tables []table, folder, scratch s
 	if len(tables) == 0 {
 		return nil
 	}
-	fmt.Printf("### %s\n\n| table | training size | recommended | lowest in the folds | grid search | default "+
-		"LDA |\n|---|---|--:|--:|--:|--:|\n", title)
-	var mean errorRates
+	fmt.Printf("### %s\n\n| table | Discern | forest | boosting | SVM | CatBoost | "+
+		"log loss: Discern | forest | CatBoost | seconds |\n|---%s|\n", title, strings.Repeat("|--:", 9))
+	var mean figures
 	for _, t := range tables {
-		pairs, err := t.splits(ctx, folder)
+		pairs, err := t.splits(ctx, folder, scratch)
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.name, err)
 		}
-		var rates errorRates
+		var own figures
 		for _, pair := range pairs {
-			one, err := measure(ctx, pair, scratch)
+			one, err := measure(ctx, pair)
 			if err != nil {
 				return fmt.Errorf("%s: %w", t.name, err)
 			}
-			rates.add(one, 1/float64(len(pairs)))
+			own.add(one, 1/float64(len(pairs)))
 		}
-		mean.add(rates, 1/float64(len(tables)))
-		training := pairs[0].training
-		fmt.Printf("| %s | %d×%d | %v |\n", t.name, len(training.rows), len(training.rows[0]), rates)
+		mean.add(own, 1/float64(len(tables)))
+		fmt.Printf("| %s | %v |\n", t.name, own)
 	}
-	fmt.Printf("| **mean of %d** | | %v |\n\n", len(tables), mean)
+	fmt.Printf("| **mean of %d** | %v |\n\n", len(tables), mean)
 	return nil
 }
 
-func measure(ctx context.Context, pair split, scratch string) (rates errorRates, err error) {
-	training, err1 := pair.training.source()
-	test, err2 := pair.test.source()
-	if err := errors.Join(err1, err2); err != nil {
-		return rates, err
+func measure(ctx context.Context, pair split) (f figures, err error) {
+	training, errTraining := dataset.Open(pair.training, dataset.Options{Label: "class"})
+	test, errTest := dataset.Open(pair.test, dataset.Options{Label: "class"})
+	if err := errors.Join(errTraining, errTest); err != nil {
+		return f, err
 	}
+	start := time.Now()
 	comparison, err := experiment.Compare(ctx, training, experiment.CompareOptions{})
 	if err != nil {
-		return rates, err
+		return f, err
 	}
-	lowest, err := model.Fit(ctx, training, comparison.Results[0].Spec)
+	f.seconds = time.Since(start).Seconds()
+	e, err := experiment.Evaluate(ctx, comparison.Model, test)
 	if err != nil {
-		return rates, err
+		return f, err
 	}
-	for i, m := range []*model.Model{comparison.Model, lowest} {
-		evaluation, err := experiment.Evaluate(ctx, m, test)
-		if err != nil {
-			return rates, err
-		}
-		rates[i] = evaluation.Error
+	unanswered := e.Missing + e.Rejected // Those count as wrong.
+	f.sides[0] = figure{float64(e.Errors+unanswered) / float64(e.Rows+unanswered), float64(e.LogLoss)}
+	if *alone {
+		return f, nil
 	}
-	trainingPath, testPath := filepath.Join(scratch, "training.txt"), filepath.Join(scratch, "test.txt")
-	if err := errors.Join(pair.training.write(trainingPath), pair.test.write(testPath)); err != nil {
-		return rates, err
-	}
-	printed, err := output(*python, "accuracy/peer.py", "score", trainingPath, testPath)
+	printed, err := peerFigures(pair)
 	if err != nil {
-		return rates, err
+		return f, err
 	}
-	err = json.Unmarshal(printed, (*[2]float64)(rates[2:]))
-	return rates, err
+	err = json.Unmarshal(printed, (*[4]figure)(f.sides[1:]))
+	return f, err
+}
+
+func peerFigures(pair split) ([]byte, error) {
+	kept := filepath.Join(*cache, filepath.Base(pair.training)+".json")
+	if printed, err := os.ReadFile(kept); err == nil && *cache != "" {
+		return printed, nil
+	}
+	printed, err := output(*python, "accuracy/peer.py", "score", pair.training, pair.test)
+	if err != nil || *cache == "" {
+		return printed, err
+	}
+	return printed, os.WriteFile(kept, printed, 0o644)
 }
 
 func output(program string, arguments ...string) ([]byte, error) {

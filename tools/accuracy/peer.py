@@ -1,38 +1,51 @@
-"""scikit-learn's side of the accuracy measurement.
+"""The peers' side of the accuracy measurement.
 
-peer.py score TRAINING TEST   prints the test errors of the grid search and of the default LDA
+peer.py score TRAINING TEST   prints each peer's test error and log loss, as JSON
 peer.py digits FILE           writes scikit-learn's digits as CSV
 """
 
 import json
 import sys
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from catboost import CatBoostClassifier
 from sklearn.datasets import load_digits
-from sklearn.decomposition import PCA
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis as LDA
-from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis as QDA
-from sklearn.model_selection import GridSearchCV, StratifiedKFold
-from sklearn.pipeline import Pipeline
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from threadpoolctl import threadpool_limits
+from sklearn.svm import SVC
 
-AMOUNTS = [0.01, 0.03, 0.1, 0.3, 0.7]
-GRID = [
-    {"model": [LDA()]},
-    {"model": [LDA(solver="lsqr"), QDA(solver="eigen")], "model__shrinkage": ["auto", *AMOUNTS]},
-    {"model": [QDA()], "model__reg_param": [0.0, *AMOUNTS]},
-]
+
+def peers(columns: int) -> list[Any]:
+    """Returns the forest, boosting, the SVM and CatBoost."""
+    grid = {"C": [1, 10, 100], "gamma": [share / columns for share in (0.1, 0.5, 2)]}
+    return [
+        RandomForestClassifier(300, random_state=0, n_jobs=-1),
+        HistGradientBoostingClassifier(random_state=0),
+        make_pipeline(StandardScaler(), GridSearchCV(SVC(), grid, cv=3)),
+        CatBoostClassifier(verbose=False, allow_writing_files=False),
+    ]
 
 
 def score(training: str, test: str) -> None:
-    (y, x), (test_y, test_x) = ((table[:, 0], table[:, 1:]) for table in map(np.loadtxt, (training, test)))
-    # Wide rows are rotated into their span, or each fit would take seconds.
-    span = PCA() if x.shape[1] > len(x) else "passthrough"
-    pipeline = Pipeline([("scale", StandardScaler()), ("span", span), ("model", LDA())])
-    search = GridSearchCV(pipeline, GRID, cv=StratifiedKFold(10, shuffle=True, random_state=0))
-    with threadpool_limits(1):  # Threads only slow matrices this small.
-        print(json.dumps([1 - model.fit(x, y).score(test_x, test_y) for model in (search, LDA())]))
+    """Every peer gets indicators for text, and means for missing numbers."""
+    tables = [pd.read_csv(path) for path in (training, test)]
+    both, count = pd.concat(tables, ignore_index=True), len(tables[0])
+    y = pd.factorize(both.pop("class"))[0]
+    numbers = pd.get_dummies(both, dtype=float)
+    x = numbers.fillna(numbers[:count].mean()).to_numpy()
+    figures = []
+    for peer in peers(x.shape[1]):
+        peer.fit(x[:count], y[:count])
+        loss = 0.0
+        if hasattr(peer, "predict_proba"):
+            given = peer.predict_proba(x[count:])[np.arange(len(y) - count), y[count:]]
+            loss = -np.log(np.maximum(given, 1e-15)).mean()
+        figures.append({"error": (peer.predict(x[count:]).ravel() != y[count:]).mean(), "loss": loss})
+    print(json.dumps(figures))
 
 
 def digits(path: str) -> None:

@@ -1,22 +1,27 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/csv"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/discern/discern/dataset"
-	"github.com/discern/discern/model"
 )
 
 // A table names its files. Without a test file it is split at random.
 type table struct {
 	name, training, test string
 	label, ignore        string
-	labels, testLabels   string // files, where the labels are kept apart
+	labels, testLabels   string  // files, where the labels are kept apart
+	ready                []split // if it needs no splitting
 }
 
 var public = []table{
@@ -40,6 +45,7 @@ var public = []table{
 	{name: "penguins", training: "penguins.csv", label: "species"},
 	{name: "heart", training: "heart_scale"},
 	{name: "Default", training: "Default.csv", label: "default"},
+	{name: "credit", training: "credit_data.csv", label: "Status"},
 	{name: "Smarket", training: "Smarket.csv", label: "Direction", ignore: "Today"},
 }
 
@@ -57,88 +63,109 @@ func heldOut() (tables []table) {
 	return tables
 }
 
-// A sample is numeric rows, as both sides receive them.
-type sample struct {
-	rows    [][]float64
-	classes []int
-}
+// A split is two CSV files, whose label is "class".
+type split struct{ training, test string }
 
-type split struct{ training, test sample }
-
-func (s *sample) add(row []float64, class int) {
-	s.rows, s.classes = append(s.rows, row), append(s.classes, class)
-}
-
-func (s sample) source() (*dataset.Source, error) {
-	return dataset.FromRows(s.rows, s.classes, dataset.Columns{})
-}
-
-// write puts each row's class and values on a line.
-func (s sample) write(path string) error {
-	var text []byte
-	for i, row := range s.rows {
-		text = fmt.Appendln(text, s.classes[i], strings.Trim(fmt.Sprint(row), "[]"))
-	}
-	return os.WriteFile(path, text, 0o644)
-}
-
-func (t table) splits(ctx context.Context, folder string) ([]split, error) {
-	open := func(file, labels string, schema *dataset.Schema) (*dataset.Source, error) {
-		o := dataset.Options{Label: t.label, Ignore: strings.Fields(t.ignore), Schema: schema}
-		if labels != "" {
-			o.Labels = filepath.Join(folder, labels)
+// alreadySplit lists a folder's tables, whose files are NAME.S.train.csv.gz and NAME.S.test.csv.gz.
+func alreadySplit(folder string) (tables []table) {
+	paths, _ := filepath.Glob(filepath.Join(folder, "*.train.csv.gz")) // The pattern is sound.
+	for _, path := range paths {
+		name, _, _ := strings.Cut(filepath.Base(path), ".")
+		if len(tables) == 0 || tables[len(tables)-1].name != name {
+			tables = append(tables, table{name: name})
 		}
-		return dataset.Open(filepath.Join(folder, file), o)
+		last := &tables[len(tables)-1]
+		last.ready = append(last.ready, split{path, strings.TrimSuffix(path, "train.csv.gz") + "test.csv.gz"})
 	}
-	data, err := open(t.training, t.labels, nil)
+	return tables
+}
+
+// splits writes the table's splits into scratch, unless they are ready.
+func (t table) splits(ctx context.Context, folder, scratch string) ([]split, error) {
+	if t.ready != nil {
+		return t.ready, nil
+	}
+	schema, all, err := t.read(ctx, folder, t.training, t.labels, nil)
 	if err != nil {
 		return nil, err
 	}
-	summary, err := model.Summarize(ctx, data)
-	if err != nil {
-		return nil, err
+	parts := splitAtRandom(all)
+	if t.test != "" {
+		_, test, err := t.read(ctx, folder, t.test, t.testLabels, schema)
+		if err != nil {
+			return nil, err
+		}
+		parts = [][2][][]string{{all, test}}
 	}
-	all, err := read(ctx, data, summary.Schema())
-	if err != nil || t.test == "" {
-		return all.splits(), err
+	var header []string
+	for j := range schema.Inputs {
+		header = append(header, fmt.Sprint("x", j+1))
 	}
-	if data, err = open(t.test, t.testLabels, summary.Schema()); err != nil {
-		return nil, err
+	var splits []split
+	for i, pair := range parts {
+		path := filepath.Join(scratch, fmt.Sprint(t.name, ".", i))
+		splits = append(splits, split{path + ".train.csv", path + ".test.csv"})
+		for side, path := range []string{splits[i].training, splits[i].test} {
+			var text bytes.Buffer
+			err := csv.NewWriter(&text).WriteAll(append([][]string{append(header, "class")}, pair[side]...))
+			if err := cmp.Or(err, os.WriteFile(path, text.Bytes(), 0o644)); err != nil {
+				return nil, err
+			}
+		}
 	}
-	test, err := read(ctx, data, summary.Schema())
-	return []split{{all, test}}, err
+	return splits, nil
 }
 
-// read returns the rows, without the indicators that others imply.
-func read(ctx context.Context, data *dataset.Source, schema *dataset.Schema) (s sample, err error) {
-	var columns []int
-	features := schema.Features()
-	for j, feature := range features {
-		last := j+1 == len(features) || features[j+1].Input != feature.Input
-		if schema.Inputs[feature.Input].Categories == nil || !last {
-			columns = append(columns, j)
-		}
+// read returns a file's records, each with its class last. The schema may be nil.
+func (t table) read(ctx context.Context, folder, file, labels string, schema *dataset.Schema) (
+	_ *dataset.Schema, records [][]string, err error,
+) {
+	o := dataset.Options{Label: t.label, Ignore: strings.Fields(t.ignore), Schema: schema}
+	if labels != "" {
+		o.Labels = filepath.Join(folder, labels)
+	}
+	data, err := dataset.Open(filepath.Join(folder, file), o)
+	if err != nil {
+		return nil, nil, err
+	}
+	schema, err = data.Schema(ctx)
+	if err != nil {
+		return nil, nil, err
 	}
 	err = data.Scan(ctx, func(b *dataset.Batch) error {
-		for i, row := range b.Values.Select(nil, columns).ToRows() {
-			s.add(row, int(b.Class[i]))
+		for i, class := range b.Class {
+			records = append(records, append(recordOf(schema, b.Values.Row(i)), fmt.Sprint("c", class)))
 		}
 		return nil
 	})
-	return s, err
+	return schema, records, err
 }
 
-// splits sets aside a random third of each class for testing, several times.
-func (s sample) splits() []split {
-	pairs := make([]split, *splits)
+func recordOf(schema *dataset.Schema, row []float64) (record []string) {
+	for _, in := range schema.Inputs {
+		field := ""
+		if k := slices.Index(row[:len(in.Categories)], 1); k >= 0 && in.Categories[k] != "" {
+			field = fmt.Sprint("v", k)
+		} else if in.Categories == nil && !math.IsNaN(row[0]) {
+			field = fmt.Sprint(row[0])
+		}
+		record, row = append(record, field), row[max(1, len(in.Categories)):]
+	}
+	return record
+}
+
+// splitAtRandom sets aside a third of each class for testing, several times.
+func splitAtRandom(records [][]string) [][2][][]string {
+	pairs := make([][2][][]string, *splits)
 	for seed := range pairs {
-		seen := map[int]int{}
-		for _, i := range rand.New(rand.NewPCG(uint64(seed), 0)).Perm(len(s.rows)) {
-			part := &pairs[seed].training
-			if seen[s.classes[i]]++; seen[s.classes[i]]%3 == 0 {
-				part = &pairs[seed].test
+		seen := map[string]int{}
+		for _, i := range rand.New(rand.NewPCG(uint64(seed), 0)).Perm(len(records)) {
+			class, side := records[i][len(records[i])-1], 0
+			seen[class]++
+			if seen[class]%3 == 0 {
+				side = 1
 			}
-			part.add(s.rows[i], s.classes[i])
+			pairs[seed][side] = append(pairs[seed][side], records[i])
 		}
 	}
 	return pairs

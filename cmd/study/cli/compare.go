@@ -10,14 +10,13 @@ import (
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/experiment"
 	"github.com/discern/discern/model"
-	"github.com/discern/discern/reduce"
 )
 
 var compareCommand = command{
 	name: "compare", args: "DATA", minArgs: 1, maxArgs: -1,
 	summary: "cross-validate reducers, dimensions and classifiers, and recommend one",
-	details: "With no list of candidates it searches: no reduction over a grid of shrink and pool, " +
-		"and each reducer at a ladder of dimensions. Given any list, it tries just the combinations of the lists.",
+	details: "With no list of candidates it searches: linear, quadratic and kernel classifiers, each reducer at a ladder " +
+		"of dimensions, normal scores, and blends of those. Given any list, it tries just the combinations of the lists.",
 	examples: []string{
 		"compare examples/data/wine.csv --save wine.model",
 		"compare examples/data/iris.csv --reducers fd,ld --dims 1-2 --folds loo --report iris.html",
@@ -31,10 +30,13 @@ var compareCommand = command{
 		planFlags(j, &o.Plan)
 		j.inputsFlag(&tests, "test", "also score every candidate on the labelled rows in these `FILES`")
 		j.inputFlag(&testLabels, "test-labels", "the test rows' labels are in a `FILE` of their own")
+		j.flags.BoolVar(&o.Simple, "simple", false, "recommend one linear or quadratic model")
+		calibrate := j.flags.Bool("calibrate", true, "calibrate the posteriors; --calibrate=false keeps the classifiers' own")
 		save := j.outputFlag("save", "write the recommended `MODEL`, fitted to all rows")
-		out, reading := j.displayFlags(), j.tableFlags()
+		out, reading := j.displayFlags(), j.trainingFlags()
 		j.flags.StringVar(&reading.Group, "group", "", "rows with the same value in column `COL` stay in one fold")
 		return func(ctx context.Context, paths []string) error {
+			o.Uncalibrated = !*calibrate
 			if err := o.Check(); err != nil {
 				return usageError{err}
 			}
@@ -87,16 +89,21 @@ func candidateFlags(j *job, o *experiment.CompareOptions) {
 		"try this `LIST` of amounts from 0 to 1, auto or grid (auto)")
 	list(j, &o.Pools, "pool", asAmounts(experiment.PoolGrid()),
 		"try this `LIST` of amounts from 0 to 1, auto or grid (auto)")
-	estimateFlags(j, &o.Unbiased, &o.Select)
+	list(j, &o.Prepares, "prepare", func(item string) ([]string, error) {
+		name, err := asPrepare(item)
+		return []string{name}, err
+	}, "try this `LIST` of none and normal (both in a search, and otherwise none)")
+	list(j, &o.Selects, "select", asRange, "keep each of this `LIST` of numbers of columns")
+	estimateFlags(j, &o.Rank, &o.Unbiased, &o.Robust)
 }
 
 func planFlags(j *job, p *experiment.Plan) {
-	one(j, &p.Folds, "folds", asFolds, "use this many folds, or leave one out: `N|loo` (10)")
+	one(j, &p.Folds, "folds", asFolds, "use this many folds, or leave one out: `N|loo` (10; 5 in a search of 1,000 rows or more)")
 	one(j, &p.Repeats, "repeats", asPositive, "shuffle and cross-validate `N` times (1)")
 	one(j, &p.Split, "split", among(experiment.Shuffled, experiment.Blocks),
 		"assign rows to folds as `shuffled|blocks` (shuffled)")
-	one(j, &p.Metric, "metric", among(experiment.ErrorRate, experiment.Balanced, experiment.LogLoss),
-		"rank by `NAME`: error, balanced or logloss (error)")
+	one(j, &p.Metric, "metric", among(experiment.ErrorRate, experiment.Balanced, experiment.LogLoss, experiment.Brier),
+		"rank by `NAME`: error, balanced, logloss or brier (error)")
 	one(j, &p.Seed, "seed", asWhole, "shuffle from seed `N` (0)")
 }
 
@@ -137,17 +144,18 @@ func fitCommandLine(j *job, paths []string, group string, spec model.Spec) strin
 			words = append(words, name, fmt.Sprint(value))
 		}
 	}
-	_, shrinks := spec.Shrink.Value()
-	_, pools := spec.Pool.Value()
 	add(group != "", "--ignore", csvItem(group))
-	add(spec.Reducer != reduce.None, "--reducer", spec.Reducer)
-	add(spec.Dim > 0, "--dim", spec.Dim)
-	add(true, "--classifier", spec.Classifier)
-	add(shrinks, "--shrink", spec.Shrink)
-	add(pools, "--pool", spec.Pool)
-	add(spec.Select > 0, "--select", spec.Select)
+	add(spec.Blend != "", "--blend", spec.Blend)
+	add(spec.Blend == "", "--classifier", spec.Classifier)
+	for _, setting := range spec.Settings() {
+		add(true, "--"+setting[0], setting[1])
+	}
+	add(spec.Seed != 0, "--seed", spec.Seed)
 	if spec.Unbiased {
 		words = append(words, "--unbiased")
+	}
+	if spec.Robust {
+		words = append(words, "--robust")
 	}
 	for i, word := range words {
 		if !shellSafe.MatchString(word) {

@@ -59,10 +59,15 @@ func asTail(text string) (float64, error) {
 // missingFlag declares --missing, and returns what applies it.
 func (j *job) missingFlag() func(*model.Model) *model.Model {
 	var missing string
-	one(j, &missing, "missing", among("blank", "mean"),
-		"for a missing number, give no answer or use the mean: `blank|mean` (blank)")
+	one(j, &missing, "missing", among("fill", "blank", "mean"),
+		"for a missing number, use the row's others, give no answer, or use the mean: `fill|blank|mean` (fill)")
 	return func(m *model.Model) *model.Model {
-		if missing == "mean" {
+		switch missing {
+		case "fill":
+			return m.WithFill()
+		case "blank":
+			return m.WithoutFill()
+		case "mean":
 			return m.WithMeanFill()
 		}
 		return m

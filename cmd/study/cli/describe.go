@@ -17,7 +17,7 @@ var describeCommand = command{
 		"A model gives all but the tests and distances.",
 	examples: []string{"describe examples/data/iris.csv", "describe examples/data/wine.csv --select 4 --format json"},
 	setup: func(j *job) runner {
-		spec, out, reading := specFlags(j, "fd"), j.displayFlags(), j.tableFlags()
+		spec, out, reading := specFlags(j, "fd"), j.displayFlags(), j.trainingFlags()
 		return func(ctx context.Context, paths []string) error {
 			result, err := j.describe(ctx, paths, reading, *spec)
 			if err != nil {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strconv"
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/phrase"
@@ -24,10 +25,13 @@ var fitCommand = command{
 		spec := specFlags(j, "none")
 		j.flags.StringVar(&spec.Classifier, "classifier", "",
 			"classify with `NAME`, or NAME:KEY=VALUE; see study list (linear)")
-		one(j, &spec.Seed, "seed", asWhole, "a method that draws random numbers starts from seed `N` (0)")
+		j.flags.BoolVar(&spec.Calibrate, "calibrate", false, "make the posteriors as sure as held-out rows show them to be")
+		one(j, &spec.Temperature, "temperature", asTemperature, "calibrate by multiplying the scores by `T`")
+		j.flags.StringVar(&spec.Blend, "blend", "", "average the posteriors of these `MEMBERS`, as compare prints them")
+		one(j, &spec.Seed, "seed", asWhole, "rows are held out, and random numbers drawn, from seed `N` (0)")
 		output := j.outputFlag("o", "write the `MODEL` to this file")
 		decide := j.decisionFlags()
-		reading := j.tableFlags()
+		reading := j.trainingFlags()
 		return func(ctx context.Context, paths []string) error {
 			if spec.Reducer == reduce.None {
 				spec.Reducer = "" // so that --dim is refused, not ignored
@@ -61,19 +65,35 @@ func specFlags(j *job, usualReducer string) *model.Spec {
 		"move covariances toward the identity by `AMOUNT`, from 0 to 1 (auto)")
 	one(j, &spec.Pool, "pool", stats.ParseAmount,
 		"move class covariances toward the pooled one by `AMOUNT`, from 0 to 1 (auto)")
-	estimateFlags(j, &spec.Unbiased, &spec.Select)
+	one(j, &spec.Prepare, "prepare", asPrepare, "turn numbers into normal scores, or not: `none|normal` (none)")
+	one(j, &spec.Select, "select", asPositive, "keep `N` columns")
+	estimateFlags(j, &spec.Rank, &spec.Unbiased, &spec.Robust)
 	return spec
 }
 
-func estimateFlags(j *job, unbiased *bool, selected *int) {
+var asPrepare = among(model.PrepareNone, model.PrepareNormal)
+
+func asTemperature(text string) (float64, error) {
+	temperature, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(temperature > 0) {
+		return 0, fmt.Errorf("%s is not a positive number", phrase.Quote(text))
+	}
+	return temperature, nil
+}
+
+func estimateFlags(j *job, rank *string, unbiased, robust *bool) {
+	one(j, rank, "rank", among(model.RankWilks, model.RankF),
+		"select stepwise by Wilks' lambda, or each column by its own F statistic: `wilks|f` (wilks)")
 	j.flags.BoolVar(unbiased, "unbiased", false, "divide covariances by n-1, as R's MASS does")
-	one(j, selected, "select", asPositive, "keep `N` columns, by forward selection on Wilks' lambda")
+	j.flags.BoolVar(robust, "robust", false, "give outlying rows less weight, by Student's t")
 }
 
 // loadFitted loads a model in the place of data, and refuses flags that would
 // need the data.
 func (j *job) loadFitted(path string) (*model.Model, error) {
-	if set := j.given("reducer", "dim", "classifier", "shrink", "pool", "unbiased", "select", "seed"); len(set) > 0 {
+	set := j.given("reducer", "dim", "classifier", "shrink", "pool", "unbiased", "robust", "select", "rank", "prepare",
+		"calibrate", "temperature", "blend", "seed")
+	if len(set) > 0 {
 		return nil, usagef("--%s needs data, but %s is a fitted model", set[0].Name, path)
 	}
 	return load(j, path, model.Load)
@@ -117,6 +137,10 @@ func (j *job) saveModel(path string, m *model.Model) error {
 		return nil
 	}
 	spec := m.Spec()
+	if spec.Blend != "" {
+		j.note(fmt.Sprintf("Saved %s: a blend.", path))
+		return nil
+	}
 	on := phrase.Count(len(m.Used()), "column")
 	if spec.Reducer != reduce.None {
 		on = phrase.Count(spec.Dim, "axis") + " from " + spec.Reducer

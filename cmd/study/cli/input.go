@@ -44,6 +44,17 @@ func (j *job) tableFlags() *dataset.Options {
 	return o
 }
 
+// trainingFlags is tableFlags for a table to learn from.
+func (j *job) trainingFlags() *dataset.Options {
+	o := j.tableFlags()
+	one(j, &o.DropMissing, "missing", func(text string) (bool, error) {
+		word, err := among("fill", "drop")(text)
+		return word == "drop", err
+	}, "fill in a missing number, or leave its row out: `fill|drop` (fill)")
+	j.reading = append(j.reading, "missing")
+	return o
+}
+
 func asHeader(text string) (dataset.Header, error) {
 	word, err := among("yes", "no", "auto")(text)
 	return map[string]dataset.Header{"yes": dataset.HeaderYes, "no": dataset.HeaderNo}[word], err

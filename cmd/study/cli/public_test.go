@@ -111,7 +111,7 @@ func TestComparisonsOfPublicTables(t *testing.T) {
 	if !found || !vowel.Dependent {
 		t.Errorf("vowel: FD's 227 test errors found: %v; its speakers noticed: %v", found, vowel.Dependent)
 	}
-	if got := decode[comparison](t, words("compare glass.data --reducers none --classifiers linear --folds loo")...).Results[0].Error; math.Abs(got-0.35) > 0.02 {
+	if got := decode[comparison](t, words("compare glass.data --reducers none --classifiers linear --folds loo --calibrate=false")...).Results[0].Error; math.Abs(got-0.35) > 0.02 {
 		t.Errorf("glass: error %v; want about 0.35, without the id that gives the label away", got)
 	}
 }
@@ -138,7 +138,7 @@ func TestEveryMethodFitsEveryPublicTable(t *testing.T) {
 		}
 	}
 	for name, options := range tables {
-		fitter := must(must(model.Summarize(t.Context(), must(dataset.Open(name, options)))).Fitter())
+		fitter := must(must(model.Summarize(t.Context(), must(dataset.Open(name, options)))).Fitter(t.Context()))
 		for i, spec := range specs {
 			if _, err := fitter.Fit(t.Context(), spec); err != nil {
 				t.Errorf("%s, %+v: %v", name, specs[i], err)

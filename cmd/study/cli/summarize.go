@@ -23,7 +23,7 @@ var summarizeCommand = command{
 		partial := j.flags.Bool("partial", false,
 			"more shards will be merged in later, so do not judge the columns yet")
 		withRows := j.flags.Bool("with-rows", false, "keep everything, though rows can then be read from the file")
-		reading := j.tableFlags()
+		reading := j.trainingFlags()
 		j.reading = append(j.reading, "schema")
 		return func(ctx context.Context, paths []string) error {
 			if err := j.needsFile(*output, "-o MOMENTS"); err != nil {

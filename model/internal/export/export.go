@@ -4,16 +4,16 @@ package export
 import (
 	"bufio"
 	"embed"
-	"errors"
 	"fmt"
 	"go/token"
 	"io"
 	"regexp"
+	"slices"
 	"text/template"
 
-	"github.com/discern/discern/classify"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/prepare"
 	"github.com/discern/discern/stats"
 )
 
@@ -39,45 +39,32 @@ type Predictor struct {
 	Name, Method    string
 	Inputs, Classes []string
 
-	Columns       []int
-	Centre, Scale []float64
-	FillMissing   bool
-
-	LogPriors []float64
-	Costs     *matrix.Dense
-	Cutoff    float64
-
 	// For each input, the number from 1 of its text column, or 0 for a number or a
 	// rare category; and its share there.
 	Texts  int
 	TextOf []int
 	Shares []float64
 
-	Space *space // the classifier's
-	Far   *space // where distances are measured for rejection; it may be the same
+	Filling *filling
+	Gaps    []int // the inputs whose indicators follow them all
 
-	Offsets []float64
-	Weights *matrix.Dense // K×d, if the classes share a covariance
-	Voters  *voters
+	Lines []*Line
+	// If Floor is not 0, the lines are calibrated, and the mean of their posteriors holds
+	// under the priors whose logarithms are CalibratedFor.
+	Floor         float64
+	CalibratedFor []float64
+
+	LogPriors []float64
+	Costs     *matrix.Dense
+	Cutoff    float64
+	Far       *Line // where distances are measured for rejection; it may be one of the Lines
 }
 
-// A space is a projection of the scaled row, with Gaussian classes in it.
-type space struct {
-	*Predictor
-	GivenFlags bool
-	Dim        int
-	Axes       *matrix.Dense // d×len(Columns)
-	Means      *matrix.Dense // K×d
-	Whiteners  *matrix.Dense // one packed into each row
-	Diagonal   bool
-}
-
-// voters are the training rows of a nearest-neighbour classifier.
-type voters struct {
-	Neighbours      int
-	Rows            *matrix.Dense
-	Classes         []int
-	Weights, Shares []float64
+// A filling is a [prepare.Filling] with an entry for every input.
+type filling struct {
+	Fills             []int // 1 for an input that is filled, and otherwise 0
+	Means, Deviations []float64
+	Factors           *matrix.Dense
 }
 
 // Write writes the source in a language that has passed Check.
@@ -103,69 +90,47 @@ func (p *Predictor) SetCategories(categories []stats.Category) {
 	}
 }
 
-// SetClassifier records a classifier of classes with these shares. It works on the
-// scaled columns times the projection, which may be nil.
-func (p *Predictor) SetClassifier(classifier classify.Classifier, projection *matrix.Dense, shares []float64) error {
-	p.Space = p.newSpace(projection)
-	switch classifier := classifier.(type) {
-	case classify.Gaussian:
-		return p.setForm(classifier.Form())
-	case classify.Voter:
-		rows, neighbours := classifier.Votes()
-		p.Voters = &voters{Neighbours: neighbours, Rows: rows.Values, Weights: rows.Weight, Shares: shares}
-		for _, k := range rows.Class {
-			p.Voters.Classes = append(p.Voters.Classes, int(k))
-		}
-		return nil
+// SetFilling records how missing numbers are filled in.
+func (p *Predictor) SetFilling(f *prepare.Filling) {
+	n := len(p.Inputs)
+	p.Filling = &filling{Fills: make([]int, n), Means: make([]float64, n), Deviations: make([]float64, n)}
+	if f.Factors != nil {
+		p.Filling.Factors = matrix.New(n, f.Factors.Cols())
 	}
-	return errors.New("it is neither a Gaussian one, such as linear, nor knn")
-}
-
-// SetFar records where rejection measures distances, if not in the classifier's own space.
-func (p *Predictor) SetFar(form *classify.Form, projection *matrix.Dense) {
-	p.Far = p.newSpace(projection)
-	p.Far.GivenFlags = true
-	p.Far.setDistances(form)
-}
-
-func (p *Predictor) newSpace(projection *matrix.Dense) *space {
-	if projection == nil {
-		return &space{Predictor: p, Dim: len(p.Columns)}
-	}
-	return &space{Predictor: p, Dim: projection.Cols(), Axes: projection.Transpose()}
-}
-
-func (p *Predictor) setForm(form *classify.Form) error {
-	p.Space.Means, p.Offsets = form.Means, form.Offsets
-	if p.Cutoff > 0 && p.Far == nil {
-		p.Far = p.Space
-	}
-	if form.Shared() {
-		p.Weights = form.Weights()
-	}
-	if !form.Shared() || p.Far == p.Space {
-		p.Space.setDistances(form)
-	}
-	offsets := matrix.FromSlice(1, len(p.Offsets), p.Offsets)
-	for _, table := range []*matrix.Dense{form.Means, offsets, p.Weights, p.Space.Whiteners} {
-		if table != nil && !table.Finite() {
-			return errors.New("it holds numbers that are not finite")
+	for j, input := range f.Columns {
+		p.Filling.Fills[input], p.Filling.Means[input], p.Filling.Deviations[input] = 1, f.Means[j], f.Deviations[j]
+		if f.Factors != nil {
+			copy(p.Filling.Factors.Row(input), f.Factors.Row(j))
 		}
 	}
-	return nil
 }
 
-// setDistances packs each whitener into one row: its diagonal, or else its upper
-// triangle, column by column.
-func (s *space) setDistances(form *classify.Form) {
-	var packed []float64
-	for _, u := range form.Whiteners {
-		for j := range u.Cols() {
-			for i := range min(j+1, u.Rows()) {
-				packed = append(packed, u.At(i, j))
-			}
-		}
+// AllLines returns the Lines, and Far if it is another.
+func (p *Predictor) AllLines() []*Line {
+	if p.Far == nil || slices.Contains(p.Lines, p.Far) {
+		return p.Lines
 	}
-	s.Means, s.Diagonal = form.Means, form.Diagonal()
-	s.Whiteners = matrix.FromSlice(len(form.Whiteners), len(packed)/len(form.Whiteners), packed)
+	return append(slices.Clip(p.Lines), p.Far)
+}
+
+// HasKnots reports whether some line takes normal scores.
+func (p *Predictor) HasKnots() bool {
+	return slices.ContainsFunc(p.Lines, func(l *Line) bool { return l.Knots != nil })
+}
+
+// HasKernel reports whether some line's classifier is a kernel.
+func (p *Predictor) HasKernel() bool {
+	return slices.ContainsFunc(p.Lines, func(l *Line) bool { return l.Kernel != nil })
+}
+
+// Stack returns how many numbers a prediction puts on the stack, at most.
+func (p *Predictor) Stack() int {
+	most := 0
+	if p.Filling != nil && p.Filling.Factors != nil {
+		most = p.Filling.Factors.Cols() * p.Filling.Factors.Cols()
+	}
+	for _, l := range p.AllLines() {
+		most += 2*l.Dim + 2*len(p.Classes)
+	}
+	return most + p.Texts + len(p.Classes) + 80
 }

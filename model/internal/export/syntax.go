@@ -7,7 +7,9 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/discern/discern/classify"
 	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/prepare"
 )
 
 // A syntax is how a language writes values. Users' text reaches an exported
@@ -25,6 +27,8 @@ var languages = map[string]syntax{
 
 func (s syntax) functions() template.FuncMap {
 	return template.FuncMap{
+		"knots":    func() int { return prepare.Knots },
+		"softness": func() float64 { return classify.KernelSoftness },
 		"upper":    strings.ToUpper,
 		"quote":    s.quote,
 		"number":   s.number,

@@ -194,7 +194,7 @@ func writingNotes(pieces []piece) []dataset.Note {
 	notes := report.EscapeNotes(all.csv)
 	if all.missing > 0 {
 		notes = append(notes, note.New(note.Missing,
-			"No answer for %s with missing values; --missing mean fills those in.",
+			"No answer for %s with missing values; --missing fill fills those in.",
 			phrase.Count(all.missing, "row")))
 	}
 	if all.rejected > 0 {

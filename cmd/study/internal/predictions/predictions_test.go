@@ -14,7 +14,7 @@ func TestARowForEachRow(t *testing.T) {
 		return statstest.Must(dataset.FromReader(strings.NewReader(text), o))
 	}
 	train := open("x,kind,class\n1,p,=1+1\n2,q,=1+1\n3,p,=1+1\n7,q,-1\n8,p,-1\n9,q,-1\n", dataset.Options{})
-	m := statstest.Must(model.Fit(t.Context(), train, model.Spec{}))
+	m := statstest.Must(model.Fit(t.Context(), train, model.Spec{})).WithoutFill()
 	for want, keep := range map[string][]string{
 		"predicted\n'=1+1\n\"\"\n-1\n-1\n":                          nil,
 		"note,predicted\n'@a,'=1+1\n+1,\n\\x1b[2J,-1\n\"a,b\",-1\n": {"2"},

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -34,10 +35,12 @@ func Compare(c *experiment.Comparison, fitCommand string, pictures []experiment.
 	}
 	d.only(onPage, howToFit)
 
+	d.showMembers(c.Best.Spec)
 	d.section("Ranking")
 	d.show(fmt.Sprintf("Ranked by %s (* recommended)", metricName(c.Plan.Metric)), rankingTable(c))
 	if len(c.Results) > wholeRanking {
-		d.say(aside, "Shown: the best of %s; --format csv has all.", counted(len(c.Results), "candidate"))
+		d.say(aside, "Shown: the best of %s, and of each method; --format csv has all.",
+			counted(len(c.Results), "candidate"))
 	}
 	if len(c.ByDim) > 1 {
 		d.section("How many dimensions")
@@ -45,7 +48,7 @@ func Compare(c *experiment.Comparison, fitCommand string, pictures []experiment.
 		for _, r := range c.ByDim {
 			addResult(t, c, "", r)
 		}
-		d.show("The best for each dimension", t.compact("auto"))
+		d.show("The best for each dimension", t.compact())
 	}
 	d.drawLossByDim(c)
 	d.only(onPage, func() {
@@ -64,15 +67,30 @@ func (d *Document) recommend(c *experiment.Comparison) {
 	metric := c.Plan.Metric
 	d.say(lead, "Use %s: its %s is %s.", methodName(c.Best), metricName(metric), lossWithError(metric, c.Best))
 	rows := counted(c.Rows, "row")
+	if c.Sampled > 0 {
+		rows = count(c.Sampled) + " of the " + rows
+	}
 	if c.Groups > 0 {
 		rows += " (" + counted(c.Groups, "group") + ")"
 	}
 	d.say(sentence, "That is by %s of %s in %s.", planName(c.Plan), rows, counted(len(c.Classes), "class"))
-	if lowest := c.Results[0]; lowest.Spec != c.Best.Spec {
-		d.say(sentence, "It is the simplest within one standard error of the lowest, which is %s.",
-			loss(metric, lowest.Loss))
-	} else if len(c.Results) > 1 {
-		d.say(sentence, "It is the lowest, and nothing simpler comes within one standard error.")
+	by := ""
+	if metric == experiment.ErrorRate && c.Best.Calibrate {
+		by = " in its Brier score"
+	}
+	switch lowest := c.Results[0]; {
+	case len(c.Results) == 1:
+	case c.Best.Blend != "":
+		d.say(sentence, "No one model comes within a standard error of it%s.", by)
+	case lowest.Spec != c.Best.Spec:
+		d.say(sentence, "It is the simplest within one standard error of the best%s; the lowest %s is %s.",
+			by, metricName(metric), loss(metric, lowest.Loss))
+	default:
+		d.say(sentence, "It is the lowest, and nothing simpler comes within one standard error%s.", by)
+	}
+	if c.Simple != nil {
+		d.say(sentence, "With --simple you would get %s: its %s is %s.",
+			methodName(*c.Simple), metricName(metric), lossWithError(metric, *c.Simple))
 	}
 	if len(c.Results) > 1 && !math.IsNaN(float64(c.Honest.Mean)) {
 		d.say(sentence, "A choice among %s is flattered by luck: an honest estimate is %s (95%%: %s to %s).",
@@ -81,38 +99,71 @@ func (d *Document) recommend(c *experiment.Comparison) {
 	if c.Best.TestError != nil {
 		d.say(sentence, "On the test data its error is %s.", percent(*c.Best.TestError))
 	}
+	whose := "its "
+	if c.Best.Blend != "" {
+		whose = "its first member's "
+	}
 	if c.Blocks != nil && !c.Dependent {
-		d.say(sentence, "On contiguous blocks of each class, in place of shuffled folds, its %s is %s.",
-			metricName(metric), lossWithError(metric, *c.Blocks))
+		d.say(sentence, "On contiguous blocks of each class, in place of shuffled folds, %s is %s.",
+			whose+metricName(metric), lossWithError(metric, *c.Blocks))
 	}
 	if c.Dependent {
-		d.say(warning, "Warning: on contiguous blocks of each class its %s is %s, which is much worse. "+
+		d.say(warning, "Warning: on contiguous blocks of each class %s is %s, which is much worse. "+
 			"Neighbouring rows are alike, so shuffled folds flatter every candidate. "+
 			"Compare again with --group COLUMN, if a column says which rows belong together, or with --split blocks.",
-			metricName(metric), lossWithError(metric, *c.Blocks))
+			whose+metricName(metric), lossWithError(metric, *c.Blocks))
 	}
+}
+
+// showMembers lists those of a blend.
+func (d *Document) showMembers(spec model.Spec) {
+	members, err := spec.Members()
+	if spec.Blend == "" || err != nil {
+		return
+	}
+	t, total := new(table).numbers("", "weight").prose("member"), 0
+	for _, m := range members {
+		total += m.Weight
+	}
+	for _, m := range members {
+		name := methodName(experiment.Result{Spec: m.Spec, Dim: cmp.Or(m.Dim, m.Select)})
+		t.add(fmt.Sprintf("%d/%d", m.Weight, total), name)
+	}
+	d.show("The blend averages these models' posteriors", t)
 }
 
 // methodName puts a candidate into words.
 func methodName(r experiment.Result) string {
-	name := "the " + label(r.Classifier) + " classifier"
+	if r.Blend != "" {
+		members, _ := r.Members()
+		return "a blend of " + counted(len(members), "model")
+	}
+	classifier, own, _ := strings.Cut(r.Classifier, ":")
+	name := "the " + label(classifier) + " classifier"
 	switch {
 	case r.Reducer != reduce.None:
 		name += " on " + counted(r.Dim, reducerName(r.Reducer)+" axis")
 	case r.Select > 0:
 		name += " on " + counted(r.Dim, "selected column")
-	default:
-		name += " with no reduction"
 	}
-	if settings := settingsOf(r.Spec); settings != "" {
+	if settings := settingsOf(r.Spec, own); settings != "" {
 		name += " (" + settings + ")"
 	}
 	return name
 }
 
-// settingsOf names the amounts that were not left to the rule.
-func settingsOf(spec model.Spec) string {
+// settingsOf names the classifier's own settings, and whatever else is not the default.
+func settingsOf(spec model.Spec, own string) string {
 	var settings []string
+	if spec.Prepare == model.PrepareNormal {
+		settings = append(settings, "normal scores")
+	}
+	if spec.Robust {
+		settings = append(settings, "robust")
+	}
+	for setting := range strings.FieldsFuncSeq(own, func(r rune) bool { return r == ':' }) {
+		settings = append(settings, label(strings.Replace(setting, "=", " ", 1)))
+	}
 	if _, fixed := spec.Shrink.Value(); fixed {
 		settings = append(settings, "shrink "+spec.Shrink.String())
 	}
@@ -141,12 +192,14 @@ func metricName(metric experiment.Metric) string {
 		return "balanced error"
 	case experiment.LogLoss:
 		return "log loss"
+	case experiment.Brier:
+		return "Brier score"
 	}
 	return "error"
 }
 
 func loss[F ~float64](metric experiment.Metric, x F) string {
-	if metric == experiment.LogLoss {
+	if metric.NeedsPosteriors() {
 		return fixed(x, 4)
 	}
 	return percent(x)
@@ -158,7 +211,7 @@ func lossWithError(metric experiment.Metric, r experiment.Result) string {
 
 func resultTable(c *experiment.Comparison) *table {
 	return new(table).numbers("", "rank").words("reducer").numbers("", "dim").words("classifier").
-		numbers("", "shrink", "pool", metricName(c.Plan.Metric), "std. error", "error", "test error")
+		numbers("", metricName(c.Plan.Metric), "std. error", "error", "test error").prose("settings")
 }
 
 func addResult(t *table, c *experiment.Comparison, rank string, r experiment.Result) *row {
@@ -169,26 +222,33 @@ func addResult(t *table, c *experiment.Comparison, rank string, r experiment.Res
 	if r.TestError != nil {
 		test = percent(*r.TestError)
 	}
-	added := t.add(rank, label(r.Reducer), strconv.Itoa(r.Dim), label(r.Classifier), r.Shrink.String(), r.Pool.String(),
-		loss(c.Plan.Metric, r.Loss), loss(c.Plan.Metric, r.LossStandardError), plain, test)
+	classifier, own, _ := strings.Cut(r.Classifier, ":")
+	added := t.add(rank, label(r.Reducer), strconv.Itoa(r.Dim), label(classifier),
+		loss(c.Plan.Metric, r.Loss), loss(c.Plan.Metric, r.LossStandardError), plain, test, settingsOf(r.Spec, own))
 	added.Marked = r.Spec == c.Best.Spec
 	return added
 }
 
-// rankingTable lists the leaders, and the candidates that the sentences name.
+// rankingTable lists the leaders, the best of each reducer and of each classifier alone, and
+// the candidates that the sentences name.
 func rankingTable(c *experiment.Comparison) *table {
-	t, last := resultTable(c), -1
+	t, last, shown := resultTable(c), -1, map[string]bool{}
 	for i, r := range c.Results {
-		rank := strconv.Itoa(i + 1)
+		rank, method := strconv.Itoa(i+1), r.Reducer
+		if method == reduce.None {
+			method, _, _ = strings.Cut(r.Classifier, ":")
+		}
+		wanted := !shown[method] || c.Simple != nil && r.Spec == c.Simple.Spec
+		shown[method] = true
 		if r.Spec == c.Best.Spec {
 			rank = "* " + rank
-		} else if len(c.Results) > wholeRanking && i >= shortRanking {
+		} else if len(c.Results) > wholeRanking && i >= shortRanking && !wanted {
 			continue
 		}
-		addResult(t, c, rank, r).Ruled = i > last+1
+		addResult(t, c, rank, r).Ruled = i > last+1 && last < shortRanking
 		last = i
 	}
-	return t.compact("auto")
+	return t.compact()
 }
 
 // byReason gives each reason for a failure once, after the names of the first candidate
@@ -239,6 +299,14 @@ func (d *Document) showFailures(failures []experiment.Failure) {
 	d.sayCut(len(t.Rows), len(reasons), "reasons")
 }
 
+// unlessZero leaves blank what JSON leaves out.
+func unlessZero(x float64) string {
+	if x == 0 {
+		return ""
+	}
+	return exact(x)
+}
+
 func compareRecords(c *experiment.Comparison) [][]string {
 	header := []string{"reducer", "dim", "classifier", "shrink", "pool", "error", "standard_error", "loss",
 		"loss_standard_error"}
@@ -246,14 +314,15 @@ func compareRecords(c *experiment.Comparison) [][]string {
 	if tested {
 		header = append(header, "test_error")
 	}
-	records := [][]string{header}
+	records := [][]string{append(header, "prepare", "select", "rank", "temperature", "blend")}
 	for _, r := range c.Results {
 		record := []string{r.Reducer, strconv.Itoa(r.Dim), r.Classifier, r.Shrink.String(), r.Pool.String(),
 			exact(r.Error), exact(r.StandardError), exact(r.Loss), exact(r.LossStandardError), ""}
 		if r.TestError != nil {
 			record[len(record)-1] = exact(*r.TestError)
 		}
-		records = append(records, record[:len(header)])
+		records = append(records, append(record[:len(header)],
+			r.Prepare, unlessZero(float64(r.Select)), r.Rank, unlessZero(r.Temperature), r.Blend))
 	}
 	return records
 }

@@ -19,8 +19,8 @@ func (d *Document) drawLossByDim(c *experiment.Comparison) {
 	var reducers, classifiers []string
 	most := 0
 	for _, r := range c.Results {
-		classifiers = append(classifiers, r.Classifier)
 		if r.Reducer != reduce.None {
+			classifiers = append(classifiers, r.Classifier)
 			reducers, most = append(reducers, r.Reducer), max(most, r.Dim)
 		}
 	}
@@ -39,7 +39,7 @@ func (d *Document) drawLossByDim(c *experiment.Comparison) {
 		if most > 25 {
 			x.Label, x.Log = "axes (log scale)", true
 		}
-		y := &plot.Axis{Label: metric, Zero: true, Percent: c.Plan.Metric != experiment.LogLoss}
+		y := &plot.Axis{Label: metric, Zero: true, Percent: !c.Plan.Metric.NeedsPosteriors()}
 		unreduced := plot.Guide().Dashed()
 		for _, classifier := range classifiers {
 			p := &plot.Panel{Title: label(classifier) + " classifier", X: x, Y: y}

@@ -34,8 +34,12 @@ func Describe(r *experiment.Description) *Document {
 		d.showAxes(r)
 		d.drawShares(r)
 		d.section("Columns")
+		d.showImportance(r)
 		d.drawLoadings(r, columns)
 		d.showCoefficients(r, columns)
+	}
+	if len(r.Axes) == 0 {
+		d.showImportance(r)
 	}
 	if len(r.Pairs) > 0 {
 		d.section("Pairs of classes")
@@ -57,8 +61,9 @@ func (d *Document) summarise(r *experiment.Description) {
 			size, counted(len(r.Axes), name+" axis"), percent(r.Axes[0].Share))
 	}
 	if r.Model != nil {
-		d.say(sentence, "The model uses %s.", methodName(experiment.Result{Spec: *r.Model,
-			Dim: cmp.Or(r.Model.Dim, len(r.Columns))}))
+		used := experiment.Result{Spec: *r.Model, Dim: cmp.Or(r.Model.Dim, len(r.Columns))}
+		d.say(sentence, "The model uses %s.", methodName(used))
+		d.showMembers(*r.Model)
 	}
 	if r.Advice != "" {
 		d.say(sentence, "%s", r.Advice)
@@ -75,6 +80,24 @@ func (d *Document) summarise(r *experiment.Description) {
 		d.say(sentence, "As a decoder, FD recovers %s of the label's %s bits; the small-noise capacity %s.",
 			fixed(c.Bits, 3), fixed(c.Entropy, 3), capacity)
 	}
+}
+
+// showImportance ranks the columns by a learned metric, if there is one.
+func (d *Document) showImportance(r *experiment.Description) {
+	if r.Importance == nil {
+		return
+	}
+	columns := make([]int, len(r.Columns))
+	for j := range columns {
+		columns[j] = j
+	}
+	slices.SortStableFunc(columns, func(a, b int) int { return cmp.Compare(r.Importance[b], r.Importance[a]) })
+	t := new(table).words("column").numbers("", "share")
+	for _, j := range first(columns, maxColumns) {
+		t.add(label(r.Columns[j]), percent(r.Importance[j]))
+	}
+	d.show("Each column's share of the learned metric", t)
+	d.sayCut(len(t.Rows), len(columns), "columns")
 }
 
 // leadingColumns returns the positions of the columns to show: all of them, or

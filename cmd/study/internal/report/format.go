@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/discern/discern/experiment"
 	"github.com/discern/discern/internal/phrase"
 )
 
@@ -125,6 +126,8 @@ func reducerName(name string) string {
 	switch name {
 	case "fd", "ld", "pca":
 		return strings.ToUpper(name)
+	case experiment.LearnedMetric:
+		return "learned metric"
 	case "chernoff":
 		return "Chernoff"
 	}

@@ -81,13 +81,11 @@ func (t *table) pick(columns []int) *table {
 	return part
 }
 
-// compact returns the table without the columns that say nothing: those whose
-// every cell is empty, or is the given default.
-func (t *table) compact(defaults ...string) *table {
+// compact returns the table without its empty columns.
+func (t *table) compact() *table {
 	var columns []int
 	for j := range t.Columns {
-		differs := func(r row) bool { return r.Cells[j] != "" && !slices.Contains(defaults, r.Cells[j]) }
-		if slices.ContainsFunc(t.Rows, differs) {
+		if slices.ContainsFunc(t.Rows, func(r row) bool { return r.Cells[j] != "" }) {
 			columns = append(columns, j)
 		}
 	}

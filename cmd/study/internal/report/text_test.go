@@ -108,16 +108,16 @@ Neighbouring rows are alike, so shuffled folds flatter every candidate. Compare 
 COLUMN, if a column says which rows belong together, or with --split blocks.
 
 Ranked by error (* recommended)
-rank  reducer  dim  classifier  shrink  error  std. error  test error
-─────────────────────────────────────────────────────────────────────
- * 1  ld         1  linear         0.1  1.00%       0.50%       0.00%
-   2  ld         2  linear        auto  2.00%       0.50%
+rank  reducer  dim  classifier  error  std. error  test error  settings
+─────────────────────────────────────────────────────────────────────────
+ * 1  ld         1  linear      1.00%       0.50%       0.00%  shrink 0.1
+   2  ld         2  linear      2.00%       0.50%
 
 The best for each dimension
-reducer  dim  classifier  shrink  error  std. error  test error
-───────────────────────────────────────────────────────────────
-ld         1  linear         0.1  1.00%       0.50%       0.00%
-ld         2  linear        auto  2.00%       0.50%
+reducer  dim  classifier  error  std. error  test error  settings
+───────────────────────────────────────────────────────────────────
+ld         1  linear      1.00%       0.50%       0.00%  shrink 0.1
+ld         2  linear      2.00%       0.50%
 
 2 candidates could not be scored
 candidate              reason
@@ -210,13 +210,13 @@ func TestCSVHoldsExactlyWhatJSONDoes(t *testing.T) {
 		}
 		for i, record := range records[1:] {
 			for j, key := range records[0] {
-				want, known := rows[i/each][key]
+				want := rows[i/each][key]
 				if list, ok := want.([]any); ok {
 					want = list[i%each]
 				}
 				number, isNumber := want.(float64)
 				got, err := strconv.ParseFloat(record[j], 64)
-				if isNumber && (err != nil || got != number) || known && want == nil && record[j] != "" || !known && key != "axis" && key != "column" {
+				if isNumber && (err != nil || got != number) || want == nil && record[j] != "" && key != "axis" && key != "column" {
 					t.Fatalf("%s: row %d has %s = %q, want %v", name, i, key, record[j], want)
 				}
 			}

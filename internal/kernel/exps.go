@@ -1,4 +1,4 @@
-package special
+package kernel
 
 import "math"
 

@@ -1,0 +1,290 @@
+// Package wild finds the few values, such as a sentinel 99999999 or a slipped decimal
+// point, that would spoil a table's moments.
+//
+// A column's most outlying values, measured from their class's centre, are wild if
+//
+//   - they are few, and a minority of their class;
+//   - they lie several times as far out as any other, and outside the range of all the others;
+//   - they at least triple the column's variance within classes.
+//
+// The last can be told from the moments and a small sample, so a table that is well
+// behaved is not read again.
+package wild
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/stats"
+)
+
+// A Sample is some rows from all over a table. The zero value is empty.
+type Sample struct {
+	rows   []sampled
+	stride int // about how many rows there are for each that is kept; 0 while all are
+	skip   int // rows to pass over before the next
+	random rand.PCG
+}
+
+type sampled struct {
+	values []float64
+	class  int32
+	weight float64
+}
+
+// Add offers a batch's rows.
+func (s *Sample) Add(b *dataset.Batch) {
+	room := min(max((1<<19)/max(1, b.Values.Cols()), 48), 192)
+	for s.skip < len(b.Class) {
+		i := s.skip
+		s.rows = append(s.rows, sampled{slices.Clone(b.Values.Row(i)), b.Class[i], b.WeightOf(i)})
+		if len(s.rows) > room {
+			s.rows = slices.DeleteFunc(s.rows, func(sampled) bool { return s.random.Uint64()%3 == 0 })
+			s.stride += s.stride/2 + 1
+		}
+		s.skip += 1 + int(s.random.Uint64()%uint64(2*s.stride+1))
+	}
+	s.skip -= len(b.Class)
+}
+
+// batch returns the rows with their features and classes in a schema's order.
+func (s *Sample) batch(order dataset.Order) *dataset.Batch {
+	classOf := map[int32]int32{}
+	for k, was := range order.Classes {
+		classOf[int32(was)] = int32(k)
+	}
+	b := &dataset.Batch{Values: matrix.New(len(s.rows), len(order.Features))}
+	for i, row := range s.rows {
+		values := b.Values.Row(i)
+		for j, was := range order.Features {
+			if was >= 0 && was < len(row.values) {
+				values[j] = row.values[was]
+			}
+		}
+		b.Class = append(b.Class, classOf[row.class])
+		b.Weight = append(b.Weight, row.weight)
+	}
+	return b
+}
+
+// A Search looks at some columns for wild values.
+type Search struct {
+	moments *stats.Moments
+	columns []*column
+	most    int // wild values in a column
+}
+
+// A column is the state of the search in one.
+type column struct {
+	feature int
+	centres []float64 // of each class
+	gap     float64   // how many times as far out as any other a wild value lies
+	ratio   float64   // of its variance to that of the sample
+
+	outliers  []cell  // the furthest out so far, furthest first
+	low, high float64 // the range of the rest
+	squares   float64 // their weighted sum of squares
+}
+
+type cell struct {
+	value, distance, weight float64
+	class                   int32
+	where                   string
+}
+
+// NewSearch returns a search of those numeric features whose variance the sample does not
+// account for, or nil if there are none. The order is that of the sample's batches.
+func NewSearch(s *Sample, order dataset.Order, m *stats.Moments, numeric []int) *Search {
+	search := &Search{moments: m, most: int(min(max(m.Rows()/200, 3), 32))}
+	b, squares := s.batch(order), m.WithinSquares()
+	members, means := make([][]int, m.Len()), make([][]float64, m.Len())
+	for i, k := range b.Class {
+		members[k] = append(members[k], i)
+	}
+	for k := range means {
+		means[k] = m.Mean(k)
+	}
+	var distances []float64
+	centres := make([]float64, m.Len())
+	for _, j := range numeric {
+		distances = distances[:0]
+		for k, rows := range members {
+			first := len(distances)
+			for _, i := range rows {
+				if x := b.Values.At(i, j); !math.IsNaN(x) {
+					distances = append(distances, x)
+				}
+			}
+			centres[k] = centreOf(distances[first:], means[k][j])
+			for i := first; i < len(distances); i++ {
+				distances[i] = math.Abs(distances[i] - centres[k])
+			}
+		}
+		if gap, ratio := suspicion(distances, squares[j]/m.TotalWeight(), m.Rows(), len(numeric)); gap > 0 {
+			c := &column{feature: j, centres: slices.Clone(centres), gap: gap, ratio: ratio}
+			search.columns = append(search.columns, c)
+		}
+	}
+	search.restart()
+	if s.stride == 0 { // The sample is the whole table.
+		search.Add(b)
+		search.columns = slices.DeleteFunc(search.columns, func(c *column) bool { return search.count(c) == 0 })
+		search.restart()
+	}
+	if len(search.columns) == 0 {
+		return nil
+	}
+	return search
+}
+
+// centreOf returns the median of some values, which it sorts, or the mean if they are too few.
+func centreOf(values []float64, mean float64) float64 {
+	if len(values) < 3 {
+		return mean
+	}
+	slices.Sort(values)
+	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
+}
+
+// suspicion returns the gap that would make a column's values wild, or 0 if its variance
+// leaves no room for any; and the ratio of that variance to the usual one. It takes a sample's
+// distances from their centres, and reorders them.
+func suspicion(distances []float64, variance float64, rows int64, columns int) (gap, ratio float64) {
+	const trimmed, fewest = 3, 6
+	if len(distances) < trimmed+fewest {
+		return 0, 0
+	}
+	for range trimmed {
+		last := len(distances) - 1
+		distances[slices.Index(distances, slices.Max(distances))] = distances[last]
+		distances = distances[:last]
+	}
+	zeros := 0
+	for _, distance := range distances {
+		if distance == 0 {
+			zeros++
+		}
+	}
+	switch {
+	case 2*zeros > len(distances): // A column that is mostly one value has wide gaps by nature.
+		gap = 1000
+	case columns > 200: // So has one column or another, among many.
+		gap = 100
+	default:
+		gap = 5
+	}
+	usual, reach := matrix.Dot(distances, distances)/float64(len(distances)), gap*slices.Max(distances)
+	if reach == 0 || variance < 2*usual || 2*variance*float64(rows) < reach*reach {
+		return 0, 0
+	}
+	return gap, variance / usual
+}
+
+func (s *Search) restart() {
+	for _, c := range s.columns {
+		c.outliers, c.squares = nil, 0
+		c.low, c.high = math.Inf(1), math.Inf(-1)
+	}
+}
+
+// Inflated returns the features whose variance is over so many times what the sample and the gap allow.
+func (s *Search) Inflated(times float64) (features []int) {
+	for _, c := range s.columns {
+		if c.ratio > times*c.gap*c.gap {
+			features = append(features, c.feature)
+		}
+	}
+	return features
+}
+
+// Add takes in a batch, whose features and classes are in the schema's order.
+func (s *Search) Add(b *dataset.Batch) error {
+	for i, k := range b.Class {
+		row, weight := b.Values.Row(i), b.WeightOf(i)
+		for _, c := range s.columns {
+			x := cell{value: row[c.feature], distance: math.Abs(row[c.feature] - c.centres[k]), weight: weight, class: k}
+			switch {
+			case math.IsNaN(x.value):
+			case len(c.outliers) > s.most && x.distance <= c.outliers[s.most].distance:
+				c.addUsual(x)
+			default:
+				x.where = b.Where(i)
+				c.addOutlier(x, s.most+1)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *column) addUsual(x cell) {
+	c.low, c.high = min(c.low, x.value), max(c.high, x.value)
+	c.squares += x.weight * x.distance * x.distance
+}
+
+func (c *column) addOutlier(x cell, room int) {
+	furtherFirst := func(a, b cell) int { return cmp.Compare(b.distance, a.distance) }
+	place, _ := slices.BinarySearchFunc(c.outliers, x, furtherFirst)
+	c.outliers = slices.Insert(c.outliers, place, x)
+	if len(c.outliers) > room {
+		c.addUsual(c.outliers[room])
+		c.outliers = c.outliers[:room]
+	}
+}
+
+// count returns how many of a column's outliers are wild. It moves the others to the rest.
+func (s *Search) count(c *column) int {
+	for len(c.outliers) > 1 {
+		last := len(c.outliers) - 1
+		next := c.outliers[last]
+		c.addUsual(next)
+		c.outliers = c.outliers[:last]
+		if next.distance > 0 && c.outliers[last-1].distance >= c.gap*next.distance && s.areWild(c, next.distance) {
+			return last
+		}
+	}
+	return 0
+}
+
+// areWild judges outliers that lie past a gap, given the largest of the other distances.
+func (s *Search) areWild(c *column, next float64) bool {
+	squares, byClass := 0.0, map[int32]int64{}
+	for _, x := range c.outliers {
+		byClass[x.class]++
+		others := s.moments.Count(int(x.class)) - byClass[x.class]
+		if x.value >= c.low && x.value <= c.high || others <= byClass[x.class] {
+			return false
+		}
+		// A few rows can lie close together by chance, about once in 10,000 by this factor.
+		if x.distance < next*math.Pow(1e4, 1/float64(others-1)) {
+			return false
+		}
+		squares += x.weight * x.distance * x.distance
+	}
+	return squares >= 2*c.squares
+}
+
+// A Fence holds the values of a feature that are not wild.
+type Fence struct {
+	Feature   int
+	Low, High float64
+	Places    []string // of the wild ones, such as "line 7 of iris.csv"
+}
+
+// Fences ends a search that has seen every row. There is a fence for each feature with wild values.
+func (s *Search) Fences() (fences []Fence) {
+	for _, c := range s.columns {
+		if s.count(c) == 0 {
+			continue
+		}
+		fence := Fence{Feature: c.feature, Low: c.low, High: c.high}
+		for _, x := range c.outliers {
+			fence.Places = append(fence.Places, x.where)
+		}
+		fences = append(fences, fence)
+	}
+	return fences
+}

@@ -1,0 +1,284 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/crossval"
+	"github.com/discern/discern/internal/fingerprint"
+	"github.com/discern/discern/internal/note"
+	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/stats"
+)
+
+// The amounts that held-out rows choose among. Of equals, the first wins.
+var (
+	shrinkChoices = []float64{0.9, 0.6, 0.3, 0.1, 0.03, 0.01, 1e-3, 1e-4, 1e-5, 1e-6}
+	poolChoices   = []float64{0, 0.03, 0.1, 0.2, 0.4, 0.6, 0.8, 1}
+)
+
+// maxTuning is about how many operations the choice of an amount may take.
+const maxTuning = 2e11
+
+// A tuning is the amounts that held-out rows chose, or else those that were asked for.
+type tuning struct {
+	shrink, pool stats.Amount
+	notes        []dataset.Note
+}
+
+func (t tuning) noting(option, format string, args ...any) tuning {
+	n := note.New(note.Regularised, format, args...)
+	n.Option = option
+	t.notes = append(slices.Clip(t.notes), n)
+	return t
+}
+
+// Tuned returns the spec with Shrink and Pool as a fit would choose them by held-out rows.
+// They stay auto where it would not.
+func (f *Fitter) Tuned(ctx context.Context, spec Spec) (Spec, error) {
+	_, p, _, err := f.stagesFor(ctx, spec)
+	if err != nil {
+		return spec, err
+	}
+	return p.Spec, nil
+}
+
+// tune replaces the amounts that a formula would give for want of rows. Methods that work
+// column by column hardly depend on them.
+func (f *Fitter) tune(ctx context.Context, p *pipeline) (*pipeline, []dataset.Note, error) {
+	rule := p.rule()
+	if f.known != nil || rule.Columnwise {
+		return p, nil, nil
+	}
+	t, err := f.tuning(ctx, p.gaussian(rule.Pooled))
+	if err != nil {
+		return nil, nil, err
+	}
+	tuned := *p
+	tuned.Shrink = t.shrink
+	if !rule.Pooled {
+		tuned.Pool = t.pool
+	}
+	return &tuned, t.notes, nil
+}
+
+// tuning chooses the amounts of a plain linear or quadratic pipeline: first the shrinkage,
+// by the linear one.
+func (f *Fitter) tuning(ctx context.Context, p *pipeline) (tuning, error) {
+	_, shrinks := p.Shrink.Value()
+	_, pools := p.Pool.Value()
+	pooled := p.rule().Pooled
+	if shrinks && (pools || pooled) {
+		return tuning{shrink: p.Shrink, pool: p.Pool}, nil
+	}
+	return f.tunings.Get(p.Spec, func() (t tuning, err error) {
+		if pooled {
+			return f.tuneShrink(ctx, p)
+		}
+		t, err = f.tuning(ctx, p.gaussian(true))
+		t.pool = p.Pool
+		if err != nil || pools {
+			return t, err
+		}
+		shrunk := *p
+		shrunk.Shrink = t.shrink
+		return f.tunePool(ctx, &shrunk, t)
+	})
+}
+
+func (f *Fitter) tuneShrink(ctx context.Context, p *pipeline) (t tuning, err error) {
+	e, err := f.estimate(f.keyOf(p))
+	if err != nil || !e.FewRows {
+		return t, err
+	}
+	var specs []Spec
+	for _, amount := range shrinkChoices {
+		specs = append(specs, p.Spec)
+		specs[len(specs)-1].Shrink = stats.Fixed(amount)
+	}
+	n, order := float64(len(e.Columns)), float64(e.Classes.Shape().Dim)
+	work := 5 * (float64(f.moments.Rows())*n*order + float64(len(specs))*order*order*order)
+	losses, err := f.brierScores(ctx, specs, f.moments.Rows(), 2*work)
+	if losses == nil {
+		return f.formulaNote(t, "Spec.Shrink"), err
+	}
+	t.shrink = specs[lowest(losses)].Shrink
+	const format = "Shrank the covariances by %v, which held-out rows chose, since %.6g rows are few for %s."
+	return t.noting("Spec.Shrink", format, t.shrink, e.Classes.Shape().Rows, phrase.Count(len(e.Columns), "column")), nil
+}
+
+func (f *Fitter) tunePool(ctx context.Context, p *pipeline, t tuning) (tuning, error) {
+	e, err := f.estimate(f.keyOf(p))
+	if err != nil || !e.SmallClass {
+		return t, err
+	}
+	var specs []Spec
+	for _, amount := range poolChoices {
+		if slices.Contains(e.Classes.Flags(), true) {
+			amount = max(amount, 1e-6) // 0 would also give each class its own spread in the flags.
+		}
+		specs = append(specs, p.Spec)
+		specs[len(specs)-1].Pool = stats.Fixed(amount)
+	}
+	shape := e.Classes.Shape()
+	rows := min(f.moments.Rows(), int64(max(2000, 10*shape.Dim*shape.Classes)))
+	dim := float64(shape.Dim)
+	losses, err := f.brierScores(ctx, specs, rows, float64(len(specs)*shape.Classes)*dim*dim*(10*dim+float64(rows)))
+	smallest := slices.Min(e.Classes.Sizes())
+	if losses == nil && f.rows != nil && smallest >= 2*dim && !e.SingularClass {
+		t.pool = specs[0].Pool
+		return t, err
+	}
+	if losses == nil {
+		return f.formulaNote(t, "Spec.Pool"), err
+	}
+	best := lowest(losses)
+	// The textbook's covariances stand, unless they are hopeless or another is clearly better.
+	if losses[0] != nil && smallest > dim+1 && !e.SingularClass {
+		if excess := losses[0].Excess(losses[best]); excess.Mean <= 2*excess.StandardError {
+			best = 0
+		}
+	}
+	t.pool = specs[best].Pool
+	if best > 0 {
+		effect := ""
+		if poolChoices[best] == 1 {
+			effect = "; so quadratic becomes linear, and LD becomes FD"
+		}
+		small := note.Classes{e.Classes.Name(slices.Index(e.Classes.Sizes(), smallest))}
+		const format = "Pooled the class covariances by %v, which held-out rows chose, since class %s has few rows%s."
+		t = t.noting("Spec.Pool", format, t.pool, small, effect)
+	}
+	return t, nil
+}
+
+// formulaNote explains why no rows were held out.
+func (f *Fitter) formulaNote(t tuning, option string) tuning {
+	if f.rows == nil {
+		const format = "There are no rows to hold out, so a formula chose %s; a fit to the table itself chooses better."
+		return t.noting(option, format, option)
+	}
+	return t
+}
+
+// lowest returns the place of the lowest of the losses that are not nil.
+func lowest(losses []*crossval.Losses) (best int) {
+	least := math.Inf(1)
+	for i, l := range losses {
+		if l == nil {
+			continue
+		}
+		if _, loss := l.Result(); loss.Mean < least*(1-1e-6) {
+			best, least = i, loss.Mean
+		}
+	}
+	return best
+}
+
+// brierScores returns each spec's held-out Brier score at its best temperature, on at most so
+// many rows. That of a spec that fails is nil. There are none if the rows are too few or out
+// of reach, or if the work, in operations, is too much.
+func (t *training) brierScores(ctx context.Context, specs []Spec, rows int64, work float64) ([]*crossval.Losses, error) {
+	const fewest = 10
+	values := float64(rows) * float64(len(t.classes)*len(specs))
+	if t.rows == nil || t.moments.TotalCases() < fewest || work > maxTuning || values > maxKeptScores {
+		return nil, nil
+	}
+	plan := Plan{Folds: 10, Seed: specs[0].Seed}
+	if work > maxTuning/1000 {
+		plan.Folds = 5
+	}
+	sample, err := t.sample(ctx, int(rows), plan.Seed)
+	if err != nil {
+		return nil, err
+	}
+	if sample.Group == nil {
+		sample = canonical(sample)
+	}
+	table, candidates, err := t.heldOut(ctx, specs, sample, plan)
+	if err != nil {
+		return nil, ctx.Err() // Such as one group: the formula serves.
+	}
+	losses := make([]*crossval.Losses, len(specs))
+	for i, c := range candidates {
+		if c.Err == nil {
+			losses[i] = table.Losses([]crossval.Member{{Column: c.Column, Weight: 1}}, crossval.Brier)[0]
+		}
+	}
+	if cmp.Or(losses...) == nil {
+		return nil, nil
+	}
+	return losses, nil
+}
+
+// canonical sorts the rows by their distance from the centre, so that their folds depend neither
+// on their order nor on the columns' order and units. It also makes a group of each row's copies,
+// which would favour too little smoothing if they were held out apart.
+func canonical(b *dataset.Batch) *dataset.Batch {
+	count, total := len(b.Class), sum(b.Weight)
+	centred, scale := matrix.New(count, b.Values.Cols()), make([]float64, b.Values.Cols())
+	matrix.Standardize(centred, b.Values, nil, b.Values.Row(0), nil) // A constant column is then exactly 0.
+	centre := matrix.Mul(rowMatrix(b.Weight), centred)
+	centre.Scale(1 / total)
+	matrix.Standardize(centred, centred, nil, centre.Row(0), nil)
+	for i, weight := range b.Weight {
+		for j, x := range centred.Row(i) {
+			scale[j] += weight / total * x * x
+		}
+	}
+	for j, variance := range scale {
+		if variance > 0 {
+			scale[j] = 1 / math.Sqrt(variance)
+		}
+	}
+	centred.ScaleCols(scale)
+	distances, order := make([]float64, count), upTo(count)
+	matrix.RowSquares(distances, centred)
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(float32(distances[i]), float32(distances[j])) })
+
+	out := &dataset.Batch{Values: b.Values.Select(order, nil), Class: pick(b.Class, order), Weight: pick(b.Weight, order)}
+	if b.Count != nil {
+		out.Count = pick(b.Count, order)
+	}
+	for i, class := range out.Class {
+		out.Group = append(out.Group, fingerprint.Row(class, out.Values.Row(i)))
+	}
+	return out
+}
+
+// heldOut cross-validates and calibrates specs on a sample of the rows.
+func (t *training) heldOut(ctx context.Context, specs []Spec, sample *dataset.Batch, plan Plan) (*Table, []*Candidate, error) {
+	folds, err := t.foldsOf(ctx, sample, plan)
+	if err != nil {
+		return nil, nil, err
+	}
+	candidates := make([]*Candidate, len(specs))
+	for i, spec := range specs {
+		candidates[i] = &Candidate{Spec: spec}
+	}
+	table, err := folds.Calibrate(ctx, plan, candidates)
+	return table, candidates, err
+}
+
+// temperature finds a pipeline's own, by ten folds of its rows or, if they are many, five of a sample.
+func (t *training) temperature(ctx context.Context, p *pipeline) (float64, error) {
+	if t.rows == nil || t.known != nil {
+		return 0, note.Errorf("Spec.Calibrate %w", errNeedsRows)
+	}
+	sample, err := t.sample(ctx, SampleRows(t.moments, 1, 20_000), p.Seed)
+	if err != nil {
+		return 0, err
+	}
+	_, candidates, err := t.heldOut(ctx, []Spec{p.Spec}, sample, Plan{Folds: DefaultFolds(t.moments.Rows()), Seed: p.Seed})
+	if err == nil {
+		err = candidates[0].Err
+	}
+	if err != nil {
+		return 0, note.Errorf("Spec.Calibrate could not hold rows out: %w", err)
+	}
+	return candidates[0].Column.Temperature, nil
+}
