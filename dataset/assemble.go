@@ -141,7 +141,7 @@ func (a *assembler) add(b *table.Block) error {
 // collect gathers all but the features of the rows to deliver.
 func (a *assembler) collect(b *table.Block) {
 	w := &a.whole
-	w.where = func(row int) *Error { return b.Errorf(int(a.rows[row]), "", "") }
+	w.block, w.rows = b, a.rows
 	w.Weight, w.Count, w.Group, w.Label = w.Weight[:0], w.Count[:0], w.Group[:0], w.Label[:0]
 	if a.label == nil {
 		w.Class = slices.Repeat([]int32{-1}, len(a.rows))

@@ -103,7 +103,8 @@ type filePass struct {
 	first       table.Layout // of the first file, without the column of a file of labels
 	labels      *labelFile
 	caching     bool
-	done, total int64
+	done, total int64 // bytes
+	rows        int64 // so far, with the empty ones
 }
 
 func (r *filePass) readFile(ctx context.Context, in *table.Input) error {
@@ -179,6 +180,8 @@ func (r *filePass) admit(layout *table.Layout, open opener) (modes []table.Mode,
 }
 
 func (r *filePass) deliver(b *table.Block, order []int) error {
+	b.Before = r.rows
+	r.rows += int64(b.Rows)
 	if order != nil {
 		b.Permute(order)
 	}

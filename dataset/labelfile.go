@@ -34,7 +34,7 @@ type labelFile struct {
 }
 
 func openLabels(ctx context.Context, in *table.Input, o *Options) (*labelFile, error) {
-	reading := table.Options{Labels: true, Markers: table.NewMarkers(o.markers()), KeepEmpty: true}
+	reading := table.Options{Labels: true, Markers: table.NewMarkers(o.markers())}
 	if o.Schema != nil {
 		reading.Classes = o.Schema.Classes
 	}

@@ -108,7 +108,7 @@ func (o *Options) Check() error {
 // reading returns what the options tell a file's reader. They must have been checked.
 func (o *Options) reading() table.Options {
 	t := table.Options{
-		Skip: o.Skip, Markers: table.NewMarkers(o.markers()), KeepEmpty: o.applies() || o.Labels != "",
+		Skip: o.Skip, Markers: table.NewMarkers(o.markers()),
 		Header: o.Header == HeaderYes, NoHeader: o.Header == HeaderNo,
 	}
 	t.Separator, _ = o.separator()

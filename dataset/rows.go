@@ -45,8 +45,9 @@ type Batch struct {
 	// Incomplete is set by a Source in training, if Values may hold NaN.
 	Incomplete bool
 
-	first int                  // the place of its first row among those that where knows
-	where func(row int) *Error // nil if that place is the row's own in the data
+	block *table.Block // what the rows were read from; nil if they are a program's own
+	rows  []int32      // the place in block of each row of the batch that this is a part of
+	first int          // the place of its first row in that batch
 }
 
 // WeightOf returns the weight of row i.
@@ -65,11 +66,21 @@ func (b *Batch) CountOf(i int) float64 {
 	return b.Count[i]
 }
 
+// Number returns the number of row i of a Source's batch among all the rows of data, from 1
+// and across files. Rows that training leaves out take a number too, so it is the row's place
+// in a scan under a schema.
+func (b *Batch) Number(i int) int64 {
+	if b.block == nil {
+		return int64(b.first + i + 1)
+	}
+	return b.block.Number(int(b.rows[b.first+i]))
+}
+
 // Where names row i of a Source's batch for a message, as "line 7 of iris.csv" or "row 6".
 func (b *Batch) Where(i int) string {
-	place := &Error{Row: int64(b.first + i + 1)}
-	if b.where != nil {
-		place = b.where(b.first + i)
+	place := &Error{Row: b.Number(i)}
+	if b.block != nil {
+		place = b.block.Errorf(int(b.rows[b.first+i]), "", "")
 	}
 	name := fmt.Sprintf("row %d", place.Row)
 	if place.Line > 0 {
@@ -86,7 +97,7 @@ func (b *Batch) Slice(lo, hi int) *Batch {
 	part := &Batch{
 		Class: some(b.Class, lo, hi), Weight: some(b.Weight, lo, hi), Count: some(b.Count, lo, hi),
 		Group: some(b.Group, lo, hi), Label: some(b.Label, lo, hi), Empty: some(b.Empty, lo, hi),
-		KeptNames: b.KeptNames, Incomplete: b.Incomplete, first: b.first + lo, where: b.where,
+		KeptNames: b.KeptNames, Incomplete: b.Incomplete, block: b.block, rows: b.rows, first: b.first + lo,
 	}
 	if b.Values != nil {
 		part.Values = b.Values.View(lo, 0, hi-lo, b.Values.Cols())

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"unicode/utf8"
 
@@ -30,9 +31,10 @@ type Block struct {
 	Rows, Width int
 	Cells       []float64 // row by row
 	Worded      []bool    // for each column, whether any of its cells may be a word
-	Empty       []int     // the rows that have nothing in any field, in order; see [Options.KeepEmpty]
+	Empty       []int     // the rows that have nothing in any field, in order
 	Unended     bool      // whether the last row ends the file with no line end
 	Offset      int64     // how many of the file's bytes had been read when it was cut
+	Before      int64     // how many rows of data, empty ones too, came before it; its receiver counts them
 
 	file    string
 	lines   []int64 // of each row; empty for data that has no lines
@@ -68,7 +70,10 @@ func (b *Block) Reset(file string, first int64, modes []Mode, markers Markers) {
 }
 
 // Advance empties b, for rows like its own that start so many further on.
-func (b *Block) Advance(rows int) { b.Reset(b.file, b.first+int64(rows), b.modes, b.markers) }
+func (b *Block) Advance(rows int) {
+	b.Reset(b.file, b.first+int64(rows), b.modes, b.markers)
+	b.Before += int64(rows)
+}
 
 func (b *Block) setWidth(width int) {
 	b.Width = width
@@ -90,17 +95,21 @@ func (b *Block) Word(row, column int) Word {
 // Errorf returns an [Error] in a row of b.
 func (b *Block) Errorf(row int, column, format string, args ...any) *Error {
 	e := &Error{File: b.file, Column: column, Problem: fmt.Sprintf(format, args...)}
-	for _, i := range b.dropped {
-		if i <= row {
-			row++
-		}
-	}
+	row = b.original(row)
 	if len(b.lines) > 0 {
 		e.Line = b.lines[row]
 	} else {
 		e.Row = b.first + int64(row)
 	}
 	return e
+}
+
+// Number returns a row's number among all the rows of data, from 1.
+func (b *Block) Number(row int) int64 { return b.Before + int64(b.original(row)) + 1 }
+
+// original returns the index that a row had before [Block.DropEmpty].
+func (b *Block) original(row int) int {
+	return row + sort.Search(len(b.dropped), func(k int) bool { return b.dropped[k]-k > row })
 }
 
 // AddRow appends a row of undefined cells, and returns it.
@@ -251,7 +260,7 @@ func (b *Block) Keep() (kept *Block, size int) {
 		size += 40 + len(w.Text)
 	}
 	return &Block{
-		Rows: b.Rows, Width: b.Width, Unended: b.Unended, file: b.file, first: b.first,
+		Rows: b.Rows, Width: b.Width, Unended: b.Unended, Before: b.Before, file: b.file, first: b.first,
 		Cells: slices.Clone(b.Cells), Worded: slices.Clone(b.Worded), Empty: slices.Clone(b.Empty),
 		lines: slices.Clone(b.lines), words: slices.Clone(b.words), dropped: b.dropped,
 	}, size + 8*(len(b.Cells)+len(b.lines)) + b.Width

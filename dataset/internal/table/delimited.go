@@ -17,8 +17,8 @@ type delimited struct {
 	point     byte
 	mergeTabs bool  // whether a row that is too long may be read again with runs of tabs merged
 	firstLine int64 // of the rows
-	keepEmpty bool
-	named     []bool // for each column, whether quotes around a field mark it as a name
+
+	named []bool // for each column, whether quotes around a field mark it as a name
 }
 
 func (f *delimited) cut(b *Block) error { return f.text.take(b, f.afterLastRecord) }
@@ -38,7 +38,7 @@ func (f *delimited) parse(b *Block) error {
 		switch fits := fields >= f.width && used <= f.width; {
 		case err != nil:
 			return b.Errorf(b.Rows-1, "", "%v", err)
-		case used == 0 && f.keepEmpty && f.isRow(text[:n]):
+		case used == 0 && f.isRow(text[:n]):
 			b.MarkEmpty()
 		case used == 0, !fits && text[0] != ';' && isComment(text[:n]):
 			b.dropLine()

@@ -71,7 +71,7 @@ func openDelimited(layout *Layout, text *lines, start []byte, o Options) (format
 		return nil, Errorf(layout.File, 0, notUTF8)
 	}
 	rows := s.records[first:]
-	f := &delimited{dialect: s.dialect, text: text, width: len(layout.Names), keepEmpty: o.KeepEmpty}
+	f := &delimited{dialect: s.dialect, text: text, width: len(layout.Names)}
 	f.point, f.named = s.decimalMark(rows), namedColumns(rows, f.width)
 	f.mergeTabs = s.dialect == dialect{separator: '\t'}
 	for _, r := range rows {

@@ -75,7 +75,6 @@ type Options struct {
 	Skip             int  // lines to pass over first
 	Markers          Markers
 	Labels           bool // the file holds labels, so a space does not separate
-	KeepEmpty        bool // a row with nothing in it is a row of missing values, and is not passed over
 
 	// What a model, or an earlier file, leads one to expect.
 	Names      []string // names that mark a line as the header
