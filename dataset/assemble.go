@@ -33,6 +33,7 @@ type assembler struct {
 	lastClass            int32 // of the row last delivered
 	weight, count, group int   // columns, or -1
 	unknownIsMissing     bool  // as in the Schema
+	watchers             []*idWatcher
 
 	statuses []status // of each row of the block
 	rows     []int32  // those to deliver
@@ -53,6 +54,9 @@ func newAssembler(f *profile, p purpose, visit func(*Batch) error) *assembler {
 	a.weight, a.count, a.group = f.asked(roleWeight), f.asked(roleCount), f.asked(roleGroup)
 	if j := max(f.used(roleLabel), f.asked(roleLabel)); j >= 0 {
 		a.label = newCoder(j, maxClasses, f.matching(&f.Columns[j]))
+	}
+	if p == learning {
+		a.watchers = f.watchIDs()
 	}
 	a.whole.Kept = make([][]string, len(f.keep))
 	for _, j := range f.keep {
@@ -123,6 +127,9 @@ func (a *assembler) add(b *table.Block) error {
 		return err
 	}
 	a.collect(b)
+	for _, w := range a.watchers {
+		w.add(b, a.rows, a.whole.Class)
+	}
 	step := max(1, table.BlockCells/max(1, a.width))
 	if a.inPlace(b) {
 		step = b.Rows
@@ -170,6 +177,9 @@ func (a *assembler) collect(b *table.Block) {
 	}
 	if a.group >= 0 {
 		w.Group = gather(w.Group, b, a.rows, a.group, groupHashes{}.of)
+		if a.blankGroupsApart {
+			separateBlankGroups(w)
+		}
 	}
 	text := func(w table.Word) string { return w.Text }
 	if a.label != nil && a.purpose == applying {
@@ -258,8 +268,11 @@ func setNaN(values []float64) {
 	}
 }
 
-// finish records the levels that were met.
+// finish records the levels that were met, and how the ids recur.
 func (a *assembler) finish() {
+	for _, w := range a.watchers {
+		a.Columns[w.column].recurrence = w.finish()
+	}
 	for _, c := range append(slices.Clip(a.categories), a.label) {
 		if c != nil && !c.overflowed {
 			a.Columns[c.column].Levels = c.counts(a.purpose == applying)

@@ -52,7 +52,7 @@ func (f *profile) chooseAround(label int) error {
 	if !f.hasInputs() {
 		// Numbers that only their values or their place made ids are all that there is.
 		f.restore(roleID, roleNumber, func(c *column) bool {
-			return c.Asked == undecided && !(f.Header && (c.Unnamed || isIndexName(c.Name)))
+			return c.Asked == undecided && f.holdsNumbers(c) && !(f.Header && (c.Unnamed || isIndexName(c.Name)))
 		})
 	}
 	if !f.hasInputs() {
@@ -102,7 +102,7 @@ func (f *profile) useOf(j int, classes float64) role {
 		return kind
 	case f.isDate(c):
 		return roleDate
-	case f.isIndex(j, classes):
+	case f.isIndex(j, classes), f.namesIndividuals(c):
 		return roleID
 	case kind == roleCategory && c.Words > 0 && len(c.Sample) == 0: // Its shards withheld every value.
 		return roleText
@@ -221,6 +221,10 @@ func (f *profile) chooseLabel(partial bool) (int, error) {
 		if able := slices.DeleteFunc(slices.Clone(named), func(j int) bool { return !could(j) }); len(able) > 0 {
 			named = able
 		}
+	}
+	individuals := func(j int) bool { return f.namesIndividuals(&f.Columns[j]) }
+	if others := slices.DeleteFunc(slices.Clone(likely), individuals); len(others) > 0 {
+		likely = others
 	}
 	text := slices.DeleteFunc(slices.Clone(constant), func(j int) bool { return f.Columns[j].Words == 0 })
 	switch {

@@ -172,6 +172,12 @@ var (
 	// isIndexName reports whether a name says so if the values are all distinct.
 	isIndexName = namePattern("idx index row no nr num obs # sample case record patient subject",
 		`^(index|idx|row|(s|sl|sr)? ?no|nr|num|number|obs|#|sample|case|record|patient|subject)$`)
+	// isSubjectName reports whether a name says that its values, if they are many, are individuals.
+	isSubjectName = namePattern("subj patient participant speaker customer user person individual respondent donor",
+		`^(subj|subject|patient|participant|speaker|customer|user|person|individual|respondent|donor)`+
+			` ?(#|id|name|code|number|num|no|nr)?$`)
+	// isRowName reports whether the name of an id says that it is the row's own.
+	isRowName  = namePattern("row unnamed", `^row|^unnamed 0$`)
 	isDateName = namePattern("date stamp", `^date( |$)|(^| )(date|datetime|time ?stamp)$`)
 	isAgeName  = namePattern("age", `(^| )age( |$)`)
 	isYearName = namePattern("year yr", `(^| )(year|yr)( |$)`)

@@ -64,6 +64,8 @@ type profile struct {
 	remarks []Note // on what was assumed
 	keep    []int  // the columns whose text is handed through
 	later   role   // what is asked of the columns that a sparse table adds
+
+	blankGroupsApart bool // whether each row with a blank group is a group of its own
 }
 
 type column struct {
@@ -83,6 +85,8 @@ type column struct {
 	Levels map[string]int64 `json:"levels,omitempty"`
 
 	blank bool // whether a merge has found that this shard's blank column is numeric
+
+	recurrence *recurrence // of a column that was watched as an id
 }
 
 func newProfile(layout *table.Layout, o *Options) *profile {
@@ -125,7 +129,7 @@ func (f *profile) fresh() *profile {
 	for j := range g.Columns {
 		c := &g.Columns[j]
 		c.tally = tally{Sampled: c.Sampled, Many: c.Many}
-		c.Lost, c.Levels, c.blank = 0, nil, false
+		c.Lost, c.Levels, c.blank, c.recurrence = 0, nil, false, nil
 	}
 	return g
 }
@@ -150,8 +154,10 @@ func (f *profile) modes() []table.Mode {
 		switch c := &f.Columns[j]; {
 		case c.Asked == roleLabel, c.Asked == roleGroup, c.Use == roleLabel, c.Use == roleCategory:
 			modes[j] = table.Text
-		case c.Asked == roleIgnored, c.Asked == roleUnlisted && labelKnown, c.Asked == roleID:
+		case c.Asked == roleIgnored, c.Asked == roleUnlisted && labelKnown:
 			modes[j] = table.Skip
+		case c.Asked == roleID:
+			modes[j] = table.Key
 		}
 	}
 	for _, j := range f.keep {

@@ -49,7 +49,7 @@ func request(layout *table.Layout, o *Options) (f *profile, inputs []int, err er
 		switch {
 		case c.Use == undecided && (open && j == layout.ID-1 || named && isIDName(c.Name)):
 			c.Asked = roleID
-		case named && (isIndexName(c.Name) || isDateName(c.Name) || table.IsLabelName(c.Name)):
+		case named && (isIndexName(c.Name) || isSubjectName(c.Name) || isDateName(c.Name) || table.IsLabelName(c.Name)):
 			c.Sampled = true
 		default:
 			c.Sampled = j == 0 && c.Unnamed || c.Asked == roleLabel || c.Type == table.Nominal

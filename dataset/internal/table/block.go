@@ -20,6 +20,7 @@ const (
 	Value Mode = iota // numbers as numbers, the rest as words
 	Text              // everything as words, so that a number keeps its spelling
 	Skip              // nothing; the cells are undefined
+	Key               // only what [Block.Key] needs
 )
 
 // BlockCells is about the most cells in a block of more than one row.
@@ -79,6 +80,9 @@ func (b *Block) setWidth(width int) {
 	b.Width = width
 	b.Worded = append(b.Worded[:0], make([]bool, width)...)
 }
+
+// File returns the name of the file that the rows are from.
+func (b *Block) File() string { return b.file }
 
 // Row returns the cells of a row.
 func (b *Block) Row(i int) []float64 { return b.Cells[i*b.Width:][:b.Width] }
@@ -191,6 +195,8 @@ func (b *Block) TextCell(column int, text []byte) float64 {
 	switch b.mode(column) {
 	case Skip:
 		return 0
+	case Key:
+		return b.keyCell(column, text)
 	case Value:
 		if value, ok := decimal.Parse(text, b.point); ok && !math.IsInf(value, 0) {
 			return value
