@@ -47,8 +47,8 @@ func init() {
 		Searched: true, Cost: costOfKernel,
 		Variants: []string{
 			"metric=none", "metric=diagonal", "metric=full", "metric=full:rounds=2:ridge=0.003",
-			"metric=none:distance=manhattan:ridge=1", "distance=manhattan:ridge=0.01",
-			"rounds=2:distance=manhattan:width=0.33", "rounds=2:distance=manhattan:ridge=1",
+			"metric=none:distance=manhattan:ridge=1", "distance=manhattan:width=0.15:ridge=0.3",
+			"rounds=2:distance=manhattan:width=3", "rounds=3:distance=manhattan:width=0.33:ridge=0.01",
 		},
 		Traits: stats.Traits{Pooled: true, Columnwise: true}, HoldsRows: true,
 		Train: trainKernel, Decode: decodeKernel,

@@ -184,22 +184,21 @@ func (e *expansion) eachGradient(at []int, classes int, visit func(slopes *matri
 			}
 		}
 	}
-	weighted, sums := matrix.New(count, rank+1), matrix.New(len(at), rank+1)
+	var weighted block // the pulls times a class's coefficients
+	weighted.borrow(len(at), count)
+	defer weighted.loan.Release()
+	coefficients, sums := f.Coefficients.Transpose(), matrix.New(len(at), rank)
 	slopes := matrix.New(len(at), max(f.Map.Rows(), rank))
 	for k := range classes {
-		for j := range count {
-			row := weighted.Row(j)
-			row[copy(row, f.Centres.Row(j))] = 1
-			kernel.Scale(f.Coefficients.At(j, k), row)
-		}
-		matrix.Product(sums, 1, &pulls.Dense, matrix.Plain, weighted, matrix.Plain, 0)
+		matrix.Standardize(&weighted.Dense, &pulls.Dense, nil, nil, coefficients.Row(k))
+		matrix.Product(sums, 1, &weighted.Dense, matrix.Plain, f.Centres, matrix.Plain, 0)
 		for i := range at {
-			matrix.Axpy(-sums.At(i, rank), points.Row(i), sums.Row(i)[:rank])
+			matrix.Axpy(-matrix.Dot(pulls.Row(i), coefficients.Row(k)), points.Row(i), sums.Row(i))
 		}
-		if mapped := sums.View(0, 0, len(at), rank); f.Map.Rows() == 1 {
-			mapRows(slopes, mapped, f.Map)
+		if f.Map.Rows() == 1 {
+			mapRows(slopes, sums, f.Map)
 		} else {
-			matrix.Product(slopes, 1, mapped, matrix.Plain, f.Map, matrix.Transposed, 0)
+			matrix.Product(slopes, 1, sums, matrix.Plain, f.Map, matrix.Transposed, 0)
 		}
 		visit(slopes)
 	}

@@ -62,6 +62,10 @@ func (o CompareOptions) choose(candidates []*candidate, mayBlend bool) choice {
 			tier++
 		}
 		options[i] = crossval.Candidate{Tier: tier, Criterion: c.criterion, Losses: c.losses, Column: c.column}
+		options[i].Allowance = 1
+		if mayBlend && !isSimple(c.Classifier) { // It is hardly simpler than a blend.
+			options[i].Allowance = 0.5
+		}
 	}
 	chooser := crossval.NewChooser(options, mayBlend, o.Seed)
 	weights := chooser.Choose()

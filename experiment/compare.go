@@ -151,6 +151,10 @@ func (c *Comparison) score(ctx context.Context, data *dataset.Source, o CompareO
 	whole := c.folds.Summary().Moments()
 	c.Classes, c.Rows = c.folds.Summary().Schema().Classes, int64(whole.TotalCases())
 	if o.searches() {
+		// On a small table, the luck of one shuffle would sway the choice.
+		if small := c.Rows < 700 && c.Rows*int64(whole.Columns()) <= 50_000; small && o.Folds == 0 && o.Split != Blocks {
+			o.Repeats = cmp.Or(o.Repeats, 3)
+		}
 		o.Folds = cmp.Or(o.Folds, model.DefaultFolds(c.Rows))
 	}
 	c.Plan = o.Plan.Resolved()

@@ -132,7 +132,7 @@ func (c *Comparison) fitPicture(ctx context.Context, reducer reduce.Method) (*mo
 	if err != nil {
 		return nil, err
 	}
-	if tooSlow(reducer.Cost, estimate.Classes.Shape(), 1) {
+	if tooSlow(reducer.Cost, estimate.Classes.Shape(), 1.0/patience) {
 		return nil, errors.New("it would be slow on a problem this large")
 	}
 	spec.Reducer, spec.Dim, spec.Classifier = reducer.Name, 2, classify.Quadratic

@@ -89,7 +89,7 @@ type search struct {
 	CompareOptions
 	fitter *model.Fitter
 	shape  stats.Shape
-	fits   int // of each candidate
+	fits   float64 // of each candidate
 
 	specs []model.Spec
 	seen  map[model.Spec]bool
@@ -98,7 +98,7 @@ type search struct {
 
 // candidates lists the specs to fit so many times each, with notes on the methods that it leaves out.
 func (o CompareOptions) candidates(ctx context.Context, fitter *model.Fitter, fits int) ([]model.Spec, []dataset.Note, error) {
-	s := &search{CompareOptions: o, fitter: fitter, fits: fits, seen: map[model.Spec]bool{}}
+	s := &search{CompareOptions: o, fitter: fitter, fits: float64(fits), seen: map[model.Spec]bool{}}
 	prepares := or(o.Prepares, model.PrepareNone)
 	if o.searches() && len(o.Prepares) == 0 && fitter.Normalises(ctx) {
 		prepares = append(prepares, model.PrepareNormal)
@@ -154,52 +154,44 @@ func (s *search) addDefaults(ctx context.Context, base model.Spec, e *stats.Esti
 	own := slices.DeleteFunc(slices.Clone(classifiers), func(name string) bool { return !pools(name) })
 	fewRows := s.shape.Rows-float64(s.shape.Classes) < 2*float64(s.shape.Columns)
 
-	// Held-out rows choose what they would in a fit, but once for all the folds.
-	tuned := base
-	tuned.Classifier, tuned.Robust = classify.Quadratic, false
-	tuned, err := s.fitter.Tuned(ctx, tuned)
-	if err != nil {
-		return err
-	}
 	shrinks := append(auto, ShrinkGrid()[1:]...)
 	if fewRows {
 		shrinks = amounts(1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 0.7, 0.9)
 	}
-	err = s.cross(base, none, pooled, shrinks, auto)
+	err := s.cross(base, none, pooled, shrinks, auto)
 	if slices.Contains(e.Classes.Flags(), false) { // The classes share their spread in flags.
-		for _, pair := range s.ownAmounts(tuned) {
-			err = errors.Join(err, s.cross(base, none, own, pair[:1], pair[1:]))
-		}
+		err = errors.Join(err, s.addOwn(ctx, base, own))
 	}
 	if base.Select == 0 && (fewRows || s.shape.Columns >= 100) {
 		selecting := base
 		selecting.Rank = model.RankF
-		for _, selecting.Select = range []int{10, 30, 100, 300, 1000} {
+		for _, selecting.Select = range selections {
 			if 3*selecting.Select <= 2*s.shape.Columns {
 				err = errors.Join(err, s.cross(selecting, none, pooled, amounts(0.1, 0.5, 0.9), auto))
 			}
 		}
 	}
 	err = errors.Join(err, s.cross(base, none, s.variants(), auto, auto))
+	if !withReducers {
+		return err
+	}
 	for _, base.Reducer = range s.reducers()[1:] {
-		method, _ := reduce.Lookup(base.Reducer)
-		shrinks, pools := []stats.Amount{tuned.Shrink}, []stats.Amount{tuned.Pool}
-		if method.Traits.Columnwise {
-			shrinks, pools = auto, auto
-		}
-		if withReducers {
-			err = errors.Join(err, s.cross(base, s.dims(base.Reducer), classifiers, shrinks, pools))
+		for _, base.Classifier = range classifiers {
+			err = errors.Join(err, s.addReduced(ctx, base))
 		}
 	}
 	return err
 }
 
-// pools reports whether a classifier uses each class's own covariance.
-func pools(classifier string) bool { return model.Spec{Classifier: classifier}.Pools() }
+// selections are the numbers of columns that a search may keep, by their F statistics.
+var selections = []int{10, 30, 100, 300, 1000}
 
-// ownAmounts returns the pairs of a shrinkage and a pooling to try on each class's own covariance:
-// as many of the most useful as time allows.
-func (s *search) ownAmounts(tuned model.Spec) [][]stats.Amount {
+// addOwn adds classifiers that use each class's own covariance, with as many of the most
+// useful pairs of a shrinkage and a pooling as time allows.
+func (s *search) addOwn(ctx context.Context, spec model.Spec, classifiers []string) error {
+	spec.Classifier = classify.Quadratic
+	spec, shape := s.narrow(spec, s.costOfOwn)
+	tuned, err := s.tuned(ctx, spec)
 	pairs := [][]stats.Amount{{tuned.Shrink, tuned.Pool}}
 	for _, pool := range amounts(0.25, 0.75, 0.05) {
 		pairs = append(pairs, []stats.Amount{tuned.Shrink, pool})
@@ -209,16 +201,73 @@ func (s *search) ownAmounts(tuned model.Spec) [][]stats.Amount {
 			pairs = append(pairs, amounts(shrink, pool))
 		}
 	}
-	dim := float64(s.shape.Dim)
-	work := float64(s.shape.Classes) * dim * dim * (dim*float64(s.fits) + min(s.shape.Rows, searchRows))
-	return pairs[:int(min(max(1e10/work, 1), float64(len(pairs))))]
+	count := min(max(budget/(s.costOfOwn(shape)*s.fits), 1), float64(len(pairs)))
+	for _, pair := range pairs[:int(count)] {
+		err = errors.Join(err, s.cross(spec, []int{0}, classifiers, pair[:1], pair[1:]))
+	}
+	return err
 }
+
+// costOfOwn is that of each class's own covariance in one fold, with the choice of its amounts.
+func (s *search) costOfOwn(shape stats.Shape) float64 {
+	dim := float64(shape.Dim)
+	return 30 * float64(shape.Classes) * dim * dim * (dim + min(shape.Rows, searchRows)/s.fits)
+}
+
+// addReduced adds a reducer and a classifier at each dimension.
+func (s *search) addReduced(ctx context.Context, spec model.Spec) (err error) {
+	method, _ := reduce.Lookup(spec.Reducer)
+	spec, shape := s.narrow(spec, func(shape stats.Shape) (cost float64) {
+		if method.Cost != nil {
+			cost = method.Cost(shape)
+		}
+		if spec.Pools() {
+			cost = max(cost, s.costOfOwn(shape))
+		}
+		return cost
+	})
+	var tuned model.Spec
+	if !method.Traits.Columnwise {
+		tuned, err = s.tuned(ctx, spec)
+	}
+	shrinks, pools := []stats.Amount{tuned.Shrink}, []stats.Amount{tuned.Pool}
+	return errors.Join(err, s.cross(spec, method.Ladder(shape), []string{spec.Classifier}, shrinks, pools))
+}
+
+// tuned lets held-out rows choose the amounts as they would in a fit, but once for all the folds.
+func (s *search) tuned(ctx context.Context, spec model.Spec) (model.Spec, error) {
+	spec.Robust = false
+	return s.fitter.Tuned(ctx, spec)
+}
+
+// narrow returns the spec on the most columns at which the search can afford a method, and their
+// shape. If even the fewest are too many, it returns those.
+func (s *search) narrow(spec model.Spec, cost func(stats.Shape) float64) (model.Spec, stats.Shape) {
+	shape := s.shape
+	for _, count := range slices.Backward(selections) {
+		if tooSlow(cost, shape, s.fits) && count < shape.Columns {
+			spec.Select, spec.Rank = count, model.RankF
+			shape.Columns, shape.Dim, shape.Wide = count, min(count, shape.Dim), count > shape.Dim
+		}
+	}
+	return spec, shape
+}
+
+// pools reports whether a classifier uses each class's own covariance.
+func pools(classifier string) bool { return model.Spec{Classifier: classifier}.Pools() }
 
 // reducers returns the given ones, or else none and the default ones, each over its grid of settings.
 func (s *search) reducers() (all []string) {
 	names := or(s.Reducers, reduce.None)
 	for _, m := range reduce.Methods() {
-		if len(s.Reducers) == 0 && m.Searched && s.affords(m.Name, m.Cost, "CompareOptions.Reducers") {
+		if len(s.Reducers) > 0 || !m.Searched {
+			continue
+		}
+		_, shape := s.narrow(model.Spec{}, m.Cost)
+		if !s.searches() {
+			shape = s.shape
+		}
+		if s.affords(m.Name, m.Cost, shape, "CompareOptions.Reducers") {
 			names = append(names, m.Name)
 		}
 	}
@@ -260,12 +309,12 @@ func (s *search) variants() (all []string) {
 }
 
 func (s *search) triesUnasked(m classify.Method) bool {
-	return m.Searched && (m.Size != nil || !s.Simple) && s.affords(m.Name, m.Cost, "CompareOptions.Classifiers")
+	return m.Searched && (m.Size != nil || !s.Simple) && s.affords(m.Name, m.Cost, s.shape, "CompareOptions.Classifiers")
 }
 
 // affords reports whether a method is quick enough to try unasked, and otherwise notes that.
-func (s *search) affords(name string, cost func(stats.Shape) float64, option string) bool {
-	if !tooSlow(cost, s.shape, s.fits) {
+func (s *search) affords(name string, cost func(stats.Shape) float64, shape stats.Shape, option string) bool {
+	if !tooSlow(cost, shape, s.fits/patience) {
 		return true
 	}
 	const format = "Left out %s, which would be slow on a problem this large; name it in %s to try it."
@@ -276,9 +325,13 @@ func (s *search) affords(name string, cost func(stats.Shape) float64, option str
 	return false
 }
 
-// tooSlow reports whether so many fits pass about 10¹² operations.
-func tooSlow(cost func(stats.Shape) float64, shape stats.Shape, fits int) bool {
-	return cost != nil && cost(shape)*float64(fits) > 1e12
+// budget is about how many operations a method may take unasked, before it is given fewer columns.
+// Past patience times as many, it is left out.
+const budget, patience = 2e11, 5
+
+// tooSlow reports whether so many fits pass the budget.
+func tooSlow(cost func(stats.Shape) float64, shape stats.Shape, fits float64) bool {
+	return cost != nil && cost(shape)*fits > budget
 }
 
 // cross adds each new combination.

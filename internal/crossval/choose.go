@@ -11,6 +11,7 @@ import (
 // A Candidate is what choosing needs to know of one. Lists of them go simplest first.
 type Candidate struct {
 	Tier      int     // equal for those that are equally simple
+	Allowance float64 // by how many standard errors it may be worse than the best, and still be chosen
 	Criterion *Losses // by which it is chosen
 	Losses    *Losses // by which the choice is judged
 	Column    *Column // nil unless it is calibrated
@@ -107,7 +108,8 @@ func (c *Chooser) chooseOn(in partSet) Choice {
 			end++
 		}
 		i := start + firstLowest(means[start:end])
-		if excess := c.candidates[i].Criterion.excess(bestLosses, set); excess.Mean <= excess.StandardError+negligible {
+		excess := c.candidates[i].Criterion.excess(bestLosses, set)
+		if excess.Mean <= c.candidates[i].Allowance*excess.StandardError+negligible {
 			return single(len(means), i)
 		}
 	}
@@ -176,7 +178,7 @@ func (c *Chooser) Honest() Estimate {
 // worth two points of error on 100 rows of noise, and falls as the root of their number.
 func (c *Chooser) calibratedOn(in partSet) *Chooser {
 	const mostScores = 2500
-	if first := c.candidates[0].Column; first == nil || len(first.scores) > mostScores {
+	if first := c.candidates[0].Column; first == nil || first.table.rows*len(first.logPriors) > mostScores {
 		return c
 	}
 	out, set := *c, c.bucketsOf(in)

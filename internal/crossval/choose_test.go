@@ -14,7 +14,7 @@ func rate(rows int, seed uint64, raters ...rater) (candidates []Candidate) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	table := NewTable(rows, 1, []float64{1, 1}, Floor(float64(rows)))
 	for tier := range raters {
-		candidates = append(candidates, Candidate{Tier: tier, Column: table.NewColumn([]float64{0.5, 0.5})})
+		candidates = append(candidates, Candidate{Tier: tier, Allowance: 1, Column: table.NewColumn([]float64{0.5, 0.5})})
 	}
 	for row := range int32(rows) {
 		a, b, class := 2*random.NormFloat64(), 2*random.NormFloat64(), int32(0)
