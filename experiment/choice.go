@@ -47,6 +47,7 @@ type choice struct {
 	*candidate
 	lead    *candidate // the same, unless it is a blend
 	chooser *crossval.Chooser
+	members []crossval.Member // their columns are nil if no scores were kept
 }
 
 // choose sorts the candidates, simplest first, and returns the one to recommend or a blend of them.
@@ -71,7 +72,7 @@ func (o CompareOptions) choose(candidates []*candidate, mayBlend bool) choice {
 	weights := chooser.Choose()
 	lead, alone := weights.Lead()
 	if alone {
-		return choice{candidates[lead], candidates[lead], chooser}
+		return choice{candidates[lead], candidates[lead], chooser, chooser.Members(weights)}
 	}
 	var members []model.Member
 	blend := &candidate{losses: chooser.Losses(weights, o.Resolved().Metric)}
@@ -81,18 +82,5 @@ func (o CompareOptions) choose(candidates []*candidate, mayBlend bool) choice {
 		}
 	}
 	blend.finish(model.NewBlend(members...), &model.Candidate{Dim: candidates[lead].Dim})
-	return choice{blend, candidates[lead], chooser}
-}
-
-// honest estimates the choice's loss, with an allowance for its having been chosen among so many.
-func (c choice) honest(metric Metric, rows int64) Interval {
-	e := c.chooser.Honest()
-	mean := max(e.Mean, c.Loss) // Choosing can only flatter.
-	const z = 1.959964
-	low, high := max(0, mean-z*e.StandardError), mean+z*e.StandardError
-	if !metric.NeedsPosteriors() { // Rows that are all right have no spread, and yet may be lucky.
-		wilsonLow, wilsonHigh := wilson(mean, float64(rows))
-		low, high = min(low, wilsonLow), min(max(high, wilsonHigh), 1)
-	}
-	return Interval{Number(mean), Number(low), Number(high)}
+	return choice{blend, candidates[lead], chooser, chooser.Members(weights)}
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/note"
-	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/stats"
 )
@@ -37,13 +36,21 @@ type CompareOptions struct {
 	Simple       bool // recommends one linear or quadratic model
 	Uncalibrated bool // judges and saves the classifiers' own posteriors, and so makes no blend
 
+	// Decision is how every candidate decides, and how the saved model does. With priors, costs or
+	// a threshold, the default metric is Cost.
+	Decision model.Decision
+	// Permutations is how many times to shuffle the labels, for a test against chance.
+	Permutations int
+
 	Plan
 	Test dataset.Rows // labelled rows to score every candidate on; they never affect the choice
 }
 
 // A Comparison is the outcome of Compare.
 type Comparison struct {
-	Results []Result `json:"results"` // lowest loss first
+	Warnings []Warning `json:"warnings"` // gravest first
+	Results  []Result  `json:"results"`  // lowest loss first
+	Searched bool      `json:"searched"` // whether the candidates were left to Compare
 	// Best is the recommendation: the simplest candidate that is within one standard error of the
 	// best on the same rows. That is by the Brier score, if the metric is the calibrated error.
 	Best Result `json:"best"`
@@ -57,6 +64,11 @@ type Comparison struct {
 	// Honest estimates the loss of choosing this way. The best of many
 	// cross-validated losses is optimistic; this corrects for nearly all of that.
 	Honest Interval `json:"honest"`
+	// BaselineError is that of always giving the largest class, and BaselineLoss the least loss
+	// of any answer that ignores the row.
+	BaselineError float64      `json:"baseline_error"`
+	BaselineLoss  Number       `json:"baseline_loss"`
+	Permutation   *Permutation `json:"permutation,omitempty"`
 	// Blocks is the result of the recommendation, or a blend's lead, on contiguous blocks of each class,
 	// when the folds were shuffled. Dependent reports that it is much worse, as
 	// it is when neighbouring rows are alike.
@@ -64,18 +76,24 @@ type Comparison struct {
 	Dependent bool    `json:"dependent"`
 
 	Classes []string `json:"classes"`
-	// the recommendation's, cross-validated, for up to 100 classes
-	Confusion [][]float64    `json:"confusion,omitempty"`
-	Rows      int64          `json:"rows"`                   // or with counts, the cases that they stand for
-	Sampled   int64          `json:"sampled_rows,omitempty"` // how many were cross-validated, if not all
-	Groups    int            `json:"groups,omitempty"`
-	Plan      Plan           `json:"plan"` // with no more folds than there are rows or groups
-	Failures  []Failure      `json:"failures,omitempty"`
-	Notes     []dataset.Note `json:"notes"`
+	// These three are the recommendation's on held-out rows, for up to 100 classes.
+	Confusion [][]float64   `json:"confusion,omitempty"`
+	PerClass  []ClassResult `json:"per_class,omitempty"`
+	Posteriors
+	Ranking []model.Rank `json:"ranking"` // of the columns, by the Model
+
+	Rows     int64          `json:"rows"`                   // or with counts, the cases that they stand for
+	Sampled  int64          `json:"sampled_rows,omitempty"` // how many were cross-validated, if not all
+	Groups   int            `json:"groups,omitempty"`
+	Plan     Plan           `json:"plan"` // with no more folds than there are rows or groups
+	Failures []Failure      `json:"failures,omitempty"`
+	Notes    []dataset.Note `json:"notes"`
 
 	// Model is the recommendation, fitted to all rows.
 	Model *model.Model `json:"-"`
 
+	asked Plan // before its folds were limited to the rows
+	data  *dataset.Source
 	folds *model.Folds
 }
 
@@ -100,7 +118,10 @@ func Compare(ctx context.Context, rows dataset.Rows, o CompareOptions) (*Compari
 		return nil, fmt.Errorf("%s is both a training file and a test file, so its test error would flatter",
 			data.Overlap(test))
 	}
-	c := new(Comparison)
+	if d := o.Decision; d.Priors != nil || d.EqualPriors || d.Costs != nil || d.Threshold != 0 {
+		o.Metric = cmp.Or(o.Metric, Cost)
+	}
+	c := &Comparison{Searched: o.searches(), data: data}
 	candidates, err := c.score(ctx, data, o)
 	if err != nil {
 		return nil, err
@@ -114,10 +135,13 @@ func Compare(ctx context.Context, rows dataset.Rows, o CompareOptions) (*Compari
 	}
 	best, candidates := c.recommend(candidates, o)
 	c.Model, err = c.folds.Fitter().Fit(ctx, best.Spec)
+	if err == nil {
+		c.Model, err = c.Model.WithDecision(o.Decision)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if o.Test != nil && (best.Blend != "" || best.sampled > 0) {
+	if o.Test != nil {
 		e, err := Evaluate(ctx, c.Model, o.Test)
 		if err != nil {
 			return nil, fmt.Errorf("test data: %w", err)
@@ -125,11 +149,20 @@ func Compare(ctx context.Context, rows dataset.Rows, o CompareOptions) (*Compari
 		best.TestError = &e.Error
 	}
 	c.rank(candidates, best)
-	c.Notes = slices.Concat(c.folds.Summary().Notes(), c.Model.Notes(), c.Notes)
-	if data.Grouped() {
+	summary := c.folds.Summary()
+	c.Notes = slices.Concat(summary.Notes(), groupingNotes(summary, c.folds), c.Model.Notes(), c.Notes)
+	if c.folds.Grouped() && c.Plan.Split == Shuffled {
 		c.Groups = c.folds.Units()
-	} else if c.Plan.Split == Shuffled && !data.Counted() { // The order of a table of frequencies means nothing.
+	}
+	if err := c.judge(ctx, best); err != nil {
+		return nil, err
+	}
+	// The order of a table of frequencies means nothing, and blocks would split groups and copies.
+	if c.Groups == 0 && c.Plan.Split == Shuffled && !data.Counted() {
 		err = c.checkBlocks(ctx, best.lead)
+	}
+	if err == nil && o.Permutations > 0 {
+		c.Permutation, err = c.permute(ctx, o, candidates)
 	}
 	c.Plan.Folds = min(c.Plan.Folds, c.folds.Units())
 	return c, err
@@ -148,35 +181,34 @@ func (c *Comparison) score(ctx context.Context, data *dataset.Source, o CompareO
 		return nil, err
 	}
 	c.folds.TrialRows = model.TrialRows
+	if err := c.folds.Decide(o.Decision); err != nil {
+		return nil, err
+	}
 	whole := c.folds.Summary().Moments()
 	c.Classes, c.Rows = c.folds.Summary().Schema().Classes, int64(whole.TotalCases())
 	if o.searches() {
 		// On a small table, the luck of one shuffle would sway the choice.
-		if small := c.Rows < 700 && c.Rows*int64(whole.Columns()) <= 50_000; small && o.Folds == 0 && o.Split != Blocks {
+		if small := c.Rows >= 30 && c.Rows < 700 && c.Rows*int64(whole.Columns()) <= 50_000; small && o.Folds == 0 && o.Split != Blocks {
 			o.Repeats = cmp.Or(o.Repeats, 3)
 		}
 		o.Folds = cmp.Or(o.Folds, model.DefaultFolds(c.Rows))
 	}
 	c.Plan = o.Plan.Resolved()
+	c.asked = c.Plan
 	specs, skipped, err := o.candidates(ctx, c.folds.Fitter(), c.folds.Count(c.Plan)*c.Plan.Repeats)
 	if err != nil {
 		return nil, err
 	}
 	c.Notes = skipped
-	if o.Uncalibrated && !o.searches() {
-		return validate(ctx, c.folds, specs, c.Plan)
-	}
+
 	most := listRows
 	if o.searches() {
 		most = searchRows
 	}
 	most = model.SampleRows(whole, len(specs)*c.Plan.Repeats, most)
-	const fewValues = 1 << 23 // Those are quicker to hold than to read again.
-	if whole.Rows() > int64(most) || whole.Rows()*int64(whole.Columns()) <= fewValues {
-		c.folds, err = c.folds.Sample(ctx, most, c.Plan)
-		if err != nil {
-			return nil, err
-		}
+	c.folds, err = c.folds.Sample(ctx, most, c.Plan)
+	if err != nil {
+		return nil, err
 	}
 	if whole.Rows() > int64(most) {
 		c.Sampled = min(c.folds.Moments().Rows(), int64(most))
@@ -190,6 +222,9 @@ func (c *Comparison) score(ctx context.Context, data *dataset.Source, o CompareO
 		}
 		c.Notes = append(c.Notes, note.New(note.LeftOut,
 			"Nothing is calibrated or blended: the classes, candidates and repeats make too many scores to keep."))
+	}
+	for i := range specs {
+		specs[i].Uncalibrated = true
 	}
 	return validate(ctx, c.folds, specs, c.Plan)
 }
@@ -244,7 +279,7 @@ func (c *Comparison) addTestErrors(ctx context.Context, candidates []*candidate,
 // recommend chooses, and returns the candidates with any blend among them.
 func (c *Comparison) recommend(candidates []*candidate, o CompareOptions) (choice, []*candidate) {
 	simple := slices.DeleteFunc(slices.Clone(candidates), func(one *candidate) bool { return !isSimple(one.Classifier) })
-	best := o.choose(candidates, o.searches() && !o.Simple && candidates[0].column != nil)
+	best := o.choose(candidates, o.searches() && !o.Simple && candidates[0].Calibrate)
 	switch {
 	case len(simple) == 0 || isSimple(best.Classifier) && !o.Simple:
 	case o.Simple:
@@ -266,14 +301,7 @@ func (c *Comparison) recommend(candidates []*candidate, o CompareOptions) (choic
 
 // rank fills in the recommendation and the sorted results.
 func (c *Comparison) rank(candidates []*candidate, best choice) {
-	c.Best, c.Honest = best.Result, best.honest(c.Plan.Metric, cmp.Or(c.Sampled, c.Rows))
-	if best.losses.Confusion != nil {
-		confusion := matrix.FromRows(best.losses.Confusion[:len(c.Classes)])
-		weight := c.folds.Summary().Moments().TotalWeight()
-		confusion.Scale(float64(c.Rows) / weight / float64(c.Plan.Repeats)) // The weights then average 1.
-		c.Confusion = confusion.ToRows()
-	}
-
+	c.Best = best.Result
 	// Losses that differ only by rounding are ties, which go to the simpler.
 	c.Results = resultsOf(candidates)
 	rounded := func(r Result) float64 { return math.Round(r.Loss * 1e12) }

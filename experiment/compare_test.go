@@ -304,7 +304,7 @@ func TestComparisonSaysWhatItHeldOut(t *testing.T) {
 		t.Errorf("%d groups in %d folds; want 3 in 3", c.Groups, c.Plan.Folds)
 	}
 	near(t, "the confusion matrix's rows, whatever the weights' scale", c.Confusion[0][0], 30, 1e-12)
-	near(t, "the upper end for no errors in 60 rows", c.Honest.High, 0.0602, 1e-4) // R's prop.test(0, 60, correct = FALSE)
+	near(t, "the upper end for no errors in 3 groups", c.Honest.High, 0.5615, 1e-4) // R's prop.test(0, 3, correct = FALSE)
 }
 
 func TestLongStreamIsRefusedBeforeItsEnd(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/crossval"
@@ -38,6 +39,8 @@ const (
 	Balanced  = crossval.Balanced // the mean of the classes' error rates
 	LogLoss   = crossval.LogLoss  // -log of the true class's posterior, floored at 1e-15
 	Brier     = crossval.Brier    // the squared distance from the posteriors to certainty of the true class
+	AUC       = crossval.AUC      // 1 less the area under the ROC curve, averaged over the classes
+	Cost      = crossval.Cost     // the expected cost, or else error, where the classes have the decision's priors
 )
 
 // A Result is how well one candidate did on rows that it was not fitted to. Its JSON
@@ -53,6 +56,8 @@ type Result struct {
 	Loss              float64  `json:"loss"`           // by the plan's metric
 	LossStandardError float64  `json:"loss_standard_error"`
 	TestError         *float64 `json:"test_error,omitempty"`
+	// FoldLosses has the loss in each fold, repeat after repeat, for up to about a thousand folds.
+	FoldLosses []float64 `json:"fold_losses,omitempty"`
 
 	// Err is why the candidate could not be scored, if it could not.
 	Err error `json:"-"`
@@ -100,6 +105,13 @@ func resultsOf(candidates []*candidate) (results []Result) {
 }
 
 func validate(ctx context.Context, folds *model.Folds, specs []model.Spec, plan Plan) ([]*candidate, error) {
+	if plan.Metric == AUC { // That needs all the scores at once.
+		specs = slices.Clone(specs)
+		for i := range specs {
+			specs[i].Uncalibrated = !specs[i].Resolved().Calibrate
+		}
+		return calibrate(ctx, folds, specs, plan)
+	}
 	return score(folds, specs, plan.Metric, func(all []*model.Candidate) error {
 		return folds.Validate(ctx, plan, all)
 	})
@@ -109,14 +121,10 @@ func validate(ctx context.Context, folds *model.Folds, specs []model.Spec, plan 
 func score(
 	folds *model.Folds, specs []model.Spec, metric Metric, run func([]*model.Candidate) error,
 ) ([]*candidate, error) {
-	moments := folds.Moments()
-	classWeights := make([]float64, moments.Len())
-	for k := range classWeights {
-		classWeights[k] = moments.Weight(k)
-	}
+	objective := folds.Objective()
 	candidates, scored := make([]*candidate, len(specs)), make([]*model.Candidate, len(specs))
 	for i, spec := range specs {
-		candidates[i] = &candidate{losses: crossval.NewLosses(metric, classWeights)}
+		candidates[i] = &candidate{losses: crossval.NewLosses(metric, objective)}
 		scored[i] = &model.Candidate{Spec: spec, Sink: candidates[i].losses.Add, Posteriors: metric.NeedsPosteriors()}
 	}
 	if err := run(scored); err != nil {
@@ -129,8 +137,8 @@ func score(
 	return candidates, nil
 }
 
-// calibrate is validate for the specs at their best temperatures. Where the metric is the error,
-// the criterion is the Brier score, which ranks as the error does and with less noise.
+// calibrate is validate for the specs at their best temperatures, unless they are Uncalibrated. Where
+// the metric is the error or the cost, the criterion is the Brier score, which ranks alike with less noise.
 func calibrate(ctx context.Context, folds *model.Folds, specs []model.Spec, plan Plan) ([]*candidate, error) {
 	candidates, scored := make([]*candidate, len(specs)), make([]*model.Candidate, len(specs))
 	for i, spec := range specs {
@@ -141,7 +149,7 @@ func calibrate(ctx context.Context, folds *model.Folds, specs []model.Spec, plan
 		return nil, err
 	}
 	metrics := []Metric{plan.Metric}
-	if plan.Metric == ErrorRate {
+	if (plan.Metric == ErrorRate || plan.Metric == Cost) && !specs[0].Uncalibrated {
 		metrics = append(metrics, Brier)
 	}
 	parallel.For(len(specs), func(i int) {
@@ -169,5 +177,5 @@ func (c *candidate) finish(spec model.Spec, scored *model.Candidate) {
 	}
 	c.Dim = scored.Dim
 	c.Error, c.StandardError = errorRate.Mean, errorRate.StandardError
-	c.Loss, c.LossStandardError = loss.Mean, loss.StandardError
+	c.Loss, c.LossStandardError, c.FoldLosses = loss.Mean, loss.StandardError, c.losses.ByFold()
 }

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -17,10 +18,17 @@ import (
 // A Description holds the tables of classical discriminant analysis. Lists of
 // numbers follow Columns.
 type Description struct {
-	Columns []string       `json:"columns"` // those in use
-	Classes []ClassSummary `json:"classes"`
-	Reducer string         `json:"reducer"` // whose axes these are, or LearnedMetric
-	Axes    []Axis         `json:"axes"`
+	Warnings []Warning `json:"warnings"`
+	Columns  []string  `json:"columns"` // those in use, and the References
+	// References are the categories against which the others are measured. Their coefficients are 0.
+	References []string `json:"references,omitempty"`
+	// Tolerance is the share of each column's variance within classes that the others do not explain.
+	Tolerance []Number       `json:"tolerance,omitempty"`
+	Ranking   []model.Rank   `json:"ranking"`
+	HeldOut   *HeldOut       `json:"held_out,omitempty"`
+	Classes   []ClassSummary `json:"classes"`
+	Reducer   string         `json:"reducer"` // whose axes these are, or LearnedMetric
+	Axes      []Axis         `json:"axes"`
 	// Importance is each column's share of the metric that a model's classifier learned.
 	Importance []float64 `json:"importance,omitempty"`
 
@@ -31,8 +39,27 @@ type Description struct {
 	Channel *ChannelSummary `json:"channel,omitempty"`
 
 	// Model is the spec of the model described, if one was.
-	Model *model.Spec    `json:"model,omitempty"`
-	Notes []dataset.Note `json:"notes"`
+	Model    *model.Spec        `json:"model,omitempty"`
+	Rule     *Rule              `json:"decision,omitempty"` // the model's
+	Expected *model.Expectation `json:"expected,omitempty"`
+	Training *Training          `json:"training,omitempty"`
+	Notes    []dataset.Note     `json:"notes"`
+}
+
+// A Rule is how a model decides, beside its classes' priors.
+type Rule struct {
+	Costs     map[string]map[string]float64 `json:"costs,omitempty"`
+	Positive  string                        `json:"positive,omitempty"`
+	Threshold float64                       `json:"threshold,omitempty"`
+	Reject    float64                       `json:"reject,omitempty"`
+}
+
+// A Training is what a model was fitted to.
+type Training struct {
+	Rows      Number   `json:"rows"` // undefined for known Gaussians
+	Label     string   `json:"label"`
+	Inputs    []string `json:"inputs"`
+	HoldsRows bool     `json:"holds_rows"`
 }
 
 // LearnedMetric stands for the reducer where the axes are those of a classifier's metric.
@@ -40,10 +67,19 @@ const LearnedMetric = "metric"
 
 // A ClassSummary describes one class.
 type ClassSummary struct {
-	Name  string    `json:"name"`
-	Size  Number    `json:"size"` // undefined for known Gaussians
-	Prior float64   `json:"prior"`
-	Mean  []float64 `json:"mean"`
+	Name     string    `json:"name"`
+	Size     Number    `json:"size"` // undefined for known Gaussians
+	Prior    float64   `json:"prior"`
+	Mean     []float64 `json:"mean"`
+	Centroid []float64 `json:"centroid"`           // its mean on each of the Axes
+	Function *Function `json:"function,omitempty"` // if the classifier is linear
+}
+
+// A Function is a class's classification function, Constant + Coefficients·x. A row's most probable
+// class has the highest.
+type Function struct {
+	Constant     float64   `json:"constant"`
+	Coefficients []float64 `json:"coefficients"`
 }
 
 // An Axis is Constant + Coefficients·x.
@@ -58,16 +94,18 @@ type Axis struct {
 	Loadings             []float64   `json:"loadings"`
 }
 
-// A ChannelSummary is what FD, as a decoder, recovers of the label.
+// A ChannelSummary is what FD, as a decoder, would recover of the label if the classes were Gaussian.
+// Where chance accounts for much of their separation, the Bits are those of held-out rows.
 type ChannelSummary struct {
 	Capacity Number  `json:"capacity_nats"` // undefined if the means fill fewer than K-1 dimensions
 	Bits     float64 `json:"label_bits"`    // the true mutual information
 	Entropy  float64 `json:"entropy_bits"`  // of the label: the most that Bits can be
+	HeldOut  bool    `json:"held_out"`      // whether the Bits are
 }
 
 // Describe analyses a table's summary. Of the spec it uses all but Classifier;
-// the reducer defaults to FD. Unbiased changes only the raw coefficients and
-// the constant.
+// the reducer defaults to FD. Unbiased changes only the raw coefficients, centroids and
+// classification functions. What would not hold on new rows is left out, with a note.
 func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*Description, error) {
 	summary, err := summary.Settle()
 	if err != nil {
@@ -77,7 +115,7 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 	if err != nil {
 		return nil, err
 	}
-	spec.Classifier, spec.Calibrate, spec.Temperature = "", false, 0
+	spec.Classifier, spec.Calibrate, spec.Temperature, spec.Uncalibrated = "", false, 0, true
 	if spec.Resolved().Reducer == reduce.None && spec.Dim > 0 {
 		spec.Reducer = reduce.Fisher
 	}
@@ -105,6 +143,16 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 			d.Notes = append(d.Notes, n)
 		}
 	}
+	check, err := newCheck(ctx, summary, fitter, spec)
+	if err != nil {
+		return nil, err
+	}
+	d.addTolerance(ctx, fitter, m, spec)
+	if why := check.whyFlattered(m); why != "" {
+		d.leaveOut("The tests, canonical correlations and distances are left out: " + why + ".")
+		check.replaceClaims(d)
+		return d, nil
+	}
 	if m.Sizes() != nil {
 		d.addTests(ctx, fitter, own, estimate)
 	}
@@ -117,11 +165,37 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 	if err != nil {
 		return nil, err
 	}
-	d.Advice = advise(d.Pairs, d.BoxM)
+	var worthTrying bool
+	d.Advice, worthTrying = advise(d.Pairs, d.BoxM)
 	if estimate.Pool != nil && slices.Min(estimate.Pool) == 1 {
-		d.Advice = "LD cannot help: the class covariances are pooled fully, so it equals FD."
+		d.Advice, worthTrying = "LD cannot help: the class covariances are pooled fully, so it equals FD.", false
 	}
-	return d, nil
+	return d, check.verifyClaims(ctx, d, estimate.Classes.Shape(), worthTrying)
+}
+
+// addTolerance needs a pooled covariance that was not shrunk.
+func (d *Description) addTolerance(ctx context.Context, fitter *model.Fitter, m *model.Model, spec model.Spec) {
+	spec.Reducer, spec.Dim = "", 0
+	e, _, err := fitter.Estimate(ctx, spec)
+	if err != nil || e.Shrink > 0 {
+		return
+	}
+	factor, err := e.Classes.WithinFactor()
+	if err != nil {
+		return
+	}
+	precisions, variances := factor.Inverse().Diag(), e.Classes.WithinVariances()
+	for _, feature := range shownFeatures(m) {
+		tolerance := math.NaN()
+		if j, used := slices.BinarySearch(e.Columns, feature); used {
+			tolerance = 1 / (precisions[j] * variances[j])
+		}
+		d.Tolerance = append(d.Tolerance, Number(tolerance))
+	}
+}
+
+func shownFeatures(m *model.Model) []int {
+	return slices.Sorted(slices.Values(append(m.Used(), m.References()...)))
 }
 
 // DescribeModel gives what a fitted model knows of the same. The tests and the
@@ -129,7 +203,21 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 func DescribeModel(m *model.Model) (*Description, error) {
 	d, spec := describeAxes(m, m), m.Spec()
 	d.Model, d.Notes = &spec, append(m.Notes(), d.Notes...)
+	d.Rule, d.Expected = &Rule{Costs: m.Costs(), Reject: m.Rejection()}, m.Expectation()
+	d.Rule.Positive, d.Rule.Threshold = m.Threshold()
+	d.Training = &Training{Label: m.Schema().Label, HoldsRows: m.HoldsRows()}
+	for _, class := range d.Classes {
+		d.Training.Rows += class.Size
+	}
+	for _, input := range m.Schema().Inputs {
+		d.Training.Inputs = append(d.Training.Inputs, input.Name)
+	}
 	if !d.canonical() || len(d.Axes) == 0 {
+		return d, nil
+	}
+	if why := new(check).whyFlattered(m); why != "" || d.mostlyChance() {
+		d.leaveOut("The canonical correlations and bits are left out: " + cmp.Or(why, "chance accounts for much of them") + ".")
+		new(check).replaceClaims(d)
 		return d, nil
 	}
 	// On FD's axes the noise is the identity.
@@ -158,8 +246,8 @@ func (d *Description) leaveOut(why string) {
 
 // describeAxes describes m, but takes the raw coefficients from scaled.
 func describeAxes(m, scaled *model.Model) *Description {
-	used := m.Used()
-	d := &Description{Reducer: m.Lead().Reducer, Axes: []Axis{}}
+	used := shownFeatures(m)
+	d := &Description{Warnings: []Warning{}, Reducer: m.Lead().Reducer, Axes: []Axis{}, Ranking: m.Ranking()}
 	if m.Lead().Prepare == model.PrepareNormal {
 		d.Notes = append(d.Notes, note.New(note.Assumed, "The means and coefficients are those of the columns' normal scores."))
 	}
@@ -170,6 +258,10 @@ func describeAxes(m, scaled *model.Model) *Description {
 	for _, j := range used {
 		d.Columns = append(d.Columns, inputs[j])
 	}
+	for _, j := range m.References() {
+		d.References = append(d.References, inputs[j])
+	}
+	functions, constants := scaled.Functions()
 	if importance := m.Importance(); importance != nil {
 		for _, j := range used {
 			d.Importance = append(d.Importance, importance[j])
@@ -180,13 +272,19 @@ func describeAxes(m, scaled *model.Model) *Description {
 		if sizes != nil {
 			size = Number(sizes[k])
 		}
-		d.Classes = append(d.Classes, ClassSummary{name, size, priors[k], means.Row(k)})
+		d.Classes = append(d.Classes, ClassSummary{Name: name, Size: size, Prior: priors[k], Mean: means.Row(k)})
+		if functions != nil {
+			d.Classes[k].Function = &Function{constants[k], functions.Select([]int{k}, used).Row(0)}
+		}
 	}
 	axes, err := m.Axes()
 	raw, rawErr := scaled.Axes()
 	if err != nil || rawErr != nil || len(raw.Values) != len(axes.Values) {
 		d.leaveOut("FD has no axis: the class means are equal. LD may still separate the classes by their spread.")
 		return d
+	}
+	for k, centroid := range raw.Apply(m.Means()).ToRows() {
+		d.Classes[k].Centroid = centroid
 	}
 	if axes.OfMetric {
 		d.Reducer = LearnedMetric

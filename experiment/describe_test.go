@@ -44,6 +44,8 @@ func TestDescribeAgreesWithR(t *testing.T) {
 	pair := experiment.Pair{First: "versicolor", Second: "virginica", Mahalanobis: 4.1895236723,
 		Chernoff: 2.00059520869, BestBeta: 0.53156926495, Bound: 0.06713253434, Delta: 0.2476501545, HMax: 1.3431719729}
 	setosa := experiment.ClassSummary{Name: "setosa", Size: 50, Prior: 1.0 / 3, Mean: []float64{5.006, 3.428, 1.462, 0.246}}
+	setosa.Centroid = []float64{-7.607599927, 0.2151330167}
+	setosa.Function = &experiment.Function{Constant: -86.30846997, Coefficients: []float64{23.54416672, 23.5878705, -16.43063902, -17.39841078}}
 	if diff := cmp.Diff([]any{axes, box, pair, setosa}, []any{d.Axes, d.BoxM, d.Pairs[0], d.Classes[0]}, closeEnough); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
@@ -53,7 +55,7 @@ func TestDescribeModelAgreesWithItsData(t *testing.T) {
 	data := example("breast-cancer", "diagnosis")
 	want := describe(t, data, model.Spec{})
 	got := must(experiment.DescribeModel(must(model.Fit(t.Context(), data, model.Spec{Classifier: "quadratic"}))))
-	want.Axes[0].Wilks = nil
+	want.Axes[0].Wilks, want.Classes[0].Function, want.Classes[1].Function = nil, nil, nil // The model is not linear.
 	if diff := cmp.Diff([]any{want.Classes, want.Axes, want.Channel}, []any{got.Classes, got.Axes, got.Channel}, closeEnough); diff != "" {
 		t.Errorf("(-data +model)\n%s", diff)
 	}

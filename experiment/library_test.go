@@ -53,7 +53,7 @@ func TestResultsSurviveJSON(t *testing.T) {
 	var back experiment.Comparison
 	var specs struct{ Results []model.Spec }
 	statstest.Must(0, errors.Join(json.Unmarshal(text, &back), json.Unmarshal(text, &specs)))
-	if !slices.Equal(back.Results, c.Results) || !reflect.DeepEqual(back.Notes, c.Notes) {
+	if !reflect.DeepEqual(back.Results, c.Results) || !reflect.DeepEqual(back.Notes, c.Notes) {
 		t.Errorf("read back %+v; want %+v", back, c)
 	}
 	for i, spec := range specs.Results {

@@ -25,9 +25,11 @@ type Pair struct {
 	Mahalanobis float64 `json:"mahalanobis"` // between the means, under S_W
 	Chernoff    float64 `json:"chernoff"`    // at β = p₁
 	BestBeta    float64 `json:"best_beta"`
-	Bound       float64 `json:"bound"` // on the error between them, at the best β
-	Delta       float64 `json:"delta"`
-	HMax        float64 `json:"h_max"`
+	// Bound is on the error between them, at the best β, if they are Gaussian. It is undefined where
+	// held-out rows show that it fails.
+	Bound Number  `json:"bound"`
+	Delta float64 `json:"delta"`
+	HMax  float64 `json:"h_max"`
 
 	first, second int
 }
@@ -72,7 +74,7 @@ func (p *Pair) measure(c *stats.Classes, columns int) error {
 	}
 	beta, distance := diagonal.BestBeta(p1, 1-p1)
 	p.BestBeta = beta
-	p.Bound = stats.ErrorBound(p1, 1-p1, beta, distance)
+	p.Bound = Number(stats.ErrorBound(p1, 1-p1, beta, distance))
 	p.HMax = diagonal.HMax(p1)
 	// Each dimension outside the span adds a zero to δ's mean.
 	p.Delta = diagonal.Delta(p1) * float64(c.Dim()) / float64(columns)
@@ -82,10 +84,10 @@ func (p *Pair) measure(c *stats.Classes, columns int) error {
 // advise says whether unequal spread makes LD worth trying. In LD's criterion
 // for a pair, spread adds up to h_max along an axis and the means add their
 // squared distance. So it takes the pair with the largest ratio of the two.
-func advise(pairs []Pair, boxM *stats.Test) string {
+func advise(pairs []Pair, boxM *stats.Test) (advice string, worthTrying bool) {
 	if boxM != nil && boxM.P > 0.01 {
 		return fmt.Sprintf("LD is unlikely to help: "+
-			"the classes' spreads differ no more than chance allows (Box's M, p = %.2g).", boxM.P)
+			"the classes' spreads differ no more than chance allows (Box's M, p = %.2g).", boxM.P), false
 	}
 	p := slices.MaxFunc(pairs, func(a, b Pair) int {
 		return cmp.Compare(a.HMax*b.Mahalanobis*b.Mahalanobis, b.HMax*a.Mahalanobis*a.Mahalanobis)
@@ -95,7 +97,7 @@ func advise(pairs []Pair, boxM *stats.Test) string {
 		"against %.3g for the squared distance between the means",
 		phrase.Quote(p.First), phrase.Quote(p.Second), p.HMax, squared)
 	if p.HMax > squared/4 {
-		return "LD is worth trying: " + evidence + "."
+		return "LD is worth trying: " + evidence + ".", true
 	}
-	return "LD is unlikely to add much to FD: even " + evidence + "."
+	return "LD is unlikely to add much to FD: even " + evidence + ".", false
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/crossval"
+	"github.com/discern/discern/internal/fingerprint"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/reduce"
@@ -26,6 +28,7 @@ type Picture struct {
 	Reducer string
 	Omitted string // why there is no picture, if there is none
 	Dim     int    // 1 or 2
+	HeldOut bool   // whether the axes were fitted to other rows than the points
 
 	Classes []PictureClass // in the order of the Comparison's
 
@@ -53,7 +56,8 @@ type PictureClass struct {
 }
 
 // Pictures returns a picture for each reducer that is Pictured, as FD, LD and Chernoff
-// are, fitted to all rows. If the recommendation has learned a metric, that has one too.
+// are, fitted to all rows. If the recommendation has learned a metric, that has one too. Where rows
+// are so few that even noise would look separable, the axes are fitted to half and show the others.
 //
 // It reads the data once more, for a sample of about 2,000 rows that
 // follows from the plan's seed and is the same in each picture. The classes
@@ -63,18 +67,42 @@ func (c *Comparison) Pictures(ctx context.Context) ([]Picture, error) {
 	if err != nil {
 		return nil, err
 	}
+	heldOut := isFew(float64(c.Rows), len(c.Model.Inputs()))
+	var fitted *dataset.Batch
+	if heldOut {
+		fitted, rows = halves(rows)
+	}
 	var pictures []Picture
 	for _, reducer := range reduce.Methods() {
 		if reducer.Pictured {
-			m, points, err := c.inAxes(ctx, reducer, rows)
+			m, points, err := c.inAxes(ctx, reducer, fitted, rows)
 			pictures = append(pictures, c.picture(reducer.Name, rows.Class, m, points, err))
+			pictures[len(pictures)-1].HeldOut = heldOut
 		}
 	}
-	if axes, err := c.Model.Axes(); err == nil && axes.OfMetric {
-		m, points, err := c.inMetric(ctx, rows)
+	if axes, err := c.Model.Axes(); err == nil && axes.OfMetric && !heldOut {
+		m, points, err := c.inPlane(ctx, c.Model, rows)
 		pictures = append(pictures, c.picture(LearnedMetric, rows.Class, m, points, err))
 	}
 	return pictures, ctx.Err()
+}
+
+// halves splits each class's rows in two. Groups, and copies of a row, stay whole.
+func halves(b *dataset.Batch) (first, second *dataset.Batch) {
+	groups := b.Group
+	for i := 0; b.Group == nil && i < len(b.Class); i++ {
+		groups = append(groups, fingerprint.Row(0, b.Values.Row(i)))
+	}
+	var rows [2][]int
+	var parts [2]dataset.Batch
+	splitter := crossval.Splitter{Plan: Plan{Folds: 2}}
+	for i, place := range splitter.Split(nil, b.Class, groups) {
+		part := &parts[place.Fold]
+		rows[place.Fold] = append(rows[place.Fold], i)
+		part.Class, part.Weight = append(part.Class, b.Class[i]), append(part.Weight, b.Weight[i])
+	}
+	parts[0].Values, parts[1].Values = b.Values.Select(rows[0], nil), b.Values.Select(rows[1], nil)
+	return &parts[0], &parts[1]
 }
 
 // picture shows points in the space of a quadratic model, unless there was an error in finding them.
@@ -90,33 +118,40 @@ func (c *Comparison) picture(name string, classes []int32, m *model.Model, point
 	return p
 }
 
+// inAxes returns some rows in a reducer's axes, which are fitted to others or, if that is nil, to the table.
 func (c *Comparison) inAxes(
-	ctx context.Context, reducer reduce.Method, rows *dataset.Batch,
-) (*model.Model, *matrix.Dense, error) {
-	m, err := c.fitPicture(ctx, reducer)
+	ctx context.Context, reducer reduce.Method, others, rows *dataset.Batch,
+) (_ *model.Model, _ *matrix.Dense, err error) {
+	fitter := c.folds.Fitter()
+	if others != nil {
+		fitter, err = c.fitterOf(ctx, others.Values, others)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	m, err := c.fitPicture(ctx, fitter, reducer)
 	if err != nil {
 		return nil, nil, err
+	}
+	if others != nil {
+		return c.inPlane(ctx, m, rows)
 	}
 	points, err := m.Transform(rows.Values)
 	return m, points, err
 }
 
-// inMetric fits the quadratic classifier to the rows in the recommendation's first two axes.
-func (c *Comparison) inMetric(ctx context.Context, rows *dataset.Batch) (*model.Model, *matrix.Dense, error) {
-	points, err := c.Model.Transform(rows.Values)
+// inPlane fits the quadratic classifier to the rows in a model's first two axes.
+func (c *Comparison) inPlane(ctx context.Context, axes *model.Model, rows *dataset.Batch) (*model.Model, *matrix.Dense, error) {
+	points, err := axes.Transform(rows.Values)
 	if err != nil {
 		return nil, nil, err
 	}
 	points = points.View(0, 0, points.Rows(), min(2, points.Cols()))
-	labels := make([]string, len(rows.Class))
-	for i, k := range rows.Class {
-		labels[i] = c.Classes[k]
-	}
-	data, err := dataset.FromMatrix(points, labels, dataset.Columns{Weights: rows.Weight})
+	fitter, err := c.fitterOf(ctx, points, rows)
 	if err != nil {
 		return nil, nil, err
 	}
-	m, err := model.Fit(ctx, data, model.Spec{Classifier: classify.Quadratic})
+	m, err := fitter.Fit(ctx, model.Spec{Classifier: classify.Quadratic})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -124,10 +159,28 @@ func (c *Comparison) inMetric(ctx context.Context, rows *dataset.Batch) (*model.
 	return m, points, err
 }
 
+// fitterOf returns that of some values, with the classes and weights of a batch.
+func (c *Comparison) fitterOf(ctx context.Context, values *matrix.Dense, b *dataset.Batch) (*model.Fitter, error) {
+	labels := make([]string, len(b.Class))
+	for i, k := range b.Class {
+		labels[i] = c.Classes[k]
+	}
+	data, err := dataset.FromMatrix(values, labels, dataset.Columns{Weights: b.Weight})
+	if err != nil {
+		return nil, err
+	}
+	summary, err := model.Summarize(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	return summary.Fitter(ctx)
+}
+
 // fitPicture fits the quadratic classifier on two of a reducer's axes, or one.
-func (c *Comparison) fitPicture(ctx context.Context, reducer reduce.Method) (*model.Model, error) {
-	lead, fitter := c.Model.Lead(), c.folds.Fitter()
+func (c *Comparison) fitPicture(ctx context.Context, fitter *model.Fitter, reducer reduce.Method) (*model.Model, error) {
+	lead := c.Model.Lead()
 	spec := model.Spec{Unbiased: lead.Unbiased, Select: lead.Select, Rank: lead.Rank, Prepare: lead.Prepare}
+	spec.Uncalibrated = true
 	estimate, _, err := fitter.Estimate(ctx, spec)
 	if err != nil {
 		return nil, err

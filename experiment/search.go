@@ -54,6 +54,9 @@ func (o CompareOptions) Check() error {
 	if len(o.Dims) > 0 && slices.Min(o.Dims) < 1 {
 		return note.Errorf("CompareOptions.Dims holds %d; each must be at least 1", slices.Min(o.Dims))
 	}
+	if o.Permutations < 0 || o.Permutations > maxPermutations {
+		return note.Errorf("CompareOptions.Permutations is %d; it must be from 0 to %d", o.Permutations, maxPermutations)
+	}
 	if o.Simple && len(o.Classifiers) > 0 && !slices.ContainsFunc(o.Classifiers, isSimple) {
 		return note.Errorf("CompareOptions.Simple needs a linear or quadratic one among CompareOptions.Classifiers")
 	}
@@ -103,7 +106,7 @@ func (o CompareOptions) candidates(ctx context.Context, fitter *model.Fitter, fi
 	if o.searches() && len(o.Prepares) == 0 && fitter.Normalises(ctx) {
 		prepares = append(prepares, model.PrepareNormal)
 	}
-	base := model.Spec{Unbiased: o.Unbiased, Robust: o.Robust, Rank: o.Rank, Seed: o.Seed}
+	base := model.Spec{Unbiased: o.Unbiased, Robust: o.Robust, Rank: o.Rank, Seed: o.Seed, Uncalibrated: o.Uncalibrated}
 	for _, base.Select = range or(o.Selects, o.Select) {
 		// A fixed amount spares the probe the choice of one.
 		probe := model.Spec{Select: base.Select, Rank: base.Rank, Shrink: stats.Fixed(0)}

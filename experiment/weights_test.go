@@ -62,7 +62,7 @@ func TestEvaluationCountsCasesAndIgnoresTheWeightsScale(t *testing.T) {
 		{evaluate(counted, dataset.Options{Weight: "n"}), evaluate(heavy, dataset.Options{Weight: "n"})},
 	} {
 		plain := cmp.Transformer("number", func(n experiment.Number) float64 { return float64(n) })
-		if diff := cmp.Diff(pair[0], pair[1], plain, cmpopts.EquateApprox(1e-12, 1e-12)); diff != "" {
+		if diff := cmp.Diff(pair[0], pair[1], plain, cmpopts.EquateApprox(1e-12, 1e-12), cmpopts.EquateNaNs()); diff != "" {
 			t.Error(diff)
 		}
 	}

@@ -1,8 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/internal/note"
@@ -83,8 +85,79 @@ func (m *Model) Axes() (*Axes, error) {
 	return &Axes{
 		Axes: m.onInputs(raw), Centre: m.onInputs(rowMatrix(m.centre)).Row(0), Values: v.values.Clone().Row(0),
 		OfMetric: v.ofMetric, Standardized: m.onInputs(standardized),
-		Loadings: m.onInputs(v.loadings),
+		Loadings: m.loadings(),
 	}, nil
+}
+
+// loadings returns the view's on all the features. A reference category's follow from the others'.
+func (m *Model) loadings() *matrix.Dense {
+	v := m.view()
+	loadings, means := m.onInputs(v.loadings), m.Means()
+	deviations := m.onInputs(v.deviations).Row(0)
+	for place, j := range m.columns {
+		deviations[j] /= m.scale[place]
+	}
+	m.eachReference(func(reference int, others []int) {
+		variance := 0.0
+		for k, share := range m.shares {
+			variance += share * means.At(k, reference) * (1 - means.At(k, reference))
+		}
+		for i := 0; i < loadings.Rows() && variance > 0; i++ {
+			covariance := -matrix.Dot(pick(loadings.Row(i), others), pick(deviations, others))
+			loadings.Set(i, reference, min(max(covariance/math.Sqrt(variance), -1), 1))
+		}
+	})
+	return loadings
+}
+
+// eachReference visits each category that the model leaves out because the others imply it.
+func (m *Model) eachReference(visit func(reference int, others []int)) {
+	unused := func(j int) bool {
+		_, used := slices.BinarySearch(m.columns, j)
+		return !used
+	}
+	for _, c := range m.categories {
+		others := slices.DeleteFunc(slices.Clone(c.Indicators), unused)
+		if len(others) == len(c.Indicators)-1 && len(others) > 0 && m.line.spec.Select == 0 {
+			visit(c.Indicators[slices.IndexFunc(c.Indicators, unused)], others)
+		}
+	}
+}
+
+// References returns the positions in Features of the categories against which the others'
+// coefficients are measured. Their own are 0.
+func (m *Model) References() (features []int) {
+	m.eachReference(func(reference int, _ []int) { features = append(features, reference) })
+	return features
+}
+
+// Functions returns the classification functions of a linear model: a row of coefficients for each
+// class, with a column for each of the Features, and a constant that includes the prior. A row's
+// most probable class is the one with the highest value. They are nil for any other model.
+func (m *Model) Functions() (coefficients *matrix.Dense, constants []float64) {
+	gaussian, ok := m.classifier.(classify.Gaussian)
+	if !ok || !gaussian.Form().Shared() || len(m.members) > 1 {
+		return nil, nil
+	}
+	form, origin := *gaussian.Form(), rowMatrix(slices.Clone(m.centre))
+	origin.ScaleCols(m.scale)
+	if m.projection != nil {
+		origin = matrix.Mul(origin, m.projection)
+	}
+	form.Means = form.Means.Clone() // They become the means of rows that are not centred.
+	for k := range m.shares {
+		matrix.Axpy(1, origin.Row(0), form.Means.Row(k))
+	}
+	weights, temperature := form.Weights(), cmp.Or(m.spec.Temperature, 1)
+	for k, offset := range form.Offsets {
+		constants = append(constants, temperature*(offset-matrix.Dot(weights.Row(k), form.Means.Row(k))/2)+m.logPriors[k])
+	}
+	if m.projection != nil {
+		weights = matrix.MulT(weights, m.projection)
+	}
+	weights.ScaleCols(m.scale)
+	weights.Scale(temperature)
+	return m.onInputs(weights), constants
 }
 
 // Importance returns each of the Features' share of the classifier's learned metric, or nil
@@ -99,8 +172,8 @@ func (m *Model) Importance() []float64 {
 // Used returns the positions in Features of the values that the model uses, or a blend's lead.
 func (m *Model) Used() []int { return append([]int(nil), m.columns...) }
 
-// Means returns each class's mean, one to a row; it is zero for an input that
-// the model does not use.
+// Means returns each class's mean, one to a row; it is zero for a feature that
+// is neither Used nor one of the References.
 func (m *Model) Means() *matrix.Dense {
 	means := m.view().means.Clone()
 	for k := range means.Rows() {
@@ -108,7 +181,13 @@ func (m *Model) Means() *matrix.Dense {
 			means.Set(k, j, m.centre[j]+scaled/m.scale[j])
 		}
 	}
-	return m.onInputs(means)
+	means = m.onInputs(means)
+	m.eachReference(func(reference int, others []int) {
+		for k := range means.Rows() {
+			means.Set(k, reference, max(0, 1-sum(pick(means.Row(k), others))))
+		}
+	})
+	return means
 }
 
 // onInputs spreads a matrix on the used columns over all inputs.

@@ -24,29 +24,25 @@ const maxKeptScores = 1 << 26
 const TrialRows = 2000
 
 // Calibrate is Validate for candidates that are no blends. In place of calling their sinks, it
-// keeps their scores in a table, and gives each a Column at the best temperature, or at its
-// spec's. It fails with [stats.ErrTooLarge] if the scores are too many; see [SampleRows].
+// keeps their scores in a table, and gives each a Column at the best temperature, or as its
+// spec says. It fails with [stats.ErrTooLarge] if the scores are too many; see [SampleRows].
 func (f *Folds) Calibrate(ctx context.Context, plan Plan, candidates []*Candidate) (*Table, error) {
 	plan = plan.Resolved()
 	if float64(f.total.Rows())*float64(plan.Repeats)*float64(f.total.Len()*len(candidates)) > maxKeptScores {
 		return nil, fmt.Errorf("%w: its held-out scores are too many to keep", stats.ErrTooLarge)
 	}
-	weights, shares := make([]float64, f.total.Len()), make([]float64, f.total.Len())
-	for k := range weights {
-		weights[k], shares[k] = f.total.Weight(k), f.total.Weight(k)/f.total.TotalWeight()
-	}
 	cases := f.total.TotalCases()
 	if f.fitter != nil {
 		cases = f.fitter.moments.TotalCases()
 	}
-	table := crossval.NewTable(int(f.total.Rows()), plan.Repeats, weights, crossval.Floor(cases))
+	table := crossval.NewTable(int(f.total.Rows()), plan.Repeats, f.Objective(), crossval.Floor(cases))
 	raw := make([]*Candidate, len(candidates))
 	for i, c := range candidates {
 		method, _ := classify.Lookup(c.Spec.Resolved().Classifier) // Validate refuses an unknown one.
-		column := table.NewColumn(defaultPriors(method, shares))
-		column.Temperature = c.Spec.Temperature
+		column := table.NewColumn(defaultPriors(method, table.Shares))
+		column.Temperature, column.Raw = c.Spec.Temperature, c.Spec.Uncalibrated
 		raw[i] = &Candidate{Spec: c.Spec, Sink: column.Add, Posteriors: true, Column: column}
-		raw[i].Spec.Calibrate, raw[i].Spec.Temperature = false, 0
+		raw[i].Spec.Calibrate, raw[i].Spec.Temperature, raw[i].Spec.Uncalibrated = false, 0, true
 	}
 	if err := f.Validate(ctx, plan, raw); err != nil {
 		return nil, err

@@ -11,6 +11,8 @@ import (
 // cases, each is a piece of its own.
 const mostPieces = 100_000
 
+func pieceSize(cases float64) float64 { return math.Ceil(cases / mostPieces) }
+
 // inPieces cuts the rows of a table with counts, so that each row's cases can be spread over
 // all the folds. It delivers each piece, of at most so many cases, as a row.
 func (s scan) inPieces(size, folds float64) scan {

@@ -50,7 +50,7 @@ func (m *Model) predictor(name string) (*export.Predictor, error) {
 	p := &export.Predictor{
 		Name: name, Method: fmt.Sprintf("reducer %s, classifier %s", m.spec.Reducer, m.spec.Classifier),
 		Inputs: m.Inputs(), Classes: m.schema.Classes, Gaps: m.gaps,
-		Floor: m.floor, CalibratedFor: m.calibratedFor, LogPriors: m.logPriors, Costs: m.costs, Cutoff: m.cutoff,
+		Floor: m.floor, CalibratedFor: m.calibratedFor, LogPriors: m.logPriors, Costs: denseOf(m.rule), Cutoff: m.cutoff,
 	}
 	p.SetCategories(m.categories)
 	if m.filling != nil {

@@ -22,6 +22,10 @@ type modelHeader struct {
 	Shares    []float64       `json:"shares"`
 	Priors    []float64       `json:"priors"`
 	Reject    float64         `json:"reject,omitempty"`
+	Positive  string          `json:"positive,omitempty"`
+	Threshold float64         `json:"threshold,omitempty"`
+	Expected  *Expectation    `json:"expected,omitempty"`
+	Together  [][]int         `json:"together,omitempty"`
 	HoldsRows bool            `json:"holds_rows"`
 	Gaps      []int           `json:"gaps,omitempty"`
 	Filled    []int           `json:"filled,omitzero"` // the filling's columns; absent if there is none
@@ -37,11 +41,16 @@ type modelHeader struct {
 
 // Save writes the model as versioned JSON that Load reads back to the same bits.
 func (m *Model) Save(w io.Writer) (err error) {
-	matrices := classify.State{"costs": m.costs, "category shares": m.categoryShares()}
+	matrices := classify.State{"costs": denseOf(m.costs), "category shares": m.categoryShares()}
+	if effects := m.effects(); effects != nil {
+		matrices["effects"] = rowMatrix(effects)
+	}
 	h := modelHeader{
 		Spec: m.spec, Schema: m.schema, Sizes: m.sizes, Shares: m.shares, Priors: m.priors,
 		Reject: m.reject, HoldsRows: m.holdsRows, Gaps: m.gaps, Notes: m.notes,
+		Expected: m.expected, Together: m.together(),
 	}
+	h.Positive, h.Threshold = m.Threshold()
 	h.Scorer, err = m.storeScorer(matrices)
 	if err != nil {
 		return err
@@ -91,9 +100,13 @@ func Load(r io.Reader) (*Model, error) {
 	if err == nil {
 		m, err = m.WithRejection(h.Reject)
 	}
+	if err == nil {
+		m, err = m.WithDecision(Decision{Positive: h.Positive, Threshold: h.Threshold})
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the model is damaged: %w", err)
 	}
+	m.expected = h.Expected
 	return m, nil
 }
 
@@ -169,7 +182,17 @@ func (h *modelHeader) model(from *loader) (*Model, error) {
 	if err := errors.Join(m.loadDistances(h.Distances, from), m.loadFilling(h.Filled, from)); err != nil {
 		return nil, err
 	}
-	m.costs = from.optional("costs", classes, classes)
+	if costs := from.optional("costs", classes, classes); costs != nil {
+		m.costs, m.rule = costs.ToRows(), costs.ToRows()
+	}
+	m.positive = rarer(m.shares)
+	if slices.ContainsFunc(h.Together, func(set []int) bool { return !increasing(set, len(m.schema.Inputs)) }) {
+		return nil, errors.New("the inputs that go together are not increasing positions")
+	}
+	m.together, m.effects = func() [][]int { return h.Together }, func() []float64 { return nil }
+	if effects := from.optional("effects", 1, -1); effects != nil {
+		m.effects = func() []float64 { return effects.Row(0) }
+	}
 	if shares := from.optional("category shares", 1, m.width); shares != nil {
 		m.categories = categoriesOf(m.schema, shares.Row(0))
 	}

@@ -76,14 +76,17 @@ func (f *Fitter) fitMember(ctx context.Context, spec Spec) (*Model, error) {
 		return nil, err
 	}
 	m.notes = append(m.notes, notes...)
-	if p.Calibrate && p.Temperature == 0 {
-		m.spec.Temperature, err = f.temperature(ctx, p)
+	switch {
+	case p.Calibrate && p.Temperature == 0:
+		m.spec.Temperature, err = f.temperature(ctx, p, nil)
 		m.notes = append(m.notes, note.New(note.Calibrated,
 			"Calibrated the posteriors on held-out rows, with the temperature %v.", m.spec.Temperature))
+	case !p.Calibrate && f.overconfident(m, spec):
+		err = f.calibrateUnasked(ctx, m, p, stages)
 	}
 	m.spec.Shrink, m.spec.Pool = spec.Shrink, spec.Pool
 	m.line.spec = m.spec
-	if p.Calibrate {
+	if m.spec.Calibrate {
 		m.members = []member{{line: m.line, weight: 1, temperature: m.spec.Temperature, logPriors: m.logPriors}}
 	}
 	return m, err
@@ -135,6 +138,9 @@ func (f *Fitter) finish(m *Model) {
 		m.categories = coding.categories
 		m.far = f.guard(m.line.spec)
 	}
+	m.positive, m.together = rarer(m.shares), sync.OnceValue(f.training.together)
+	t := f.training // The fitter's covariances are not to be kept.
+	m.effects = sync.OnceValue(func() []float64 { return t.shuffleEffects(m) })
 }
 
 // fitLine fits a pipeline's reducer and classifier. The model takes filled rows, from before

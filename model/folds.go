@@ -11,6 +11,7 @@ import (
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/crossval"
 	"github.com/discern/discern/internal/note"
+	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
 
@@ -35,6 +36,10 @@ type Folds struct {
 	fitter *Fitter
 	table  layout
 	plan   Plan // that they were read for
+
+	decision crossval.Decision
+	held     *dataset.Batch // the rows, if they are a sample
+	copies   int            // among those
 
 	rows   scan           // what is split into folds: the filled rows, their cases, or a sample
 	total  *stats.Moments // of that
@@ -73,8 +78,8 @@ func NewFolds(ctx context.Context, rows dataset.Rows, plan Plan) (*Folds, error)
 		return nil, err
 	}
 	f.table, f.rows, f.total = f.fitter.table, f.fitter.rows.oneAtATime(), f.fitter.byClass
-	if cut {
-		return f, f.readRows(ctx, true)
+	if bySubject := f.whole.subject != ""; cut || bySubject {
+		return f, f.readRows(ctx, !bySubject)
 	}
 	return f, f.checkUnits(data.Grouped())
 }
@@ -119,7 +124,7 @@ func (f *Folds) readRows(ctx context.Context, counted bool) error {
 		if err := checkLeaveOneOut(f.plan, f.total.TotalCases()); err != nil {
 			return err
 		}
-		size, folds := math.Ceil(f.total.TotalCases()/mostPieces), float64(f.plan.Folds)
+		size, folds := pieceSize(f.total.TotalCases()), float64(f.plan.Folds)
 		f.rows = f.rows.inPieces(size, folds)
 		for k := range f.total.Len() {
 			f.rounds = append(f.rounds, max(1, int(math.Ceil(f.total.Cases(k)/size/folds))))
@@ -151,32 +156,51 @@ func checkLeaveOneOut(plan Plan, units float64) error {
 	return nil
 }
 
-// foldsOf returns the folds of a sample of the training's rows.
-func (t *training) foldsOf(ctx context.Context, sample *dataset.Batch, plan Plan) (_ *Folds, err error) {
-	f := &Folds{TrialRows: TrialRows, table: t.table, plan: plan.Resolved(), rows: scanOf(sample), total: t.byClass}
-	counted := sample.Count != nil && sample.Group == nil
-	if counted {
-		f.total, err = f.rows.moments(ctx, t.byClass.Len())
+// Decide makes every candidate decide so on the rows that are held out.
+func (f *Folds) Decide(d Decision) error {
+	t := f.fitter.training
+	m := t.baseline()
+	m.schema, m.positive = t.schema, rarer(m.shares)
+	m, err := m.WithDecision(d)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		err = f.readRows(ctx, counted)
+	spread := func(values []float64) []float64 { // over all the table's classes, empty ones too
+		all := make([]float64, f.total.Len())
+		for i, k := range t.classes {
+			all[k] = values[i]
+		}
+		return all
 	}
-	return f, cmp.Or(err, f.checkUnits(sample.Group != nil))
+	square := func(costs [][]float64) (all [][]float64) {
+		if costs != nil {
+			all = matrix.New(f.total.Len(), f.total.Len()).ToRows()
+		}
+		for k, row := range costs {
+			all[t.classes[k]] = spread(row)
+		}
+		return all
+	}
+	f.decision = crossval.Decision{Rule: square(m.rule), Costs: square(m.costs)}
+	if m.costs == nil {
+		f.decision.Costs = f.decision.Rule
+	}
+	if d.Priors != nil || d.EqualPriors {
+		f.decision.Priors = spread(m.priors)
+	}
+	return nil
 }
 
-// Sample returns the folds of all the table's rows or, if there are more, of so many from all
-// its classes. They are held in memory. The Summary and the Fitter stay the whole table's.
-func (f *Folds) Sample(ctx context.Context, most int, plan Plan) (*Folds, error) {
-	sample, err := f.fitter.sample(ctx, most, plan.Seed)
-	if err != nil {
-		return nil, err
+// An Objective holds a decision and the classes' shares, by which held-out rows are judged.
+type Objective = crossval.Objective
+
+// Objective returns that of the rows that are split into folds.
+func (f *Folds) Objective() *Objective {
+	o := &Objective{Decision: f.decision}
+	for k := range f.total.Len() {
+		o.Shares = append(o.Shares, f.total.Weight(k)/f.total.TotalWeight())
 	}
-	out, err := f.fitter.foldsOf(ctx, sample, plan)
-	if err != nil {
-		return nil, err
-	}
-	out.whole, out.fitter, out.TrialRows = f.whole, f.fitter, f.TrialRows
-	return out, nil
+	return o
 }
 
 // Fitter returns the whole table's.
@@ -187,13 +211,6 @@ func (f *Folds) Moments() *stats.Moments { return f.total }
 
 // Summary returns the summary of the whole table.
 func (f *Folds) Summary() *Summary { return f.whole }
-
-// Rows returns a copy of all the table's rows as they were read or, if there are more, of so
-// many from all its classes.
-func (f *Folds) Rows(ctx context.Context, most int, seed uint64) (*dataset.Batch, error) {
-	moments := f.whole.moments
-	return f.whole.rows.sample(ctx, moments.Select(nil, upTo(moments.features())), most, seed)
-}
 
 // Units returns how many things are given folds: rows, cases or groups.
 func (f *Folds) Units() int { return f.units }

@@ -46,8 +46,12 @@ type Model struct {
 	calibratedFor []float64
 
 	decision
-	view func() *view
-	far  func() (*line, error) // measures distances for rejection; it is nil if no row is far
+	expected *Expectation
+
+	view     func() *view
+	together func() [][]int        // the sets of inputs that nearly repeat each other
+	effects  func() []float64      // of shuffling each term; nil if they are not known
+	far      func() (*line, error) // measures distances for rejection; it is nil if no row is far
 }
 
 // A line takes a filled row to scores. Its classifier sees

@@ -125,7 +125,7 @@ func (m *Model) PredictReduced(classes []int, rows *matrix.Dense) {
 	scores := matrix.New(rows.Rows(), len(m.shares))
 	m.classifier.Score(scores, rows)
 	matrix.RowLargest(classes, scores, m.logPriors)
-	for i := 0; i < len(classes) && m.costs != nil; i++ {
+	for i := 0; i < len(classes) && m.rule != nil; i++ {
 		classes[i] = m.decide(scores.Row(i), classes[i], nil, nil)
 	}
 }
@@ -139,7 +139,7 @@ func (m *Model) predictBlock(out Results, run *matrix.Dense, start int) (err err
 	if err := m.score(b, classes); err != nil {
 		return err
 	}
-	weigh := out.Posteriors != nil || out.LogPosteriors != nil || m.costs != nil
+	weigh := out.Posteriors != nil || out.LogPosteriors != nil || m.rule != nil
 	for i, missing := range b.missing {
 		if missing {
 			classes[i] = Missing

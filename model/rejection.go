@@ -52,7 +52,7 @@ func (t *training) guard(spec Spec) func() (*line, error) {
 	return sync.OnceValues(func() (*line, error) {
 		const mostValues = 1 << 18
 		n := float64(cmp.Or(spec.Select, len(t.features)))
-		p := (&pipeline{Spec: Spec{Select: spec.Select, Rank: spec.Rank}}).gaussian(float64(len(t.classes))*n*n > mostValues)
+		p := (&pipeline{Select: spec.Select, Rank: spec.Rank}).gaussian(float64(len(t.classes))*n*n > mostValues)
 		m, err := t.fitter().fitLine(context.Background(), p)
 		if err != nil {
 			return nil, err
@@ -86,6 +86,9 @@ func independentAxes(c *stats.Classes, axes *matrix.Dense) (*matrix.Dense, error
 // A tail of 0 rejects nothing.
 func (m *Model) WithRejection(tail float64) (*Model, error) {
 	out := *m
+	if tail != m.reject {
+		out = *m.redecided()
+	}
 	out.reject, out.cutoff, out.measure = tail, 0, nil
 	switch {
 	case tail == 0:

@@ -28,6 +28,9 @@ type Spec struct {
 	// Temperature gives it.
 	Calibrate   bool    `json:"calibrate,omitzero"`
 	Temperature float64 `json:"temperature,omitzero"`
+	// Uncalibrated keeps the classifier's own posteriors. Otherwise they are calibrated unasked where
+	// the columns are so many that chance would make them sure, unless Shrink or Pool is fixed.
+	Uncalibrated bool `json:"uncalibrated,omitzero"`
 
 	// Blend lists calibrated models whose posteriors are averaged; see [NewBlend]. They
 	// take Unbiased, Robust and Seed from this spec, which must leave the rest to them.
@@ -68,6 +71,7 @@ func (s Spec) withDefaults() Spec {
 		s.Prepare = ""
 	}
 	s.Calibrate = s.Calibrate || s.Temperature != 0
+	s.Uncalibrated = s.Uncalibrated && !s.Calibrate
 	return s
 }
 

@@ -21,6 +21,8 @@ type Summary struct {
 	known   *stats.Classes // in place of the moments
 	rows    scan           // nil if the rows are out of reach
 	noRows  error          // why they are, if they came through a pipe
+	some    *matrix.Dense  // a few of the rows, if they were read in one pass
+	subject string         // the id column by which the rows were grouped unasked
 	wild    []dataset.Note // they name lines, so Save leaves them out
 
 	holdsNoRows bool     // whether all that would give a row away is gone
@@ -46,9 +48,13 @@ func summarize(ctx context.Context, data *dataset.Source, start func() *gatherin
 		return nil, nil, err
 	}
 	s := &Summary{report: pass.report, schema: pass.report.Schema, noRows: data.CheckReplay()}
+	if grouped, column := data.GroupedByID(); grouped != nil {
+		data, s.subject = grouped, column
+	}
 	if s.noRows == nil {
 		s.rows = data.Scan
 	}
+	s.some = pass.sample.Batch(pass.report.Order).Values
 	all := pass.finish(pass.report.Order)
 	s.moments = all[0]
 	parts := momentsOf(all)
@@ -140,6 +146,10 @@ var errNoTable = errors.New("the summary is empty or of known Gaussians, so it h
 // at the end, which is 1 where it is missing.
 func (s *Summary) Moments() *stats.Moments { return s.moments.Moments }
 
+// Subject returns the id column that has several rows for one subject, if the table has one and
+// no other groups. Those rows are held out together.
+func (s *Summary) Subject() string { return s.subject }
+
 // Schema returns the columns and classes. Do not change it.
 func (s *Summary) Schema() *dataset.Schema { return s.schema }
 
@@ -167,6 +177,7 @@ func (s *Summary) Settle() (*Summary, error) {
 		return s, err
 	}
 	out := *s
+	out.some = nil
 	out.report, out.schema, out.moments = report, report.Schema, s.moments.inOrder(order)
 	if s.rows != nil {
 		out.rows = s.rows.rewritten(len(order.Features), true, func(dst, rows *matrix.Dense) {
@@ -198,7 +209,7 @@ func (s *Summary) Fitter(ctx context.Context) (*Fitter, error) {
 func (s *Summary) fitterOf(moments *stats.Moments, rows scan, source fillingSource) *Fitter {
 	t := newTraining(layout{s.schema, s.moments.gaps}, moments, rows)
 	t.known, t.noRows = s.known, s.noRows
-	t.whole = &whole{source, s.gapNotes()}
+	t.whole = &whole{source, s.gapNotes(), cmp.Or(s.some, matrix.New(0, 0))}
 	return t.fitter()
 }
 

@@ -47,6 +47,7 @@ type training struct {
 type whole struct {
 	filling fillingSource
 	notes   []dataset.Note
+	some    *matrix.Dense // a few of the rows as they were read, or none
 }
 
 // newTraining takes moments that will not change, or nil for known Gaussians.

@@ -27,6 +27,7 @@ const maxTuning = 2e11
 // A tuning is the amounts that held-out rows chose, or else those that were asked for.
 type tuning struct {
 	shrink, pool stats.Amount
+	temperature  float64 // of the linear classifier at that shrinkage, if it was chosen
 	notes        []dataset.Note
 }
 
@@ -102,11 +103,12 @@ func (f *Fitter) tuneShrink(ctx context.Context, p *pipeline) (t tuning, err err
 	}
 	n, order := float64(len(e.Columns)), float64(e.Classes.Shape().Dim)
 	work := 5 * (float64(f.moments.Rows())*n*order + float64(len(specs))*order*order*order)
-	losses, err := f.brierScores(ctx, specs, f.moments.Rows(), 2*work)
+	losses, temperatures, err := f.brierScores(ctx, specs, f.moments.Rows(), 2*work)
 	if losses == nil {
 		return f.formulaNote(t, "Spec.Shrink"), err
 	}
-	t.shrink = specs[lowest(losses)].Shrink
+	best := lowest(losses)
+	t.shrink, t.temperature = specs[best].Shrink, temperatures[best]
 	const format = "Shrank the covariances by %v, which held-out rows chose, since %.6g rows are few for %s."
 	return t.noting("Spec.Shrink", format, t.shrink, e.Classes.Shape().Rows, phrase.Count(len(e.Columns), "column")), nil
 }
@@ -127,7 +129,8 @@ func (f *Fitter) tunePool(ctx context.Context, p *pipeline, t tuning) (tuning, e
 	shape := e.Classes.Shape()
 	rows := min(f.moments.Rows(), int64(max(2000, 10*shape.Dim*shape.Classes)))
 	dim := float64(shape.Dim)
-	losses, err := f.brierScores(ctx, specs, rows, float64(len(specs)*shape.Classes)*dim*dim*(10*dim+float64(rows)))
+	work := float64(len(specs)*shape.Classes) * dim * dim * (10*dim + float64(rows))
+	losses, _, err := f.brierScores(ctx, specs, rows, work)
 	smallest := slices.Min(e.Classes.Sizes())
 	if losses == nil && f.rows != nil && smallest >= 2*dim && !e.SingularClass {
 		t.pool = specs[0].Pool
@@ -135,6 +138,9 @@ func (f *Fitter) tunePool(ctx context.Context, p *pipeline, t tuning) (tuning, e
 	}
 	if losses == nil {
 		return f.formulaNote(t, "Spec.Pool"), err
+	}
+	if e.Shrink == 0 && smallest <= dim { // A class is singular unpooled, though a fold, by shrinking, may not show it.
+		losses[0] = nil
 	}
 	best := lowest(losses)
 	// The textbook's covariances stand, unless they are hopeless or another is clearly better.
@@ -182,11 +188,13 @@ func lowest(losses []*crossval.Losses) (best int) {
 // brierScores returns each spec's held-out Brier score at its best temperature, on at most so
 // many rows. That of a spec that fails is nil. There are none if the rows are too few or out
 // of reach, or if the work, in operations, is too much.
-func (t *training) brierScores(ctx context.Context, specs []Spec, rows int64, work float64) ([]*crossval.Losses, error) {
+func (t *training) brierScores(
+	ctx context.Context, specs []Spec, rows int64, work float64,
+) (losses []*crossval.Losses, temperatures []float64, err error) {
 	const fewest = 10
 	values := float64(rows) * float64(len(t.classes)*len(specs))
 	if t.rows == nil || t.moments.TotalCases() < fewest || work > maxTuning || values > maxKeptScores {
-		return nil, nil
+		return nil, nil, nil
 	}
 	plan := Plan{Folds: 10, Seed: specs[0].Seed}
 	if work > maxTuning/1000 {
@@ -194,25 +202,26 @@ func (t *training) brierScores(ctx context.Context, specs []Spec, rows int64, wo
 	}
 	sample, err := t.sample(ctx, int(rows), plan.Seed)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if sample.Group == nil {
 		sample = canonical(sample)
 	}
 	table, candidates, err := t.heldOut(ctx, specs, sample, plan)
 	if err != nil {
-		return nil, ctx.Err() // Such as one group: the formula serves.
+		return nil, nil, ctx.Err() // Such as one group: the formula serves.
 	}
-	losses := make([]*crossval.Losses, len(specs))
+	losses, temperatures = make([]*crossval.Losses, len(specs)), make([]float64, len(specs))
 	for i, c := range candidates {
 		if c.Err == nil {
 			losses[i] = table.Losses([]crossval.Member{{Column: c.Column, Weight: 1}}, crossval.Brier)[0]
+			temperatures[i] = c.Column.Temperature
 		}
 	}
 	if cmp.Or(losses...) == nil {
-		return nil, nil
+		return nil, nil, nil
 	}
-	return losses, nil
+	return losses, temperatures, nil
 }
 
 // canonical sorts the rows by their distance from the centre, so that their folds depend neither
@@ -262,23 +271,4 @@ func (t *training) heldOut(ctx context.Context, specs []Spec, sample *dataset.Ba
 	}
 	table, err := folds.Calibrate(ctx, plan, candidates)
 	return table, candidates, err
-}
-
-// temperature finds a pipeline's own, by ten folds of its rows or, if they are many, five of a sample.
-func (t *training) temperature(ctx context.Context, p *pipeline) (float64, error) {
-	if t.rows == nil || t.known != nil {
-		return 0, note.Errorf("Spec.Calibrate %w", errNeedsRows)
-	}
-	sample, err := t.sample(ctx, SampleRows(t.moments, 1, 20_000), p.Seed)
-	if err != nil {
-		return 0, err
-	}
-	_, candidates, err := t.heldOut(ctx, []Spec{p.Spec}, sample, Plan{Folds: DefaultFolds(t.moments.Rows()), Seed: p.Seed})
-	if err == nil {
-		err = candidates[0].Err
-	}
-	if err != nil {
-		return 0, note.Errorf("Spec.Calibrate could not hold rows out: %w", err)
-	}
-	return candidates[0].Column.Temperature, nil
 }

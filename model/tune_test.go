@@ -112,8 +112,8 @@ func TestCalibratedNoiseGivesThePriors(t *testing.T) {
 func TestABlendAveragesItsMembers(t *testing.T) {
 	s := example("wine")
 	members := []model.Member{
-		{Weight: 1, Spec: model.Spec{Reducer: "fd", Dim: 1, Temperature: 0.5}},
-		{Weight: 3, Spec: model.Spec{Classifier: "kernel:metric=full", Prepare: "normal", Temperature: 2}},
+		{Weight: 1, Reducer: "fd", Dim: 1, Temperature: 0.5},
+		{Weight: 3, Classifier: "kernel:metric=full", Prepare: "normal", Temperature: 2},
 	}
 	want := matrix.New(len(s.rows), 3)
 	for _, member := range members {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 
@@ -49,7 +50,7 @@ func (f *Folds) Validate(ctx context.Context, plan Plan, candidates []*Candidate
 		return err
 	}
 	plan = plan.Resolved()
-	v, folds := newValidation(f.table.schema, candidates), f.Count(plan)
+	v, folds := f.newValidation(candidates), f.Count(plan)
 	var mu sync.Mutex
 	done, total := int64(0), int64(plan.Repeats*folds*len(candidates))
 	v.progress = func() {
@@ -86,7 +87,7 @@ func (f *Folds) Validate(ctx context.Context, plan Plan, candidates []*Candidate
 func (f *Folds) Test(
 	ctx context.Context, rows dataset.Rows, candidates []*Candidate,
 ) (notes []dataset.Note, err error) {
-	v := newValidation(f.table.schema, candidates)
+	v := f.newValidation(candidates)
 	v.rows = func(ctx context.Context, visit func(*dataset.Batch, []crossval.Place) error) (err error) {
 		notes, err = dataset.ScanLabelled(ctx, rows, f.whole.schema, func(b *dataset.Batch) error {
 			return visit(b, make([]crossval.Place, len(b.Class)))
@@ -107,6 +108,7 @@ func (f *Folds) Test(
 // all in one pass.
 type validation struct {
 	schema     *dataset.Schema
+	decision   crossval.Decision
 	candidates []*Candidate
 	groups     [][]*Candidate // of those that share decompositions
 
@@ -135,8 +137,8 @@ type foldFit struct {
 	tooFewAxes error
 }
 
-func newValidation(schema *dataset.Schema, candidates []*Candidate) *validation {
-	v := &validation{schema: schema, candidates: candidates, progress: func() {}}
+func (f *Folds) newValidation(candidates []*Candidate) *validation {
+	v := &validation{schema: f.table.schema, decision: f.decision, candidates: candidates, progress: func() {}}
 	groups := map[Spec]int{}
 	for _, c := range candidates {
 		c.Dim, c.Err = 0, c.Spec.Check()
@@ -191,6 +193,9 @@ func (v *validation) flush(ctx context.Context) error {
 			if fit.Err != nil {
 				continue
 			}
+			if fit.Column == nil { // A table decides by itself, after calibrating.
+				fit.decideBy(v.decision)
+			}
 			if len(folds) == 0 || folds[len(folds)-1].fold != g.fold {
 				folds = append(folds, &heldOut{fold: g.fold})
 			}
@@ -234,6 +239,16 @@ func (f *foldFit) fit(ctx context.Context, fitter *Fitter) {
 		if m, err := fitter.Fit(ctx, fewer); err == nil {
 			f.model, f.tooFewAxes, f.err = m, f.err, nil
 		}
+	}
+}
+
+// decideBy gives the model the part of a decision that is about its classes.
+func (f *foldFit) decideBy(d crossval.Decision) {
+	if d.Priors != nil && slices.Max(pick(d.Priors, f.classes)) > 0 {
+		f.model.setPriors(pick(d.Priors, f.classes))
+	}
+	for i := 0; d.Rule != nil && i < len(f.classes); i++ {
+		f.model.rule = append(f.model.rule, pick(d.Rule[f.classes[i]], f.classes))
 	}
 }
 

@@ -34,6 +34,11 @@ func (c *Curve) Score(x float64) float64 {
 	return c.Scores[i] + (x-c.Values[i])/(c.Values[i+1]-c.Values[i])*(c.Scores[i+1]-c.Scores[i])
 }
 
+// Value undoes Score.
+func (c *Curve) Value(score float64) float64 {
+	return (&Curve{Values: c.Scores, Scores: c.Values}).Score(score)
+}
+
 func (c *Curve) pastEnds(x float64) float64 {
 	switch {
 	case math.IsNaN(x) || math.IsInf(x, 0):

@@ -9,6 +9,9 @@ import (
 // Fisher is the name of FD, whose axes describe a model that has no reducer.
 const Fisher = "fd"
 
+// LoogDuin is the name of Loog and Duin's.
+const LoogDuin = "ld"
+
 func init() {
 	Register(Method{
 		Name: Fisher, Summary: "Fisher's discriminant: separates the class means; at most K-1 axes",
@@ -17,7 +20,7 @@ func init() {
 		MaxDim: func(s stats.Shape) int { return min(s.Classes-1, s.Dim) },
 	})
 	Register(Method{
-		Name: "ld", Summary: "Loog and Duin's criterion: also uses differences in spread",
+		Name: LoogDuin, Summary: "Loog and Duin's criterion: also uses differences in spread",
 		Searched: true, Pictured: true,
 		Reduce: func(ctx context.Context, p *Problem, dim int) (*Projection, error) { return p.LD(ctx, dim) },
 		Cost:   costOfLD,

@@ -26,11 +26,8 @@ func newBlender(candidates []Candidate, partOf *[buckets]int) *blender {
 		part := partOf[bucketOf(place.Unit)]
 		rows[part] = append(rows[part], row)
 	}
-	b, classes := &blender{count: len(candidates)}, len(t.classWeights)
-	total := 0.0
-	for _, weight := range t.classWeights {
-		total += weight
-	}
+	b, classes := &blender{count: len(candidates)}, len(t.Shares)
+	total := sum(t.weights)
 	parallel.For(parts, func(part int) {
 		b.products[part] = make([]float64, b.count*b.count)
 		size := max(1, 256/classes) // rows whose residuals stay in cache

@@ -58,7 +58,7 @@ type Chooser struct {
 func NewChooser(candidates []Candidate, blend bool, seed uint64) *Chooser {
 	c := &Chooser{candidates: candidates, seed: seed}
 	for _, b := range rand.New(rand.NewPCG(seed, 1)).Perm(buckets) {
-		if candidates[0].Criterion.byUnit[b].Weight > 0 {
+		if units := candidates[0].Criterion.byUnit; b < len(units) && units[b].Weight > 0 {
 			c.partOf[b] = c.used % parts
 			c.used++
 		}
@@ -126,8 +126,8 @@ func firstLowest(values []float64) int {
 	return max(0, slices.IndexFunc(values, func(value float64) bool { return value <= limit }))
 }
 
-// members returns the calibrated columns of a choice, with weights that sum to 1.
-func (c *Chooser) members(choice Choice) (members []Member) {
+// Members returns the columns of a choice, with weights that sum to 1.
+func (c *Chooser) Members(choice Choice) (members []Member) {
 	total := 0
 	for _, weight := range choice {
 		total += weight
@@ -142,35 +142,48 @@ func (c *Chooser) members(choice Choice) (members []Member) {
 
 // Losses returns those of a choice among calibrated candidates.
 func (c *Chooser) Losses(choice Choice, metric Metric) *Losses {
-	return c.candidates[0].Column.table.Losses(c.members(choice), metric)[0]
+	return c.candidates[0].Column.table.Losses(c.Members(choice), metric)[0]
 }
 
 // Honest estimates the loss of whatever Choose picks, without the luck of the choice. It
 // cross-validates the choosing itself, temperatures and blend included: it chooses on four
 // fifths of the held-out rows, and scores that choice on the rest. The standard error
-// covers both the rows and the ways of splitting them.
-func (c *Chooser) Honest() Estimate {
+// covers both the rows and the ways of splitting them. It also returns the losses by unit, to
+// pair with another's.
+func (c *Chooser) Honest() (Estimate, *Losses) {
 	const shuffles, fifths = 4, 5
-	judged := make([]*Losses, shuffles*fifths)
+	judged, sets := make([]*Losses, shuffles*fifths), make([]*bucketSet, shuffles*fifths)
 	parallel.For(len(judged), func(i int) {
 		order := rand.New(rand.NewPCG(c.seed, uint64(2+i/fifths))).Perm(c.used)
 		var in partSet
 		for place, part := range order {
 			in[part] = place%fifths != i%fifths
 		}
-		judged[i] = c.judge(c.calibratedOn(in).chooseOn(in), c.bucketsOf(in))
+		judged[i], sets[i] = c.calibratedOn(in).judge(in), c.bucketsOf(in)
 	})
-	var byUnit [buckets]Mean
+	all := new(Losses)
 	var byShuffle [shuffles]Mean
 	for i, l := range judged {
 		for b, mean := range l.byUnit {
-			byUnit[b].merge(mean)
-			byShuffle[i/fifths].merge(mean)
+			if !sets[i][b] {
+				all.addToUnit(b, mean)
+				byShuffle[i/fifths].merge(mean)
+			}
 		}
 	}
-	e := pool(byUnit[:])
+	e := pool(all.byUnit)
 	e.StandardError = math.Hypot(e.StandardError, pool(byShuffle[:]).StandardError*math.Sqrt(shuffles))
-	return e
+	return e, all
+}
+
+// judge chooses on some parts, and returns that choice's losses on all.
+func (c *Chooser) judge(in partSet) *Losses {
+	choice := c.chooseOn(in)
+	lead, _ := choice.Lead()
+	if own := c.candidates[lead]; own.Column != nil {
+		return c.Losses(choice, own.Losses.metric)
+	}
+	return c.candidates[lead].Losses
 }
 
 // calibratedOn returns the chooser with the temperatures that some parts alone would give. With
@@ -178,7 +191,7 @@ func (c *Chooser) Honest() Estimate {
 // worth two points of error on 100 rows of noise, and falls as the root of their number.
 func (c *Chooser) calibratedOn(in partSet) *Chooser {
 	const mostScores = 2500
-	if first := c.candidates[0].Column; first == nil || first.table.rows*len(first.logPriors) > mostScores {
+	if first := c.candidates[0].Column; first == nil || first.Raw || len(c.candidates) == 1 || first.table.rows*len(first.logPriors) > mostScores {
 		return c
 	}
 	out, set := *c, c.bucketsOf(in)
@@ -195,40 +208,4 @@ func (c *Chooser) calibratedOn(in partSet) *Chooser {
 		out.blender = newBlender(out.candidates, &c.partOf)
 	}
 	return &out
-}
-
-// judge returns a choice's losses outside the buckets on which it was made.
-func (c *Chooser) judge(choice Choice, in *bucketSet) *Losses {
-	lead, _ := choice.Lead()
-	own := c.candidates[lead].Losses
-	l := &Losses{metric: own.metric, classWeights: own.classWeights}
-	if c.candidates[lead].Column == nil {
-		for b, mean := range own.byUnit {
-			if !in[b] {
-				l.byUnit[b] = mean
-			}
-		}
-		return l
-	}
-	members := c.members(choice)
-	temperatures := make([]float64, len(members))
-	for i, m := range members {
-		temperatures[i] = m.bestTemperature(in, m.Temperature)
-	}
-	t := members[0].table
-	mixed, posteriors := make([]float64, len(t.classWeights)), make([]float64, len(t.classWeights))
-	for row, weight := range t.weights {
-		if weight == 0 || in.has(t.places[row]) {
-			continue
-		}
-		clear(mixed)
-		for i, m := range members {
-			m.temper(posteriors, row, temperatures[i])
-			for k, p := range posteriors {
-				mixed[k] += m.Weight * p
-			}
-		}
-		l.addPosteriors(t.places[row], int(t.classes[row]), mixed, weight)
-	}
-	return l
 }

@@ -12,7 +12,7 @@ type rater func(a, b float64) float64
 // rate returns a calibrated candidate for each rater, in tiers of their own. The true log odds are a + b.
 func rate(rows int, seed uint64, raters ...rater) (candidates []Candidate) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	table := NewTable(rows, 1, []float64{1, 1}, Floor(float64(rows)))
+	table := NewTable(rows, 1, &Objective{Shares: []float64{0.5, 0.5}}, Floor(float64(rows)))
 	for tier := range raters {
 		candidates = append(candidates, Candidate{Tier: tier, Allowance: 1, Column: table.NewColumn([]float64{0.5, 0.5})})
 	}
@@ -83,7 +83,8 @@ func TestTheHonestEstimateTakesOutTheLuckOfChoosing(t *testing.T) {
 		chooser := NewChooser(rate(100, seed, raters...), true, seed)
 		errorRate, _ := chooser.Losses(chooser.Choose(), ErrorRate).Result()
 		chosen.Add(errorRate.Mean, 1)
-		honest.Add(chooser.Honest().Mean, 1)
+		estimate, _ := chooser.Honest()
+		honest.Add(estimate.Mean, 1)
 	}
 	if chosen.Value() > 0.45 || math.Abs(honest.Value()-0.5) > 0.015 { // Its standard error is 0.007.
 		t.Errorf("on noise the choice's error averages %v, and the honest estimate %v", chosen.Value(), honest.Value())

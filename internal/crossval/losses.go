@@ -85,27 +85,31 @@ type Losses struct {
 	// repeats, with a last row for unknown labels. It is nil if classes are too many.
 	Confusion [][]float64
 
-	metric       Metric
-	classWeights []float64
-	repeat       int
-	byFold       [2][buckets]Mean // the errors and the losses, in this repeat
-	earlier      [2]Estimate      // their sums over the repeats before
-	byUnit       [buckets]Mean    // the losses, in all repeats
+	metric Metric
+	*Objective
+	repeat  int
+	byFold  [2][]Mean   // the errors and the losses, in this repeat
+	earlier [2]Estimate // their sums over the repeats before
+	folds   []float64   // the losses of their folds
+	byUnit  []Mean      // the losses, in all repeats
 }
 
-// NewLosses returns a sink for a table whose classes have these weights.
-func NewLosses(metric Metric, classWeights []float64) *Losses {
-	l := &Losses{metric: metric, classWeights: classWeights}
-	if classes := len(classWeights); classes <= maxConfusion {
+// NewLosses returns a sink. Those of the area under the curve come only from a [Table].
+func NewLosses(metric Metric, o *Objective) *Losses {
+	l := &Losses{metric: metric, Objective: o}
+	if classes := len(o.Shares); classes <= maxConfusion {
 		l.Confusion = slices.Collect(slices.Chunk(make([]float64, (classes+1)*classes), classes))
 	}
 	return l
 }
 
+// Metric returns the one that the losses are by.
+func (l *Losses) Metric() Metric { return l.metric }
+
 // Add takes in some scores. The log loss and the Brier score need their LogPosteriors.
 func (l *Losses) Add(s *Scores) {
 	l.startRepeat(s.Repeat)
-	classes := len(l.classWeights)
+	classes := len(l.Shares)
 	for i, predicted := range s.Predicted {
 		if predicted < 0 {
 			continue
@@ -123,20 +127,15 @@ func (l *Losses) Add(s *Scores) {
 	}
 }
 
-func (l *Losses) addPosteriors(place Place, truth int, posteriors []float64, weight float64) {
-	predicted, score := 0, 0.0
-	for k, p := range posteriors {
-		if p > posteriors[predicted] {
-			predicted = k
-		}
-	}
+// scoreOf returns an answer's loss, for a metric of one row's posteriors.
+func (l *Losses) scoreOf(a *Answer) float64 {
 	switch l.metric {
 	case LogLoss:
-		score = Surprise(math.Log(posteriors[truth]))
+		return Surprise(math.Log(a.Posteriors[a.Class]))
 	case Brier:
-		score = brier(posteriors, truth)
+		return brier(a.Posteriors, a.Class)
 	}
-	l.add(place, truth, predicted, score, weight)
+	return 0
 }
 
 // brier returns the squared distance from some posteriors to certainty of the true class.
@@ -152,8 +151,8 @@ func brier(posteriors []float64, truth int) (sum float64) {
 
 func (l *Losses) startRepeat(repeat int) {
 	if repeat != l.repeat {
-		l.earlier = l.sums()
-		l.byFold = [2][buckets]Mean{}
+		l.earlier, l.folds = l.sums(), l.ByFold()
+		l.byFold = [2][]Mean{}
 		l.repeat = repeat
 	}
 }
@@ -164,25 +163,39 @@ func (l *Losses) add(place Place, truth, predicted int, score, weight float64) {
 	wrong.AddError(truth, predicted, weight)
 	switch l.metric {
 	case Balanced:
-		loss.AddError(truth, predicted, weight/l.classWeights[truth])
+		loss.AddError(truth, predicted, weight/l.Shares[truth])
 	case ErrorRate:
 		loss = wrong
-	default:
+	case Cost:
+		loss.Add(l.cost(truth, predicted), weight*l.ClassFactor(truth))
+	case AUC:
 		loss.Add(score, weight)
+	default:
+		loss.Add(score, weight*l.ClassFactor(truth))
+	}
+	for len(l.byFold[0]) <= int(bucketOf(place.Fold)) {
+		l.byFold = [2][]Mean{append(l.byFold[0], Mean{}), append(l.byFold[1], Mean{})}
 	}
 	l.byFold[0][bucketOf(place.Fold)].merge(wrong)
 	l.byFold[1][bucketOf(place.Fold)].merge(loss)
-	l.byUnit[bucketOf(place.Unit)].merge(loss)
+	l.addToUnit(int(bucketOf(place.Unit)), loss)
 	if l.Confusion != nil {
 		l.Confusion[truth][predicted] += weight
 	}
+}
+
+func (l *Losses) addToUnit(bucket int, loss Mean) {
+	for len(l.byUnit) <= bucket {
+		l.byUnit = append(l.byUnit, Mean{})
+	}
+	l.byUnit[bucket].merge(loss)
 }
 
 func bucketOf(number int32) uint32 { return uint32(number) % buckets }
 
 // within returns the mean loss in some buckets.
 func (l *Losses) within(set *bucketSet) (sum Mean) {
-	for b, mean := range &l.byUnit {
+	for b, mean := range l.byUnit {
 		if set[b] {
 			sum.merge(mean)
 		}
@@ -195,20 +208,35 @@ func (l *Losses) within(set *bucketSet) (sum Mean) {
 func (l *Losses) Excess(other *Losses) Estimate { return l.excess(other, nil) }
 
 func (l *Losses) excess(other *Losses, set *bucketSet) Estimate {
-	var differences [buckets]Mean
-	for b, mean := range &l.byUnit {
-		if set == nil || set[b] {
-			differences[b] = Mean{mean.Sum - other.byUnit[b].Sum, mean.Weight}
+	differences := make([]Mean, len(l.byUnit))
+	for b, mean := range l.byUnit {
+		if mean.Weight > 0 && b < len(other.byUnit) && (set == nil || set[b]) {
+			differences[b] = Mean{mean.Sum - other.byUnit[b].Value()*mean.Weight, mean.Weight}
 		}
 	}
-	return pool(differences[:])
+	return pool(differences)
+}
+
+// ByFold returns the loss in each fold that has rows, repeat after repeat. It is nil if the folds
+// are too many to keep apart, and for the area under the curve, which is taken over them all.
+func (l *Losses) ByFold() []float64 {
+	if l.metric == AUC || len(l.byFold[1]) == buckets {
+		return nil
+	}
+	losses := slices.Clone(l.folds)
+	for _, fold := range l.byFold[1] {
+		if fold.Weight > 0 {
+			losses = append(losses, fold.Value())
+		}
+	}
+	return losses
 }
 
 // sums adds this repeat's estimates to those of the earlier ones.
 func (l *Losses) sums() [2]Estimate {
 	sums := l.earlier
 	for i := range sums {
-		e := pool(l.byFold[i][:])
+		e := pool(l.byFold[i])
 		sums[i].Mean += e.Mean
 		sums[i].StandardError += e.StandardError
 	}

@@ -36,10 +36,12 @@ const (
 	Balanced  Metric = "balanced" // the mean of the classes' error rates
 	LogLoss   Metric = "logloss"  // -log of the true class's posterior, floored at 1e-15
 	Brier     Metric = "brier"    // the squared distance from the posteriors to certainty of the true class
+	AUC       Metric = "auc"      // 1 less the area under the ROC curve, averaged over the classes
+	Cost      Metric = "cost"     // the expected cost, or else error, where the classes have the decision's priors
 )
 
 // NeedsPosteriors reports whether the metric looks at more than the predicted class.
-func (m Metric) NeedsPosteriors() bool { return m == LogLoss || m == Brier }
+func (m Metric) NeedsPosteriors() bool { return m == LogLoss || m == Brier || m == AUC }
 
 // A Plan says how to cross-validate. The zero value is ten shuffled folds,
 // once, by error rate. If the data has groups, a group's rows share a fold.
@@ -64,8 +66,8 @@ func (p Plan) Check() error {
 		return note.Errorf("Plan.Repeats is %d; it must be from 1 to %d", p.Repeats, maxRepeats)
 	case p.Split != Shuffled && p.Split != Blocks:
 		return note.Errorf("Plan.Split is %q; it must be shuffled or blocks", p.Split)
-	case p.Metric != ErrorRate && p.Metric != Balanced && !p.Metric.NeedsPosteriors():
-		return note.Errorf("Plan.Metric is %q; it must be error, balanced, logloss or brier", p.Metric)
+	case p.Metric != ErrorRate && p.Metric != Balanced && p.Metric != Cost && !p.Metric.NeedsPosteriors():
+		return note.Errorf("Plan.Metric is %q; it must be error, balanced, logloss, brier, auc or cost", p.Metric)
 	case p.Repeats > 1 && (p.Folds == LeaveOneOut || p.Split == Blocks):
 		return note.Errorf("Plan.Repeats needs shuffled folds: blocks and leave-one-out are the same every time")
 	}

@@ -54,7 +54,7 @@ func (s *Splitter) Split(room []Place, classes []int32, groups []uint64) []Place
 	for i, k := range classes {
 		place := Place{Fold: s.units, Unit: s.units}
 		switch {
-		case groups != nil:
+		case groups != nil && s.Plan.Split != Blocks:
 			place = s.placeGroup(groups[i], k)
 		case s.Plan.Folds != LeaveOneOut:
 			place.Fold = s.nextFold(k)

@@ -2,6 +2,7 @@ package crossval
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -12,9 +13,9 @@ import (
 // blending. It has a row for each row of the data in each repeat, and a Column for each
 // candidate.
 type Table struct {
-	rows         int // in one repeat
-	classWeights []float64
-	floor        float64
+	*Objective
+	rows  int // in one repeat
+	floor float64
 
 	mu      sync.Mutex
 	places  []Place
@@ -22,12 +23,11 @@ type Table struct {
 	weights []float64 // 0 for a row that no candidate scored
 }
 
-// NewTable returns a table for data with so many rows, whose classes have these weights.
-// Its candidates' posteriors get the given Floor.
-func NewTable(rows, repeats int, classWeights []float64, floor float64) *Table {
+// NewTable returns a table for data with so many rows. Its calibrated posteriors get the given Floor.
+func NewTable(rows, repeats int, o *Objective, floor float64) *Table {
 	size := rows * repeats
 	return &Table{
-		rows: rows, classWeights: classWeights, floor: floor,
+		Objective: o, rows: rows, floor: floor,
 		places: make([]Place, size), classes: make([]int32, size), weights: make([]float64, size),
 	}
 }
@@ -37,47 +37,54 @@ func NewTable(rows, repeats int, classWeights []float64, floor float64) *Table {
 func Floor(cases float64) float64 { return 1 / (cases + 2) }
 
 // Temper replaces scores by posteriors in proportion to prior·exp(temperature·score), and
-// mixes in the uniform distribution with the weight floor.
+// mixes in the uniform distribution with the weight floor. The scores may be those of several rows.
 func Temper(scores []float64, temperature float64, logPriors []float64, floor float64) {
-	top := math.Inf(-1)
-	for k, score := range scores {
-		scores[k] = temperature*score + logPriors[k]
-		if scores[k] > top {
-			top = scores[k]
+	classes := len(logPriors)
+	for first := 0; first < len(scores); first += classes {
+		row, top := scores[first:][:classes], math.Inf(-1)
+		for k, score := range row {
+			row[k] = temperature*score + logPriors[k]
+			if row[k] > top {
+				top = row[k]
+			}
+		}
+		for k, score := range row {
+			row[k] = top - score
 		}
 	}
-	for k, score := range scores {
-		scores[k] = top - score
-	}
 	kernel.Decay(scores, false)
-	total := 0.0
-	for _, odds := range scores {
-		total += odds
-	}
-	factor, uniform := (1-floor)/total, floor/float64(len(scores))
-	for k := range scores {
-		scores[k] = scores[k]*factor + uniform
+	uniform := floor / float64(classes)
+	for first := 0; first < len(scores); first += classes {
+		row := scores[first:][:classes]
+		factor := (1 - floor) / sum(row)
+		for k := range row {
+			row[k] = row[k]*factor + uniform
+		}
 	}
 }
 
 // A Column is one candidate's part of a table.
 type Column struct {
 	Temperature float64 // 0 until Calibrate
+	Raw         bool    // whether the posteriors are to stay the classifier's own
 
-	table      *Table
-	logPriors  []float64
-	scores     []float32 // log densities, row after row
-	posteriors []float32 // calibrated
+	table             *Table
+	priors, logPriors []float64
+	scores            []float32 // log densities, row after row
+	posteriors        []float32 // calibrated
 }
 
 // NewColumn adds a candidate that has these priors.
 func (t *Table) NewColumn(priors []float64) *Column {
-	c := &Column{table: t, scores: make([]float32, len(t.weights)*len(priors))}
+	c := &Column{table: t, priors: priors, scores: make([]float32, len(t.weights)*len(priors))}
 	for _, prior := range priors {
 		c.logPriors = append(c.logPriors, math.Log(max(prior, 1e-300)))
 	}
 	return c
 }
+
+// Table returns the one that the column is part of.
+func (c *Column) Table() *Table { return c.table }
 
 // absent is the score of a class that a fold lacks.
 const absent = -1e30
@@ -102,104 +109,35 @@ func (c *Column) Add(s *Scores) {
 // Calibrate finds the temperature of least log loss, unless the column has been given
 // one, and with it the posteriors.
 func (c *Column) Calibrate() {
-	if c.Temperature == 0 {
+	temperature, floor := 1.0, 0.0
+	if c.Temperature == 0 && !c.Raw {
 		rounded := strconv.FormatFloat(c.bestTemperature(nil, 1), 'g', 3, 64)
 		c.Temperature, _ = strconv.ParseFloat(rounded, 64)
 	}
+	if !c.Raw {
+		temperature, floor = c.Temperature, c.table.floor
+	}
 	c.posteriors = make([]float32, len(c.scores))
-	posteriors := make([]float64, len(c.logPriors))
-	for row := range c.table.weights {
-		c.temper(posteriors, row, c.Temperature)
-		for k, p := range posteriors {
-			c.posteriors[row*len(posteriors)+k] = float32(p)
+	c.temper(temperature, floor, func(first int, posteriors []float64) {
+		for i, p := range posteriors {
+			c.posteriors[first*len(c.logPriors)+i] = float32(p)
 		}
-	}
+	})
 }
 
-// temper writes a row's posteriors at a temperature.
-func (c *Column) temper(posteriors []float64, row int, temperature float64) {
-	for k, score := range c.scores[row*len(posteriors):][:len(posteriors)] {
-		posteriors[k] = float64(score)
+// temper visits the posteriors at a temperature, some rows at a time, from a first one on.
+func (c *Column) temper(temperature, floor float64, visit func(first int, posteriors []float64)) {
+	size, first := max(1, 512/len(c.logPriors)), 0
+	room := make([]float64, size*len(c.logPriors))
+	for scores := range slices.Chunk(c.scores, len(room)) {
+		posteriors := room[:len(scores)]
+		for i, score := range scores {
+			posteriors[i] = float64(score)
+		}
+		Temper(posteriors, temperature, c.logPriors, floor)
+		visit(first, posteriors)
+		first += size
 	}
-	Temper(posteriors, temperature, c.logPriors, c.table.floor)
-}
-
-// The range of a temperature. At the least, the posteriors are the priors.
-const (
-	leastTemperature = 1e-9
-	mostTemperature  = 100
-)
-
-// bestTemperature minimises the log loss of the rows in some buckets, or of all if that is
-// nil. It takes Newton's steps in the logarithm of the temperature, within a bracket.
-func (c *Column) bestTemperature(in *bucketSet, start float64) float64 {
-	low, high := math.Log(leastTemperature), math.Log(mostTemperature)
-	at, reach := math.Log(start), 1.0
-	for range 40 {
-		slope, curvature := c.derivatives(in, math.Exp(at))
-		if slope > 0 {
-			high = at
-		} else {
-			low = at
-		}
-		step := -slope / curvature
-		if !(curvature > 0 && math.Abs(step) < reach) {
-			step = -math.Copysign(reach, slope)
-			reach *= 2
-		}
-		if math.Abs(step) < 0.02 {
-			return math.Exp(min(max(at+step, low), high))
-		}
-		if high-low < 0.04 {
-			break
-		}
-		at += step
-		if at <= low || at >= high {
-			at = (low + high) / 2
-		}
-	}
-	return math.Exp(at)
-}
-
-// derivatives returns the first two of the log loss, by the logarithm of the temperature.
-//
-// They include a weak penalty on temperatures above 1. Without it, rows that all happen to
-// be right would drive the temperature to its bound.
-func (c *Column) derivatives(in *bucketSet, temperature float64) (slope, curvature float64) {
-	t, classes := c.table, len(c.logPriors)
-	uniform, posteriors := t.floor/float64(classes), make([]float64, classes)
-	total := 0.0
-	for row, weight := range t.weights {
-		if weight == 0 || !in.has(t.places[row]) {
-			continue
-		}
-		scores := c.scores[row*classes:][:classes]
-		truth := scores[t.classes[row]]
-		for k, score := range scores {
-			posteriors[k] = float64(score - truth)
-		}
-		total += weight
-		if truth <= absent {
-			continue
-		}
-		Temper(posteriors, temperature, c.logPriors, 0)
-		mean, squares := 0.0, 0.0 // of the tempered scores, less the true class's
-		for k, p := range posteriors {
-			lead := temperature * float64(scores[k]-truth)
-			mean += p * lead
-			squares += p * lead * lead
-		}
-		own := (1 - t.floor) * posteriors[t.classes[row]]
-		share := own / (own + uniform) // of the row's posterior that the temperature moves
-		slope += weight * share * mean
-		curvature += weight * share * (mean + squares - mean*mean - (1-share)*mean*mean)
-	}
-	excess, penalty := max(0, math.Log(temperature)), total*t.floor // about one case's weight
-	if excess > 0 {
-		slope += penalty * excess
-		curvature += penalty
-	}
-	return slope, curvature
 }
 
 // A Member is a column with its weight in a blend.
@@ -208,31 +146,64 @@ type Member struct {
 	Weight float64
 }
 
-// Losses adds up, for each metric, the losses of the weighted mean of some calibrated columns.
-func (t *Table) Losses(members []Member, metrics ...Metric) []*Losses {
-	var all []*Losses
-	for _, metric := range metrics {
-		all = append(all, NewLosses(metric, t.classWeights))
-	}
-	posteriors := make([]float64, len(t.classWeights))
-	for row, weight := range t.weights {
-		if weight == 0 {
-			continue
-		}
-		t.mix(posteriors, row, members)
-		for _, l := range all {
-			l.startRepeat(row / t.rows)
-			l.addPosteriors(t.places[row], int(t.classes[row]), posteriors, weight)
-		}
-	}
-	return all
+// Baseline returns the candidate that knows only the classes' shares.
+func (t *Table) Baseline() []Member {
+	c := t.NewColumn(t.Shares)
+	c.Raw = true
+	c.Calibrate()
+	return []Member{{c, 1}}
 }
 
-func (t *Table) mix(posteriors []float64, row int, members []Member) {
-	clear(posteriors)
-	for _, m := range members {
-		for k, p := range m.posteriors[row*len(posteriors):][:len(posteriors)] {
-			posteriors[k] += m.Weight * float64(p)
+// An Answer is a held-out row's, by the table's decision.
+type Answer struct {
+	Class, Predicted int
+	Weight           float64
+	Posteriors       []float64
+
+	row int
+}
+
+// Each visits the answers of the weighted mean of some calibrated columns, in every repeat.
+func (t *Table) Each(members []Member, visit func(*Answer)) {
+	under := t.Shares
+	if len(members) == 1 {
+		under = members[0].priors
+	}
+	a := &Answer{Posteriors: make([]float64, len(under))}
+	for a.row, a.Weight = range t.weights {
+		if a.Weight == 0 {
+			continue
+		}
+		clear(a.Posteriors)
+		for _, m := range members {
+			for k, p := range m.posteriors[a.row*len(under):][:len(under)] {
+				a.Posteriors[k] += m.Weight * float64(p)
+			}
+		}
+		a.Class, a.Predicted = int(t.classes[a.row]), t.decide(a.Posteriors, under)
+		visit(a)
+	}
+}
+
+// Losses adds up those answers' losses, for each metric.
+func (t *Table) Losses(members []Member, metrics ...Metric) []*Losses {
+	var all []*Losses
+	var misrankings []float64
+	for _, metric := range metrics {
+		all = append(all, NewLosses(metric, t.Objective))
+		if metric == AUC {
+			misrankings = t.misrankings(members)
 		}
 	}
+	t.Each(members, func(a *Answer) {
+		for _, l := range all {
+			score := l.scoreOf(a)
+			if l.metric == AUC {
+				score = misrankings[a.row]
+			}
+			l.startRepeat(a.row / t.rows)
+			l.add(t.places[a.row], a.Class, a.Predicted, score, a.Weight)
+		}
+	})
+	return all
 }

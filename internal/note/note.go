@@ -27,6 +27,7 @@ const (
 	Wild        Kind = "wild"        // values so far out that they were taken as missing
 	Calibrated  Kind = "calibrated"  // temperatures and blends
 	Sampled     Kind = "sampled"     // work that was done on only some of the rows
+	Grouped     Kind = "grouped"     // rows that were kept in one fold unasked
 	Unknown     Kind = "unknown"     // classes or categories that a model does not know
 	Regularised Kind = "regularised" // covariances that were shrunk, shared or pooled
 	Separation  Kind = "separation"  // columns that tell classes apart perfectly
@@ -102,7 +103,7 @@ func Errorf(format string, args ...any) error {
 
 // option matches an option's name, or else quoted text, which is the user's own.
 var option = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` +
-	`\b(?:(?:Compare|Export|Paper)?Options|Spec|Plan|Summary|Model)\.[A-Z]\w*`)
+	`\b(?:(?:Compare|Export|Paper)?Options|Spec|Plan|Summary|Model|Decision)\.[A-Z]\w*`)
 
 // Reword replaces the name of each option in text.
 func Reword(text string, word func(option string) string) string {

@@ -3,9 +3,12 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/discern/discern/cmd/study/internal/predictions"
 	"github.com/discern/discern/cmd/study/internal/report"
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/experiment"
@@ -33,14 +36,24 @@ var compareCommand = command{
 		j.flags.BoolVar(&o.Simple, "simple", false, "recommend one linear or quadratic model")
 		calibrate := j.flags.Bool("calibrate", true, "calibrate the posteriors; --calibrate=false keeps the classifiers' own")
 		save := j.outputFlag("save", "write the recommended `MODEL`, fitted to all rows")
+		answers := j.outputFlag("predictions", "write the recommendation's held-out answers to `FILE`, as CSV")
+		one(j, &o.Permutations, "permutations", asPositive, "test against chance by shuffling the labels `N` times")
+		rule, table := j.ruleFlags(), j.tableFlag("results", "classes", "thresholds", "reliability", "ranking")
 		out, reading := j.displayFlags(), j.trainingFlags()
+		list(j, &reading.Keep, "keep", asText, "copy these `COLS` into --predictions")
 		j.flags.StringVar(&reading.Group, "group", "", "rows with the same value in column `COL` stay in one fold")
 		return func(ctx context.Context, paths []string) error {
 			o.Uncalibrated = !*calibrate
 			if err := o.Check(); err != nil {
 				return usageError{err}
 			}
+			if reading.Keep != nil && *answers == "" {
+				return usagef("--keep needs --predictions")
+			}
 			data, err := j.openTable(paths, reading)
+			if err == nil {
+				o.Decision, err = rule(ctx)
+			}
 			if err != nil {
 				return err
 			}
@@ -57,27 +70,48 @@ var compareCommand = command{
 				result.Failures[i].Reason = report.Flags(failure.Reason)
 			}
 			if out.format == "csv" { // which has no place for them
-				j.note(report.Failures(result.Failures)...)
+				j.note(report.Findings(result)...)
 			}
+			inFlags(result.Warnings)
 			if *save != "" {
 				if err := j.saveModel(*save, result.Model); err != nil {
 					return err
 				}
 			}
-			var pictures []experiment.Picture
+			if *answers != "" {
+				if err := j.writeHeldOut(ctx, *answers, result, *out.verbatim); err != nil {
+					return err
+				}
+			}
+			shown := report.Comparison{
+				Comparison: result, FitCommand: fitCommandLine(j, paths, reading.Group, result.Best.Spec),
+				Deciding: j.asksAboutThresholds(),
+			}
+			if *save != "" && *save != "-" {
+				shown.NextCommand = shellLine("study", "predict", *save, "NEW-DATA", "--proba")
+			}
 			if out.wantsFigures() {
-				pictures, err = result.Pictures(ctx)
+				shown.Pictures, err = result.Pictures(ctx)
 				if err != nil {
 					return err
 				}
 			}
-			command := fitCommandLine(j, paths, reading.Group, result.Best.Spec)
 			return out.show(struct {
 				*experiment.Comparison
 				Command string `json:"command"`
-			}{result, command}, report.Compare(result, command, pictures))
+			}{result, shown.FitCommand}, table(report.Compare(shown)))
 		}
 	},
+}
+
+func (j *job) writeHeldOut(ctx context.Context, path string, c *experiment.Comparison, verbatim bool) error {
+	var notes []dataset.Note
+	err := j.write(path, func(w io.Writer) (err error) {
+		notes, err = predictions.HeldOut(ctx, w, c, verbatim)
+		return err
+	})
+	j.tell(notes)
+	return err
 }
 
 func candidateFlags(j *job, o *experiment.CompareOptions) {
@@ -102,8 +136,8 @@ func planFlags(j *job, p *experiment.Plan) {
 	one(j, &p.Repeats, "repeats", asPositive, "shuffle and cross-validate `N` times (1)")
 	one(j, &p.Split, "split", among(experiment.Shuffled, experiment.Blocks),
 		"assign rows to folds as `shuffled|blocks` (shuffled)")
-	one(j, &p.Metric, "metric", among(experiment.ErrorRate, experiment.Balanced, experiment.LogLoss, experiment.Brier),
-		"rank by `NAME`: error, balanced, logloss or brier (error)")
+	one(j, &p.Metric, "metric", among(experiment.ErrorRate, experiment.Balanced, experiment.LogLoss, experiment.Brier,
+		experiment.AUC, experiment.Cost), "rank by `NAME`: error, balanced, logloss, brier, auc or cost (error; cost if a decision is given)")
 	one(j, &p.Seed, "seed", asWhole, "shuffle from seed `N` (0)")
 }
 
@@ -125,14 +159,14 @@ func openTest(j *job, paths []string, labels string, reading dataset.Options) (d
 	if (labels == "") != (reading.Labels == "") {
 		reading.Label = "" // It names a column of the other kind of file.
 	}
-	reading.Labels, reading.Group, reading.OptionalWeights = labels, "", true
+	reading.Labels, reading.Group, reading.Keep, reading.OptionalWeights = labels, "", nil, true
 	return j.open(paths, &reading)
 }
 
 // fitCommandLine returns the command that fits the spec to the same data.
 func fitCommandLine(j *job, paths []string, group string, spec model.Spec) string {
 	words := append([]string{"study", "fit"}, paths...)
-	for _, f := range j.given(j.reading...) {
+	for _, f := range j.given(slices.Concat(j.reading, ruleFlags)...) {
 		if isSwitch(f) {
 			words = append(words, "--"+f.Name+"="+f.Value.String())
 		} else {
@@ -157,12 +191,19 @@ func fitCommandLine(j *job, paths []string, group string, spec model.Spec) strin
 	if spec.Robust {
 		words = append(words, "--robust")
 	}
+	if spec.Uncalibrated {
+		words = append(words, "--calibrate=false")
+	}
+	return shellLine(append(words, "-o", "model.json")...)
+}
+
+func shellLine(words ...string) string {
 	for i, word := range words {
 		if !shellSafe.MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
-	return strings.Join(words, " ") + " -o model.json"
+	return strings.Join(words, " ")
 }
 
 var shellSafe = regexp.MustCompile(`^[\pL\pN_./,:=+@%-]+$`)

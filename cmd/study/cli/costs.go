@@ -46,16 +46,10 @@ func readCosts(ctx context.Context, path string, stdin io.Reader) (map[string]ma
 	return costs, nil
 }
 
-// parsePriors reads "yes=0.2,no=0.8", or "equal", for WithPriors. A label may
+// parsePriors reads "yes=0.2,no=0.8" for WithPriors. A label may
 // itself hold commas and equals signs.
-func parsePriors(text string, classes []string) (map[string]float64, error) {
+func parsePriors(text string) (map[string]float64, error) {
 	priors := map[string]float64{}
-	if strings.EqualFold(strings.TrimSpace(text), "equal") {
-		for _, class := range classes {
-			priors[class] = 1
-		}
-		return priors, nil
-	}
 	start, end := 0, 0 // of the entry being read
 	for piece := range strings.SplitSeq(text, ",") {
 		end += len(piece) + 1

@@ -32,7 +32,7 @@ func lineModel(t testing.TB, no, yes string) *model.Model {
 
 func TestPriors(t *testing.T) {
 	m := lineModel(t, "no", "yes")
-	m = must(m.WithPriors(must(parsePriors("yes=1, no=4", m.Classes()))))
+	m = must(m.WithPriors(must(parsePriors("yes=1, no=4"))))
 	odds := math.Exp(2*0.3) / 4
 	if got := must(m.Posteriors([]float64{0.3}))[1]; math.Abs(got-odds/(1+odds)) > 1e-15 {
 		t.Errorf("posterior %v; want %v", got, odds/(1+odds))
@@ -48,13 +48,13 @@ func TestPriors(t *testing.T) {
 		"yes=0.2,no=a little": "cannot read",
 		"":                    "cannot read",
 	} {
-		priors, err := parsePriors(text, m.Classes())
+		priors, err := parsePriors(text)
 		if err == nil {
 			_, err = m.WithPriors(priors)
 		}
 		wantError(t, err, want)
 	}
-	if got, want := must(parsePriors("a, b=1,<=50K=2", m.Classes())), map[string]float64{"a, b": 1, "<=50K": 2}; !maps.Equal(got, want) {
+	if got, want := must(parsePriors("a, b=1,<=50K=2")), map[string]float64{"a, b": 1, "<=50K": 2}; !maps.Equal(got, want) {
 		t.Errorf("priors %v; want %v", got, want)
 	}
 }
@@ -107,7 +107,7 @@ func FuzzPriors(f *testing.F) {
 	f.Add("a,b=1,,=,no=1e308")
 	m := lineModel(f, "no", "yes")
 	f.Fuzz(func(t *testing.T, text string) {
-		priors, err := parsePriors(text, m.Classes())
+		priors, err := parsePriors(text)
 		if err != nil {
 			return
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/phrase"
@@ -13,33 +14,61 @@ import (
 // An adjuster returns a model that decides as some flags ask.
 type adjuster func(context.Context, *model.Model) (*model.Model, error)
 
-// decisionFlags declares --priors, --costs and --reject.
-func (j *job) decisionFlags() adjuster {
+// ruleFlags are the names of those that say how to decide.
+var ruleFlags = []string{"priors", "costs", "positive", "threshold"}
+
+// ruleFlags declares them, and returns what reads them.
+func (j *job) ruleFlags() func(context.Context) (model.Decision, error) {
+	var d model.Decision
 	var costs string
-	var reject float64
 	priors := j.flags.String("priors", "", "use these `PRIORS`, such as yes=0.2,no=0.8, or equal (the classes' shares)")
-	j.inputFlag(&costs, "costs", "predict the class of least expected cost; "+
-		"`FILE` is a table of true by predicted class")
-	one(j, &reject, "reject", asTail, "give no class to a row in the outer fraction `P` of every class, such as 0.001")
-	return func(ctx context.Context, m *model.Model) (*model.Model, error) {
-		if len(j.given("priors")) > 0 {
-			byName, err := parsePriors(*priors, m.Classes())
-			if err == nil {
-				m, err = m.WithPriors(byName)
-			}
+	j.inputFlag(&costs, "costs", "predict the class of least expected cost; `FILE` is a table of true by predicted class")
+	j.flags.StringVar(&d.Positive, "positive", "", "of two classes, take `CLASS` as the positive one (the rarer)")
+	one(j, &d.Threshold, "threshold", asThreshold, "predict the positive class where its posterior is above `P`")
+	return func(ctx context.Context) (_ model.Decision, err error) {
+		d.EqualPriors = strings.EqualFold(strings.TrimSpace(*priors), "equal")
+		if len(j.given("priors")) > 0 && !d.EqualPriors {
+			d.Priors, err = parsePriors(*priors)
 			if err != nil {
-				return nil, usageError{err}
+				return d, usageError{err}
 			}
 		}
 		if costs != "" {
-			byName, err := readCosts(ctx, costs, j.stdin)
+			d.Costs, err = readCosts(ctx, costs, j.stdin)
 			if err != nil {
-				return nil, fmt.Errorf("costs: %w", err)
+				return d, fmt.Errorf("costs: %w", err)
 			}
-			m, err = m.WithCosts(byName)
-			if err != nil {
-				return nil, err
-			}
+		}
+		return d, nil
+	}
+}
+
+func asThreshold(text string) (float64, error) {
+	threshold, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(threshold > 0 && threshold < 1) {
+		return 0, fmt.Errorf("%s is not a probability between 0 and 1", phrase.Quote(text))
+	}
+	return threshold, nil
+}
+
+// decisionFlags declares those and --reject.
+func (j *job) decisionFlags() adjuster {
+	var reject float64
+	rule := j.ruleFlags()
+	one(j, &reject, "reject", asTail, "give no class to a row in the outer fraction `P` of every class, such as 0.001")
+	return func(ctx context.Context, m *model.Model) (*model.Model, error) {
+		d, err := rule(ctx)
+		if err != nil {
+			return nil, err
+		}
+		flags := d
+		flags.Costs = nil // What is wrong with a file is no matter of usage.
+		if _, err := m.WithDecision(flags); err != nil {
+			return nil, usageError{err}
+		}
+		m, err = m.WithDecision(d)
+		if err != nil {
+			return nil, err
 		}
 		if len(j.given("reject")) > 0 {
 			return m.WithRejection(reject)

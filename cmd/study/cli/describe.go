@@ -14,17 +14,22 @@ var describeCommand = command{
 	summary: "give the tables of classical discriminant analysis",
 	details: "Classes, eigenvalues, coefficients, loadings, Wilks' lambda, Box's M, " +
 		"distances between classes and channel capacity. DATA may also be moments files or a Gaussians file. " +
-		"A model gives all but the tests and distances.",
+		"A model gives all but the tests and distances, and says how it decides and what to expect of it.",
 	examples: []string{"describe examples/data/iris.csv", "describe examples/data/wine.csv --select 4 --format json"},
 	setup: func(j *job) runner {
 		spec, out, reading := specFlags(j, "fd"), j.displayFlags(), j.trainingFlags()
+		table := j.tableFlag("axes", "ranking", "centroids", "functions", "tolerance")
 		return func(ctx context.Context, paths []string) error {
 			result, err := j.describe(ctx, paths, reading, *spec)
 			if err != nil {
 				return err
 			}
 			j.tell(result.Notes)
-			return out.show(result, report.Describe(result))
+			if out.format == "csv" { // which has no place for them
+				j.note(report.Warnings(result.Warnings)...)
+			}
+			inFlags(result.Warnings)
+			return out.show(result, table(report.Describe(result)))
 		}
 	},
 }

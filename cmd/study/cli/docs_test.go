@@ -105,7 +105,8 @@ func TestCompareShowsTheCommandForItsModel(t *testing.T) {
 		t.Fatal(err)
 	}
 	succeed(t, words(result.Command)[1:]...)
-	if describe := func(m string) string { return succeed(t, "describe", m) }; describe("model.json") != describe("saved.json") {
+	predict := func(m string) string { return succeed(t, "predict", m, "examples/data/wine.csv", "--proba") }
+	if predict("model.json") != predict("saved.json") {
 		t.Errorf("%s gives another model than --save", result.Command)
 	}
 }

@@ -15,6 +15,7 @@ var evaluateCommand = command{
 	examples: []string{"evaluate wine.model examples/data/wine.csv --report evaluation.html"},
 	setup: func(j *job) runner {
 		out, open := j.displayFlags(), j.applyFlags(j.decisionFlags(), false)
+		table := j.tableFlag("classes", "thresholds", "reliability")
 		return func(ctx context.Context, args []string) error {
 			m, data, err := open(ctx, args)
 			if err != nil {
@@ -25,7 +26,7 @@ var evaluateCommand = command{
 				return err
 			}
 			j.tell(result.Notes)
-			return out.show(result, report.Evaluate(result))
+			return out.show(result, table(report.Evaluate(result, j.asksAboutThresholds())))
 		}
 	},
 }

@@ -51,8 +51,8 @@ func (s *Sample) Add(b *dataset.Batch) {
 	s.skip -= len(b.Class)
 }
 
-// batch returns the rows with their features and classes in a schema's order.
-func (s *Sample) batch(order dataset.Order) *dataset.Batch {
+// Batch returns the rows with their features and classes in a schema's order.
+func (s *Sample) Batch(order dataset.Order) *dataset.Batch {
 	classOf := map[int32]int32{}
 	for k, was := range order.Classes {
 		classOf[int32(was)] = int32(k)
@@ -100,7 +100,7 @@ type cell struct {
 // account for, or nil if there are none. The order is that of the sample's batches.
 func NewSearch(s *Sample, order dataset.Order, m *stats.Moments, numeric []int) *Search {
 	search := &Search{moments: m, most: int(min(max(m.Rows()/200, 3), 32))}
-	b, squares := s.batch(order), m.WithinSquares()
+	b, squares := s.Batch(order), m.WithinSquares()
 	members, means := make([][]int, m.Len()), make([][]float64, m.Len())
 	for i, k := range b.Class {
 		members[k] = append(members[k], i)

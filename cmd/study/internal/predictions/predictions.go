@@ -29,6 +29,8 @@ type Writer struct {
 
 	Posteriors bool // adds p_<class> for each class
 	Likelihood bool // see [model.Model.Likelihoods]
+	Distances  bool // adds d2_<class>; see [model.Model.Distances]
+	Reasons    int  // how many to give; see [model.Model.Explain]
 	Verbatim   bool // no apostrophe before text that a spreadsheet would run as a formula
 }
 
@@ -40,12 +42,13 @@ func (w Writer) Classes(ctx context.Context, out io.Writer) ([]dataset.Note, err
 	for k, class := range classes {
 		texts[k].Verbatim = w.Verbatim
 		labels[k] = labelField(&texts[k], class)
-		if w.Posteriors {
-			header = append(header, "p_"+class)
-		}
 	}
-	if w.Likelihood {
-		header = append(header, "likelihood")
+	if w.Posteriors {
+		header = append(header, prefixed("p_", classes)...)
+	}
+	extras := w.extras()
+	for _, e := range extras {
+		header = append(header, e.names...)
 	}
 	names := func(*dataset.Batch) []string { return header }
 	return w.write(ctx, out, names, func(p *piece, rows *matrix.Dense) (err error) {
@@ -55,11 +58,14 @@ func (w Writer) Classes(ctx context.Context, out io.Writer) ([]dataset.Note, err
 			p.numbers = slices.Grow(p.numbers[:0], count*len(labels))
 			results.Posteriors = matrix.FromSlice(count, len(labels), p.numbers[:count*len(labels)])
 		}
-		var likelihoods []float64
-		if w.Likelihood {
-			likelihoods, err = w.Model.Likelihoods(rows)
+		writers := make([]func(*piece, int), len(extras))
+		for j, e := range extras {
+			writers[j], err = e.prepare(ctx, rows)
+			if err != nil {
+				return err
+			}
 		}
-		if err := cmp.Or(err, w.Model.PredictRows(ctx, results, rows)); err != nil {
+		if err := w.Model.PredictRows(ctx, results, rows); err != nil {
 			return err
 		}
 		p.eachRow(count, len(header), func(i int) {
@@ -77,8 +83,8 @@ func (w Writer) Classes(ctx context.Context, out io.Writer) ([]dataset.Note, err
 			if w.Posteriors {
 				p.values(results.Posteriors.Row(i))
 			}
-			if w.Likelihood {
-				p.values(likelihoods[i : i+1])
+			for _, write := range writers {
+				write(p, i)
 			}
 		})
 		return nil
@@ -224,7 +230,7 @@ func (p *piece) eachRow(count, fields int, fill func(i int)) {
 			p.field(p.csv.Field(column[row]))
 		}
 		if p.batch.Empty != nil && p.batch.Empty[row] {
-			p.text = append(p.text, strings.Repeat(",", fields)...)
+			p.blanks(fields)
 		} else {
 			fill(i)
 		}
@@ -237,6 +243,8 @@ func (p *piece) eachRow(count, fields int, fill func(i int)) {
 }
 
 func (p *piece) field(text string) { p.text = append(append(p.text, text...), ',') }
+
+func (p *piece) blanks(count int) { p.text = append(p.text, strings.Repeat(",", count)...) }
 
 func (p *piece) values(values []float64) {
 	for _, value := range values {

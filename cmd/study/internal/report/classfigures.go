@@ -38,10 +38,13 @@ func (d *Document) drawConfusion(caption string, classes []string, confusion [][
 	})
 }
 
-func (d *Document) drawROC(e *experiment.Evaluation) {
-	classes, caption := e.PerClass, "The ROC curve of each class against the rest, with the area under it."
+func (d *Document) drawROC(all []experiment.ClassResult) {
+	classes, caption := all, "The ROC curve of each class against the rest, with the area under it."
 	if len(classes) == 2 { // One curve mirrors the other.
 		classes = classes[1:]
+		if all[0].Rows < all[1].Rows {
+			classes = all[:1]
+		}
 		caption = "The ROC curve, taking " + label(classes[0].Class) + " as positive, with the area under it."
 	}
 	if !slices.ContainsFunc(classes, func(c experiment.ClassResult) bool { return c.ROC != nil }) {
@@ -52,7 +55,7 @@ func (d *Document) drawROC(e *experiment.Evaluation) {
 		y := (&plot.Axis{Label: "true positive rate"}).Fix(0, 1)
 		// No panel has two curves of one colour.
 		panels := (len(classes) + manyClasses - 1) / manyClasses
-		k := len(e.PerClass) - len(classes)
+		k := len(all) - len(classes)
 		for some := range slices.Chunk(classes, (len(classes)+panels-1)/panels) {
 			p := &plot.Panel{X: x, Y: y, Narrow: panels > 2}
 			if panels > 1 {

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,24 +20,71 @@ const (
 	maxFailures  = 5
 )
 
-// Compare describes a comparison. fitCommand fits its recommendation. Without
-// pictures, the figures leave out the data in each reducer's axes.
-func Compare(c *experiment.Comparison, fitCommand string, pictures []experiment.Picture) *Document {
+// A Comparison is what a report on one shows beside the result.
+type Comparison struct {
+	*experiment.Comparison
+	FitCommand  string // fits the recommendation
+	NextCommand string // uses it, if it was saved
+	Pictures    []experiment.Picture
+	Deciding    bool // whether the user has asked about the decision, so that the screen shows thresholds
+}
+
+// Compare describes a comparison. A search gets one screen, and the page has the rest.
+func Compare(shown Comparison) *Document {
+	c := shown.Comparison
 	d := &Document{title: "Comparison of methods", notes: Sentences(c.Notes)}
 	d.records = func() [][]string { return compareRecords(c) }
+	d.offerTables(c.PerClass, c.Posteriors, c.Ranking)
 	d.recommend(c)
 	howToFit := func() {
-		if fitCommand != "" {
+		if shown.FitCommand != "" {
 			d.say(sentence, "To fit the recommendation:")
-			d.say(command, "%s", fitCommand)
+			d.say(command, "%s", shown.FitCommand)
 		}
 	}
 	d.only(onPage, howToFit)
+	d.only(onPage, func() { d.showMembers(c.Best.Spec) })
 
-	d.showMembers(c.Best.Spec)
 	d.section("Ranking")
-	d.show(fmt.Sprintf("Ranked by %s (* recommended)", metricName(c.Plan.Metric)), rankingTable(c))
-	if len(c.Results) > wholeRanking {
+	detail := anywhere
+	if c.Searched {
+		detail = onPage
+		d.only(onScreen, func() {
+			d.show(fmt.Sprintf("The best of each method, of %s (* recommended)", count(len(c.Results))), rankingTable(c, 0))
+		})
+	}
+	d.only(detail, func() { d.showCandidates(c) })
+	d.drawLossByDim(c)
+	d.only(onPage, func() {
+		d.drawPictures(c, shown.Pictures)
+		d.section("Which columns matter")
+		d.showRanking(c.Ranking)
+		if c.Confusion != nil {
+			d.section("What the recommendation confuses")
+			d.showConfusion("The recommendation's confusion matrix, on held-out rows.", c.Classes, c.Confusion)
+			d.showEachClass(c.PerClass)
+		}
+	})
+	d.showPosteriors(c.Posteriors, "On held-out rows", c.Plan.Metric == experiment.Cost, shown.Deciding)
+	d.showFailures(c.Failures)
+	d.only(onScreen, func() {
+		if shown.NextCommand == "" {
+			howToFit()
+			return
+		}
+		d.say(sentence, "To use the saved model:")
+		d.say(command, "%s", shown.NextCommand)
+	})
+	return d
+}
+
+func (d *Document) showCandidates(c *experiment.Comparison) {
+	leaders := len(c.Results)
+	if leaders > wholeRanking {
+		leaders = shortRanking
+	}
+	d.show(fmt.Sprintf("Ranked by %s (* recommended)", metricName(c.Plan.Metric)), rankingTable(c, leaders))
+	if leaders < len(c.Results) {
 		d.say(aside, "Shown: the best of %s, and of each method; --format csv has all.",
 			counted(len(c.Results), "candidate"))
 	}
@@ -49,69 +95,6 @@ func Compare(c *experiment.Comparison, fitCommand string, pictures []experiment.
 			addResult(t, c, "", r)
 		}
 		d.show("The best for each dimension", t.compact())
-	}
-	d.drawLossByDim(c)
-	d.only(onPage, func() {
-		d.drawPictures(c, pictures)
-		if c.Confusion != nil {
-			d.section("What the recommendation confuses")
-			d.showConfusion("The recommendation's confusion matrix, on held-out rows.", c.Classes, c.Confusion)
-		}
-	})
-	d.showFailures(c.Failures)
-	d.only(onScreen, howToFit)
-	return d
-}
-
-func (d *Document) recommend(c *experiment.Comparison) {
-	metric := c.Plan.Metric
-	d.say(lead, "Use %s: its %s is %s.", methodName(c.Best), metricName(metric), lossWithError(metric, c.Best))
-	rows := counted(c.Rows, "row")
-	if c.Sampled > 0 {
-		rows = count(c.Sampled) + " of the " + rows
-	}
-	if c.Groups > 0 {
-		rows += " (" + counted(c.Groups, "group") + ")"
-	}
-	d.say(sentence, "That is by %s of %s in %s.", planName(c.Plan), rows, counted(len(c.Classes), "class"))
-	by := ""
-	if metric == experiment.ErrorRate && c.Best.Calibrate {
-		by = " in its Brier score"
-	}
-	switch lowest := c.Results[0]; {
-	case len(c.Results) == 1:
-	case c.Best.Blend != "":
-		d.say(sentence, "No one model comes within a standard error of it%s.", by)
-	case lowest.Spec != c.Best.Spec:
-		d.say(sentence, "It is the simplest within one standard error of the best%s; the lowest %s is %s.",
-			by, metricName(metric), loss(metric, lowest.Loss))
-	default:
-		d.say(sentence, "It is the lowest, and nothing simpler comes within one standard error%s.", by)
-	}
-	if c.Simple != nil {
-		d.say(sentence, "With --simple you would get %s: its %s is %s.",
-			methodName(*c.Simple), metricName(metric), lossWithError(metric, *c.Simple))
-	}
-	if len(c.Results) > 1 && !math.IsNaN(float64(c.Honest.Mean)) {
-		d.say(sentence, "A choice among %s is flattered by luck: an honest estimate is %s (95%%: %s to %s).",
-			count(len(c.Results)), loss(metric, c.Honest.Mean), loss(metric, c.Honest.Low), loss(metric, c.Honest.High))
-	}
-	if c.Best.TestError != nil {
-		d.say(sentence, "On the test data its error is %s.", percent(*c.Best.TestError))
-	}
-	whose := "its "
-	if c.Best.Blend != "" {
-		whose = "its first member's "
-	}
-	if c.Blocks != nil && !c.Dependent {
-		d.say(sentence, "On contiguous blocks of each class, in place of shuffled folds, %s is %s.",
-			whose+metricName(metric), lossWithError(metric, *c.Blocks))
-	}
-	if c.Dependent {
-		d.say(warning, "Warning: on contiguous blocks of each class %s is %s, which is much worse. "+
-			"Neighbouring rows are alike, so shuffled folds flatter every candidate. "+
-			"Compare again with --group COLUMN, if a column says which rows belong together, or with --split blocks.",
-			whose+metricName(metric), lossWithError(metric, *c.Blocks))
 	}
 }
 
@@ -194,15 +177,23 @@ func metricName(metric experiment.Metric) string {
 		return "log loss"
 	case experiment.Brier:
 		return "Brier score"
+	case experiment.AUC:
+		return "1 − ROC area"
+	case experiment.Cost:
+		return "expected cost"
 	}
 	return "error"
 }
 
 func loss[F ~float64](metric experiment.Metric, x F) string {
-	if metric.NeedsPosteriors() {
-		return fixed(x, 4)
+	if isRate(metric) {
+		return percent(x)
 	}
-	return percent(x)
+	return fixed(x, 4)
+}
+
+func isRate(metric experiment.Metric) bool {
+	return metric == experiment.ErrorRate || metric == experiment.Balanced
 }
 
 func lossWithError(metric experiment.Metric, r experiment.Result) string {
@@ -223,15 +214,18 @@ func addResult(t *table, c *experiment.Comparison, rank string, r experiment.Res
 		test = percent(*r.TestError)
 	}
 	classifier, own, _ := strings.Cut(r.Classifier, ":")
+	if !c.Searched && label(r.Classifier) == r.Classifier {
+		classifier, own = r.Classifier, ""
+	}
 	added := t.add(rank, label(r.Reducer), strconv.Itoa(r.Dim), label(classifier),
 		loss(c.Plan.Metric, r.Loss), loss(c.Plan.Metric, r.LossStandardError), plain, test, settingsOf(r.Spec, own))
 	added.Marked = r.Spec == c.Best.Spec
 	return added
 }
 
-// rankingTable lists the leaders, the best of each reducer and of each classifier alone, and
+// rankingTable lists so many leaders, the best of each reducer and of each classifier alone, and
 // the candidates that the sentences name.
-func rankingTable(c *experiment.Comparison) *table {
+func rankingTable(c *experiment.Comparison, leaders int) *table {
 	t, last, shown := resultTable(c), -1, map[string]bool{}
 	for i, r := range c.Results {
 		rank, method := strconv.Itoa(i+1), r.Reducer
@@ -242,10 +236,10 @@ func rankingTable(c *experiment.Comparison) *table {
 		shown[method] = true
 		if r.Spec == c.Best.Spec {
 			rank = "* " + rank
-		} else if len(c.Results) > wholeRanking && i >= shortRanking && !wanted {
+		} else if i >= leaders && !wanted {
 			continue
 		}
-		addResult(t, c, rank, r).Ruled = i > last+1 && last < shortRanking
+		addResult(t, c, rank, r).Ruled = i > last+1 && last < leaders
 		last = i
 	}
 	return t.compact()

@@ -39,7 +39,7 @@ func (d *Document) drawLossByDim(c *experiment.Comparison) {
 		if most > 25 {
 			x.Label, x.Log = "axes (log scale)", true
 		}
-		y := &plot.Axis{Label: metric, Zero: true, Percent: !c.Plan.Metric.NeedsPosteriors()}
+		y := &plot.Axis{Label: metric, Zero: true, Percent: isRate(c.Plan.Metric)}
 		unreduced := plot.Guide().Dashed()
 		for _, classifier := range classifiers {
 			p := &plot.Panel{Title: label(classifier) + " classifier", X: x, Y: y}
@@ -143,8 +143,11 @@ func pictureCaption(c *experiment.Comparison, pictures []experiment.Picture) str
 	if int64(rows) < c.Rows {
 		sentences[0] = fmt.Sprintf("A random sample of %s of the %s", count(rows), counted(c.Rows, "row"))
 	}
-	sentences[0] += " in each reducer's first axes. The axes were fitted to these rows, " +
-		"so new ones may overlap more. A unit is one standard deviation within classes."
+	fitted := "The axes were fitted to these rows, so new ones may overlap more."
+	if pictures[0].HeldOut {
+		fitted = "The axes were fitted to other rows, since with so many columns their own would always look separable."
+	}
+	sentences[0] += " in each reducer's first axes. " + fitted + " A unit is one standard deviation within classes."
 	if pictures[0].Regions == nil {
 		sentences = append(sentences, "With "+counted(len(c.Classes), "class")+", colours and shapes repeat.")
 	} else {

@@ -13,7 +13,7 @@ import (
 
 // The most of each thing that a description's tables show.
 const (
-	maxColumns     = 30
+	maxColumns     = 40
 	maxAxes        = 10
 	maxDetailed    = 3 // axes with their coefficients
 	maxMeans       = 12
@@ -25,13 +25,27 @@ const (
 func Describe(r *experiment.Description) *Document {
 	d := &Document{title: "Discriminant analysis", notes: Sentences(r.Notes)}
 	d.records = func() [][]string { return describeRecords(r) }
+	d.others = map[string]func() [][]string{
+		"ranking":   func() [][]string { return rankingRecords(r.Ranking) },
+		"centroids": func() [][]string { return centroidRecords(r) },
+		"functions": func() [][]string { return functionRecords(r) },
+		"tolerance": func() [][]string { return toleranceRecords(r) },
+	}
+	d.warn(r.Warnings, true)
 	d.summarise(r)
+	d.warn(r.Warnings, false)
+	if r.Model != nil {
+		d.showModel(r)
+	}
+	d.section("Which columns matter")
+	d.showRanking(r.Ranking)
 	columns := leadingColumns(r)
 	d.section("Classes")
 	d.showClasses(r, columns)
 	if len(r.Axes) > 0 {
 		d.section("Axes")
 		d.showAxes(r)
+		d.only(forFewClasses(r), func() { d.showCentroids(r) })
 		d.drawShares(r)
 		d.section("Columns")
 		d.showImportance(r)
@@ -41,6 +55,7 @@ func Describe(r *experiment.Description) *Document {
 	if len(r.Axes) == 0 {
 		d.showImportance(r)
 	}
+	d.only(forFewClasses(r), func() { d.showFunctions(r, columns) })
 	if len(r.Pairs) > 0 {
 		d.section("Pairs of classes")
 		d.showPairs(r)
@@ -49,8 +64,16 @@ func Describe(r *experiment.Description) *Document {
 	return d
 }
 
+// forFewClasses keeps a table off the screen if the classes are many.
+func forFewClasses(r *experiment.Description) medium {
+	if len(r.Classes) > maxMeans {
+		return onPage
+	}
+	return anywhere
+}
+
 func (d *Document) summarise(r *experiment.Description) {
-	size := counted(len(r.Classes), "class") + " in " + counted(len(r.Columns), "column")
+	size := counted(len(r.Classes), "class") + " in " + counted(len(r.Columns)-len(r.References), "column")
 	switch name := reducerName(r.Reducer); len(r.Axes) {
 	case 0:
 		d.say(lead, "%s.", size)
@@ -60,10 +83,9 @@ func (d *Document) summarise(r *experiment.Description) {
 		d.say(lead, "%s. The first of %s carries %s of their eigenvalues.",
 			size, counted(len(r.Axes), name+" axis"), percent(r.Axes[0].Share))
 	}
-	if r.Model != nil {
-		used := experiment.Result{Spec: *r.Model, Dim: cmp.Or(r.Model.Dim, len(r.Columns))}
-		d.say(sentence, "The model uses %s.", methodName(used))
-		d.showMembers(*r.Model)
+	if h := r.HeldOut; h != nil {
+		d.say(sentence, "On held-out rows the linear classifier gets %s wrong, and always giving the largest class %s. "+
+			"It recovers %s of the label's %s bits.", percent(h.Error), percent(h.BaselineError), fixed(h.Bits, 3), fixed(h.Entropy, 3))
 	}
 	if r.Advice != "" {
 		d.say(sentence, "%s", r.Advice)
@@ -72,12 +94,13 @@ func (d *Document) summarise(r *experiment.Description) {
 		d.say(sentence, "Box's M for equal covariances is %s: χ² %s on %s degrees of freedom (p-value %s).",
 			digits(m.Statistic, 5), digits(m.ChiSquare, 5), weight(m.DF), pValue(m.P))
 	}
-	if c := r.Channel; c != nil {
+	if c := r.Channel; c != nil && !c.HeldOut {
 		capacity := "is undefined"
 		if !math.IsNaN(float64(c.Capacity)) {
 			capacity = "is " + fixed(c.Capacity, 3) + " nats"
 		}
-		d.say(sentence, "As a decoder, FD recovers %s of the label's %s bits; the small-noise capacity %s.",
+		d.say(sentence, "If the classes were Gaussian, FD as a decoder would recover %s of the label's %s bits; "+
+			"the small-noise capacity %s.",
 			fixed(c.Bits, 3), fixed(c.Entropy, 3), capacity)
 	}
 }
@@ -184,8 +207,19 @@ func (d *Document) showCoefficients(r *experiment.Description, columns []int) {
 		}
 		t.add(cells...)
 	}
-	t.add(constants...).Ruled = true
-	d.show("Raw and standardised coefficients, and loadings (correlations within classes)", t)
+	t.numbers("", "tolerance")
+	for i, j := range columns {
+		t.Rows[i].Cells = append(t.Rows[i].Cells, "")
+		if r.Tolerance != nil {
+			t.Rows[i].Cells[len(t.Columns)-1] = fixed(r.Tolerance[j], 3)
+		}
+	}
+	t.add(append(constants, "")...).Ruled = true
+	d.show("Raw and standardised coefficients, and loadings (correlations within classes)", t.compact())
+	d.sayWhatSignsFavour(r)
+	if r.References != nil {
+		d.say(aside, "A category with the coefficient 0 is the one that its column's others are measured against.")
+	}
 	d.sayCut(len(axes), len(r.Axes), "axes")
 	d.sayCut(len(columns), len(r.Columns), "columns, by largest loading")
 }
@@ -195,10 +229,10 @@ func (d *Document) showPairs(r *experiment.Description) {
 	t := new(table).words("first", "second").numbers("", "Mahalanobis", "Chernoff", "error bound", "δ", "h_max")
 	for _, p := range first(r.Pairs, maxPairs) {
 		t.add(glyph.Label(p.First, nameWidth), glyph.Label(p.Second, nameWidth),
-			brief(p.Mahalanobis), brief(p.Chernoff), percent(max(p.Bound, math.SmallestNonzeroFloat64)), brief(p.Delta),
+			brief(p.Mahalanobis), brief(p.Chernoff), percent(max(float64(p.Bound), math.SmallestNonzeroFloat64)), brief(p.Delta),
 			brief(p.HMax))
 	}
-	d.show("Distances between classes, hardest pair first", t)
+	d.show("Distances between classes if they were Gaussian, hardest pair first", t.compact())
 	if all := len(r.Classes) * (len(r.Classes) - 1) / 2; len(r.Pairs) < all {
 		d.say(aside, "Shown: %d of %s pairs; --format json has the closest %d.", len(t.Rows), count(all), len(r.Pairs))
 	} else {

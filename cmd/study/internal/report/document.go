@@ -25,6 +25,7 @@ type Document struct {
 	notes  []string
 	// records returns the main table in full, header first.
 	records func() [][]string
+	others  map[string]func() [][]string // tables that can take its place
 }
 
 // A kind says how a block is set.
@@ -100,6 +101,13 @@ func (d *Document) show(caption string, t *table) {
 func (d *Document) sayCut(shown, all int, things string) {
 	if shown < all {
 		d.say(aside, "Shown: %s of %s %s; --format json has all.", count(shown), count(all), things)
+	}
+}
+
+// Choose makes one of the result's other tables the one that WriteCSV writes.
+func (d *Document) Choose(table string) {
+	if records := d.others[table]; records != nil {
+		d.records = records
 	}
 }
 

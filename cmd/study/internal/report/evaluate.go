@@ -16,12 +16,21 @@ const (
 	shortList  = 15
 )
 
-// Evaluate describes how a model did on labelled rows.
-func Evaluate(e *experiment.Evaluation) *Document {
+// Evaluate describes how a model did on labelled rows. Deciding says that the user has asked
+// about the decision, so that the screen shows thresholds.
+func Evaluate(e *experiment.Evaluation, deciding bool) *Document {
 	d := &Document{title: "Evaluation of a model", notes: Sentences(e.Notes)}
-	d.records = func() [][]string { return evaluateRecords(e) }
+	d.offerTables(e.PerClass, e.Posteriors, nil)
+	d.Choose("classes")
 	d.say(lead, "The error is %s (95%%: %s to %s): %s of %s wrong.",
 		percent(e.Error), percent(e.ErrorLow), percent(e.ErrorHigh), count(e.Errors), counted(e.Rows, "row"))
+	d.say(sentence, "Always giving the largest class would get %s wrong.", percent(e.BaselineError))
+	if e.Unanswered > 0 {
+		d.say(sentence, "Another %s got no answer.", counted(e.Unanswered, "row"))
+	}
+	if e.Cost != nil {
+		d.say(sentence, "The cost is %s for each row.", digits(*e.Cost, 4))
+	}
 	if !math.IsNaN(float64(e.BalancedError)) {
 		d.say(sentence, "The balanced error is %s, and the log loss %s.",
 			percent(e.BalancedError), digits(e.LogLoss, 4))
@@ -30,7 +39,13 @@ func Evaluate(e *experiment.Evaluation) *Document {
 	d.showConfusion("The confusion matrix.", e.Classes, e.Confusion)
 
 	d.section("Each class")
-	caption, classes := "Each class against the rest", e.PerClass
+	d.showEachClass(e.PerClass)
+	d.showPosteriors(e.Posteriors, "On these rows", e.Cost != nil, deciding)
+	return d
+}
+
+func (d *Document) showEachClass(all []experiment.ClassResult) {
+	caption, classes := "Each class against the rest", all
 	if len(classes) > maxClasses {
 		caption, classes = "The classes with the lowest recall", slices.Clone(classes)
 		classes = slices.DeleteFunc(classes, func(c experiment.ClassResult) bool { return c.Rows == 0 })
@@ -43,9 +58,8 @@ func Evaluate(e *experiment.Evaluation) *Document {
 			fixed(c.AUC, 3))
 	}
 	d.show(caption, t.compact())
-	d.sayCut(len(classes), len(e.PerClass), "classes")
-	d.drawROC(e)
-	return d
+	d.sayCut(len(classes), len(all), "classes")
+	d.drawROC(all)
 }
 
 // showConfusion shows a table on a terminal, and a figure on the page.
@@ -108,9 +122,9 @@ func (d *Document) showMistakes(classes []string, confusion [][]float64) {
 	d.sayCut(len(t.Rows), len(mistakes), "kinds of mistake")
 }
 
-func evaluateRecords(e *experiment.Evaluation) [][]string {
+func classRecords(classes []experiment.ClassResult) [][]string {
 	records := [][]string{{"class", "rows", "precision", "recall", "f1", "auc"}}
-	for _, c := range e.PerClass {
+	for _, c := range classes {
 		records = append(records, []string{c.Class, exact(c.Rows), exact(c.Precision), exact(c.Recall), exact(c.F1),
 			exact(c.AUC)})
 	}

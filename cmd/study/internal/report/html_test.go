@@ -69,7 +69,7 @@ func TestPagesAreSmallAndLabelsStayText(t *testing.T) {
 func TestPageStatesItsSampleAndWhatItLeftOut(t *testing.T) {
 	mentions(t, written(t, samples()["compare-two"].doc.WriteHTML), "A random sample of 2,000 of the 5,000 rows")
 	mentions(t, written(t, samples()["compare-awkward"].doc.WriteHTML), "All 50 rows")
-	d := Compare(ranking(2), "study fit", []experiment.Picture{{Reducer: "ld", Omitted: "it is <slow>"}})
+	d := Compare(Comparison{Comparison: ranking(2), FitCommand: "study fit", Pictures: []experiment.Picture{{Reducer: "ld", Omitted: "it is <slow>"}}})
 	mentions(t, written(t, d.WriteHTML), "LD is not drawn: it is &lt;slow&gt;.", "<li>A note.</li>", "<pre>study fit</pre>")
 }
 
@@ -78,7 +78,7 @@ type brokenWriter struct{}
 func (brokenWriter) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
 
 func TestAFailedWriteIsReported(t *testing.T) {
-	d := Compare(ranking(2), "", nil)
+	d := Compare(Comparison{Comparison: ranking(2), FitCommand: ""})
 	for i, write := range []func(io.Writer) error{d.WriteText, safeCSV(d), d.WriteHTML} {
 		if err := write(brokenWriter{}); !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("form %d: error = %v", i, err)

@@ -13,7 +13,7 @@ import (
 
 // irregularFlags are those that are not named as their options are.
 var irregularFlags = map[string]string{
-	"Options.NA": "--na", "Model.WithMeanFill": "--missing mean",
+	"Options.NA": "--na", "Model.WithFill": "--missing fill", "Spec.Uncalibrated": "--calibrate=false",
 	"Summary.WithRows": "--with-rows", "ExportOptions.WithRows": "--with-rows",
 }
 
@@ -21,7 +21,8 @@ var irregularFlags = map[string]string{
 // reworded, since a file may be called Plan.B.csv.
 var flagNames = strings.Fields(`label labels weight count group features ignore categorical keep match-case separator
 	header skip reducer reducers dim dims classifier classifiers shrink pool select folds repeats split metric
-	schema prepare rank robust calibrate temperature blend simple samples sizes replicates`)
+	schema prepare rank robust calibrate temperature blend simple samples sizes replicates
+	priors costs positive threshold permutations`)
 
 var wordStart = regexp.MustCompile(`\B[A-Z]`)
 

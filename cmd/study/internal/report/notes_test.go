@@ -15,8 +15,8 @@ import (
 )
 
 func TestFlags(t *testing.T) {
-	got := Flags(`Plan.B.csv: "Spec.Pool" needs Options.MatchCase or Model.WithMeanFill.`)
-	if want := `Plan.B.csv: "Spec.Pool" needs --match-case or --missing mean.`; got != want {
+	got := Flags(`Plan.B.csv: "Spec.Pool" needs Options.MatchCase or Model.WithFill.`)
+	if want := `Plan.B.csv: "Spec.Pool" needs --match-case or --missing fill.`; got != want {
 		t.Errorf("got %s; want %s", got, want)
 	}
 }

@@ -84,22 +84,23 @@ var samples = sync.OnceValue(func() map[string]sample {
 		if compare != "" {
 			pictures = must(c.Pictures(ctx))
 		}
-		all["compare-"+name] = sample{c, Compare(c, "study fit 'a <b>.csv'", pictures), compare}
+		all["compare-"+name] = sample{c, Compare(Comparison{Comparison: c, FitCommand: "study fit 'a <b>.csv'", Pictures: pictures}), compare}
 		e := must(experiment.Evaluate(ctx, c.Model, data))
-		all["evaluate-"+name] = sample{e, Evaluate(e), evaluate}
+		all["evaluate-"+name] = sample{e, Evaluate(e, true), evaluate}
 		d := must(experiment.Describe(ctx, must(model.Summarize(ctx, data)), model.Spec{}))
 		all["describe-"+name] = sample{d, Describe(d), describe}
 	}
-	const compare, evaluate, describe = "error-by-dimension projections confusion", "confusion roc", "shares loadings distances"
+	const evaluate, describe = "confusion roc reliability", "ranking shares loadings distances"
+	const compare = "error-by-dimension projections ranking " + evaluate
 	fd := experiment.CompareOptions{Reducers: []string{"fd"}, Dims: []int{1, 2}}
 	table("awkward", clouds(awkward, awkward, 50), experiment.CompareOptions{}, compare, evaluate, describe)
-	table("two", clouds([]string{"no", "yes"}, numbered("x", 3), 5000), fd, compare, evaluate, "loadings")
+	table("two", clouds([]string{"no", "yes"}, numbered("x", 3), 5000), fd, compare, evaluate, "ranking loadings")
 	table("26", clouds(numbered("letter ", 26), numbered("x", 3), 2600), fd, compare, evaluate, describe)
-	table("wide", clouds(numbered("", 3), numbered("gene ", 2308), 18), fd, compare, evaluate, describe)
-	table("200", clouds(numbered("species ", 200), numbered("x", 2), 1200), experiment.CompareOptions{Reducers: []string{"none"}}, "", "", "shares loadings")
+	table("wide", clouds(numbered("", 3), numbered("gene ", 2308), 18), fd, compare, evaluate, "ranking shares loadings")
+	table("200", clouds(numbered("species ", 200), numbered("x", 2), 1200), experiment.CompareOptions{Reducers: []string{"none"}}, "ranking", "reliability", "ranking shares loadings")
 
 	described := must(experiment.DescribeModel(all["compare-two"].result.(*experiment.Comparison).Model))
-	all["describe-model"] = sample{described, Describe(described), "loadings"}
+	all["describe-model"] = sample{described, Describe(described), "ranking loadings"}
 	return all
 })
 

@@ -36,7 +36,7 @@ func TestTextFitsTheScreenAndStaysText(t *testing.T) {
 				t.Errorf("%s: line %q", name, line)
 			}
 		}
-		if most, lines := 130, strings.Count(text, "\n"); lines > most || name == "paper-own" && lines > 45 {
+		if most, lines := 140, strings.Count(text, "\n"); lines > most || name == "paper-own" && lines > 45 {
 			t.Errorf("%s takes %d lines", name, lines)
 		}
 	}
@@ -91,7 +91,7 @@ func ranking(count int) *experiment.Comparison {
 func TestCompareText(t *testing.T) {
 	c := ranking(2)
 	c.Results[0].Shrink, c.Results[0].TestError = stats.Fixed(0.1), new(float64)
-	c.Best, c.ByDim = c.Results[0], c.Results
+	c.Best, c.ByDim, c.BaselineError = c.Results[0], c.Results, 0.4
 	c.Blocks, c.Dependent = &experiment.Result{Loss: 0.2, LossStandardError: 0.04}, true
 	c.Failures = []experiment.Failure{
 		{Reducer: "fd", Dim: 2, Classifier: "mine", Reason: "it panicked"},
@@ -99,9 +99,10 @@ func TestCompareText(t *testing.T) {
 	fit := "study fit " + strings.Repeat("long name ", 12) + "-o m.json"
 	want := `Use the linear classifier on 1 LD axis (shrink 0.1): its error is 1.00% ± 0.50%.
 That is by 10-fold cross-validation of 1,500 rows in 2 classes.
-It is the lowest, and nothing simpler comes within one standard error.
 A choice among 2 is flattered by luck: an honest estimate is 1.50% (95%: 1.00% to 3.00%).
+Always giving the largest class would get 40.00% wrong.
 On the test data its error is 0.00%.
+It is the lowest, and nothing simpler comes within one standard error.
 
 Warning: on contiguous blocks of each class its error is 20.00% ± 4.00%, which is much worse.
 Neighbouring rows are alike, so shuffled folds flatter every candidate. Compare again with --group
@@ -126,14 +127,14 @@ fd 2, mine and 1 more  it panicked
 
 To fit the recommendation:
   ` + fit + "\n"
-	if diff := cmp.Diff(want, written(t, Compare(c, fit, nil).WriteText)); diff != "" {
+	if diff := cmp.Diff(want, written(t, Compare(Comparison{Comparison: c, FitCommand: fit}).WriteText)); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestOnlyALongRankingIsCut(t *testing.T) {
 	for candidates, want := range map[int]int{24: 24, 25: 11} { // Ten, and the recommendation.
-		text := written(t, Compare(ranking(candidates), "", nil).WriteText)
+		text := written(t, Compare(Comparison{Comparison: ranking(candidates), FitCommand: ""}).WriteText)
 		if got := strings.Count(text, " ld "); got != want {
 			t.Errorf("%d candidates give %d rows, want %d:\n%s", candidates, got, want, text)
 		}

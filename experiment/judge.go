@@ -1,0 +1,118 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/discern/discern/internal/crossval"
+	"github.com/discern/discern/model"
+	"github.com/discern/discern/stats"
+)
+
+// judge says how good the recommendation is, and what to beware of. It tells the model what to expect.
+func (c *Comparison) judge(ctx context.Context, best choice) error {
+	c.Warnings, c.Ranking = leakWarnings(c.folds.Summary().Schema(), c.folds), c.Model.Ranking()
+	shares := c.folds.Objective().Shares
+	c.BaselineError, c.BaselineLoss = 1-slices.Max(shares), Number(math.NaN())
+	estimate, judged := best.chooser.Honest()
+	c.Honest = c.honest(estimate)
+
+	members := best.members
+	if members[0].Column == nil {
+		kept, err := calibrate(ctx, c.folds, []model.Spec{best.Spec}, c.Plan)
+		if errors.Is(err, stats.ErrTooLarge) {
+			return nil
+		}
+		if err == nil {
+			err = kept[0].Err
+		}
+		if err != nil {
+			return err
+		}
+		members[0].Column = kept[0].column
+	}
+	if err := c.assess(members); err != nil {
+		return err
+	}
+	table := members[0].Table()
+	baseline := table.Losses(table.Baseline(), c.Plan.Metric, AUC)
+	_, loss := baseline[0].Result()
+	c.BaselineLoss = Number(loss.Mean)
+	excess := judged.Excess(baseline[0])
+	excess.Mean = float64(c.Honest.Mean - c.BaselineLoss)
+	if len(c.Results) > 1 {
+		luck := luckIn(excess)
+		excess.Mean += luck
+		estimate.Mean = float64(c.Honest.Mean) + luck
+		discounted := c.honest(estimate)
+		c.Honest.Mean, c.Honest.High = discounted.Mean, discounted.High
+	}
+	// With a rare class, a real gain is small beside its noise, and shows better in the ranking.
+	ranking := table.Losses(members, AUC)[0].Excess(baseline[1])
+	ranking.StandardError *= 2 // The choice has flattered it.
+	const least = 0.02         // of the baseline's loss, that a gain must be
+	if clearlyBelow(excess) || clearlyBelow(ranking) && excess.Mean < -least*math.Abs(loss.Mean) {
+		c.warnOfUnfound()
+	} else {
+		answer := 0
+		table.Each(table.Baseline(), func(a *crossval.Answer) { answer = a.Predicted })
+		c.warnOfChance(c.Classes[answer], clearlyBelow(ranking) && c.Plan.Metric != Cost)
+	}
+	c.Model = c.Model.WithExpectation(model.Expectation{
+		Metric: string(c.Plan.Metric), Loss: float64(c.Honest.Mean), Low: float64(c.Honest.Low), High: float64(c.Honest.High),
+		BaselineLoss: loss.Mean, Rows: cmp.Or(c.Sampled, c.Rows),
+	})
+	return nil
+}
+
+// luckIn returns the part of a gain over the baseline that is put down to luck: nearly all within one
+// standard error, half at two, and none from three. The folds train on one another, so the rows that
+// choose and the rows that judge share some luck, which on noise is half a standard error.
+func luckIn(excess crossval.Estimate) float64 {
+	if excess.Mean >= 0 {
+		return 0
+	}
+	return -excess.Mean * math.Exp(-math.Pow(excess.Mean/excess.StandardError/2.2, 4))
+}
+
+// honest returns the interval around the estimate for the way of choosing.
+func (c *Comparison) honest(e crossval.Estimate) Interval {
+	mean := max(e.Mean, c.Best.Loss) // Choosing can only flatter.
+	// The folds train on one another, so the rows' own spread understates the estimate's.
+	const allowance = 1.2
+	reach := z95 * allowance * e.StandardError
+	low, high := mean-reach, mean+reach
+	switch c.Plan.Metric {
+	case ErrorRate, Balanced, AUC: // Rows that are all right have no spread, and yet may be lucky.
+		wilsonLow, wilsonHigh := wilson(mean, float64(cmp.Or(int64(c.Groups), c.Sampled, c.Rows)))
+		low, high = max(0, min(low, wilsonLow)), min(max(high, wilsonHigh), 1)
+	case LogLoss, Brier:
+		low = max(0, low)
+	}
+	return Interval{Number(mean), Number(low), Number(high)}
+}
+
+// assess evaluates the held-out answers.
+func (c *Comparison) assess(members []crossval.Member) error {
+	const mostClasses = 100
+	if len(c.Classes) > mostClasses {
+		return nil
+	}
+	table := members[0].Table()
+	e, logs := newEvaluator(c.Classes, c.Model, table.Costs), make([]float64, len(c.Classes))
+	table.Each(members, func(a *crossval.Answer) {
+		for k, p := range a.Posteriors {
+			logs[k] = math.Log(p)
+		}
+		e.add(a.Class, a.Predicted, logs, a.Weight, table.ClassFactor(a.Class))
+	})
+	e.Rows = c.Rows
+	result, err := e.finish()
+	if err == nil {
+		c.Confusion, c.PerClass, c.Posteriors = result.Confusion, result.PerClass, result.Posteriors
+	}
+	return err
+}
