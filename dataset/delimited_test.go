@@ -165,13 +165,10 @@ func TestBadFiles(t *testing.T) {
 	}{
 		"stray word":         {replace("3.25", "tall")(clean), []string{`standard input, line 4, column "width": "tall" is not a number`, "Options.NA"}},
 		"stray in line 1":    {replace("5.1", "#DIV/0!")(cleanRows), []string{`line 1, column 1: "#DIV/0!"`}},
-		"row of units":       {cleanHeader + "m,m,m,-\n" + replace("oak", "1", "elm", "2")(cleanRows), []string{"line 2", `"m" is not a number`}},
 		"infinity":           {replace("12", "-Inf")(clean), []string{`line 5, column "depth": "-Inf" is infinite`}},
 		"overflow":           {replace("12", "1e999")(clean), []string{"line 5", "infinite"}},
 		"hexadecimal":        {replace("12", "0x1p2")(clean), []string{"line 5", "not a number"}},
-		"currency":           {"x,class\n$1.50,a\n$2.50,b\n$1.50,a\n", []string{"line 2", "units"}},
 		"thousands":          {"x\tclass\n1,200\ta\n2,500\tb\n900\ta\n", []string{"line 2", "thousands"}},
-		"European grouping":  {"a;x;z;class\nu;1,5;1.200,5;a\nu;2,5;2.500,25;b\nv;3,5;3.100,5;a\n", []string{`line 2, column "z"`, "thousands"}},
 		"short row":          {replace("7,", "")(clean), []string{"line 4: 3 fields where the table has 4"}},
 		"long row":           {replace("7,", "7,8,")(clean), []string{"line 4: 5 fields"}},
 		"short first row":    {replace("5.1,", "")(cleanRows), []string{"line 1: 3 fields", "Options.Skip"}},

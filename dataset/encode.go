@@ -41,7 +41,7 @@ func (s *Schema) Encode[V any](dst []float64, record []V) (unknown []Unknown, er
 		if !math.IsNaN(number) {
 			text = strconv.FormatFloat(number, 'f', -1, 64)
 		}
-		w := markers.Read(text, '.')
+		w := markers.Read(text, table.Plain)
 		value, isNumber := w.Measurement()
 		switch {
 		case err != nil:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/discern/discern/dataset/internal/table"
 	"github.com/discern/discern/internal/phrase"
@@ -16,6 +17,10 @@ const cacheSize = 32 << 20
 type files struct {
 	inputs []*table.Input // the data, and then the file of labels if there is one
 	data   []*table.Input
+
+	// What earlier passes have found.
+	mayTranspose, transposed atomic.Bool // whether the samples could be in columns, and are
+	zeroBased                atomic.Bool // whether an index 0 came late in a LIBSVM file
 }
 
 // parsed is the whole of a small table.
@@ -58,6 +63,9 @@ func (f *files) read(ctx context.Context, s *Source, p pass) error {
 		if err := r.readFile(ctx, in); err != nil {
 			return err
 		}
+	}
+	if r.modes == nil && !s.options.Shard && s.options.Schema == nil {
+		return table.Errorf(f.data[0].Name, 0, "the file is empty")
 	}
 	if r.labels != nil {
 		if err := r.labels.finish(); err != nil {
@@ -107,8 +115,10 @@ type filePass struct {
 	rows        int64 // so far, with the empty ones
 }
 
-func (r *filePass) readFile(ctx context.Context, in *table.Input) error {
+// reading returns what the next file's reader is to be told.
+func (r *filePass) reading() table.Options {
 	reading := r.options.reading()
+	reading.Transpose = reading.Transpose || r.transposed.Load()
 	if r.modes != nil && r.options.Schema == nil {
 		reading.Widths, reading.BaseKnown, reading.ZeroBased = []int{r.first.Fields}, true, r.first.ZeroBased
 		reading.Names, reading.Headerless = []string{}, !r.first.Header || r.first.Commented
@@ -116,17 +126,29 @@ func (r *filePass) readFile(ctx context.Context, in *table.Input) error {
 			reading.Names = r.first.Names
 		}
 	}
-	open := openerOf(ctx, in, reading)
+	if r.zeroBased.Load() && r.options.Schema == nil {
+		reading.BaseKnown, reading.ZeroBased, reading.Rebased = true, true, true
+	}
+	return reading
+}
+
+// rebase reports whether err shows that LIBSVM indices start at 0 after all, and if so reads them that way from now on.
+func (s *Source) rebase(err error) bool {
+	return table.IsZeroIndex(err) && s.options.Schema == nil && s.CheckReplay() == nil && !s.files().zeroBased.Swap(true)
+}
+
+func (r *filePass) readFile(ctx context.Context, in *table.Input) error {
+	open := openerOf(ctx, in, r.reading())
 	reader, err := open()
 	if err != nil {
 		return err
 	}
 	defer reader.Close()
 	if reader.Names == nil {
-		if r.options.Shard || r.options.Schema != nil {
-			return nil
-		}
-		return table.Errorf(in.Name, 0, "the file is empty")
+		return nil // Spark, for one, writes empty parts.
+	}
+	if r.modes == nil && reader.MayTranspose {
+		r.mayTranspose.Store(true)
 	}
 	modes, order, err := r.admit(&reader.Layout, open)
 	if err != nil {

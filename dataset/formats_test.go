@@ -49,7 +49,6 @@ func TestARFF(t *testing.T) {
 		{"third", "'third", "line 15: a quote is never closed"},
 		{"note string", "note relational", `line 8: the type "relational"`},
 		{"{1, 2}", "{1, 2", "line 6: the values"},
-		{"@DATA\n", "@DATA ", "line 11: the rows start on the line after @data"},
 		{"@DATA", "", "line 12: expected @attribute"},
 	} {
 		refused(t, replace(test[0], test[1])(sampleARFF), dataset.Options{}, test[2])

@@ -9,8 +9,9 @@ import (
 
 // generated is the origin of rows that a function writes cell by cell.
 type generated struct {
-	layout table.Layout
-	write  func(ctx context.Context, w *rowWriter) error
+	layout    table.Layout
+	notations []table.Notation // of the columns that are written as text
+	write     func(ctx context.Context, w *rowWriter) error
 }
 
 func (g *generated) fixed() table.Layout { return g.layout }
@@ -22,6 +23,7 @@ func (g *generated) read(ctx context.Context, s *Source, p pass) error {
 	}
 	w := &rowWriter{ctx: ctx, visit: p.visit, keepEmpty: s.options.applies()}
 	w.block.Reset(g.layout.File, 1, modes, table.NewMarkers(s.options.markers()))
+	w.block.Notations = g.notations
 	if err := g.write(ctx, w); err != nil {
 		return err
 	}

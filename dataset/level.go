@@ -17,10 +17,10 @@ import (
 // spell returns a word as a spelling of a class or category: its text, but ""
 // for a missing one, and with a point as a number's decimal mark.
 func spell(w table.Word) string {
-	switch w.Kind {
-	case table.Missing:
+	switch {
+	case w.Kind == table.Missing:
 		return ""
-	case table.Number:
+	case w.DecimalComma:
 		return strings.Replace(w.Text, ",", ".", 1)
 	}
 	return w.Text

@@ -177,10 +177,12 @@ var (
 		`^(subj|subject|patient|participant|speaker|customer|user|person|individual|respondent|donor)`+
 			` ?(#|id|name|code|number|num|no|nr)?$`)
 	// isRowName reports whether the name of an id says that it is the row's own.
-	isRowName  = namePattern("row unnamed", `^row|^unnamed 0$`)
-	isDateName = namePattern("date stamp", `^date( |$)|(^| )(date|datetime|time ?stamp)$`)
-	isAgeName  = namePattern("age", `(^| )age( |$)`)
-	isYearName = namePattern("year yr", `(^| )(year|yr)( |$)`)
+	isRowName = namePattern("row unnamed", `^row|^unnamed 0$`)
+	// isGroupName reports whether a name is one that a row of labels has above samples in columns.
+	isGroupName = namePattern("group type condition diagnosis", `^(groups?|type|phenotype|condition|diagnosis)$`)
+	isDateName  = namePattern("date stamp", `^date( |$)|(^| )(date|datetime|time ?stamp)$`)
+	isAgeName   = namePattern("age", `(^| )age( |$)`)
+	isYearName  = namePattern("year yr", `(^| )(year|yr)( |$)`)
 )
 
 // union returns the sorted texts that are in either list.

@@ -19,9 +19,9 @@ func (r *Report) Notes() []Note {
 		return []Note{note.New(note.Read, "Read no rows%s.", f.from())}
 	case r.applied:
 		read := note.New(note.Read, "Read %s%s.", phrase.Count(f.Read, "row"), f.from())
-		return slices.Concat([]Note{read}, f.appliedNotes(r.Schema), f.censoredNotes(), f.remarks)
+		return slices.Concat([]Note{read}, f.appliedNotes(r.Schema), f.numberNotes(), f.remarks)
 	}
-	return slices.Concat(r.summary(), f.columnNotes(), f.rowNotes(), f.levelNotes(), f.censoredNotes(), f.remarks)
+	return slices.Concat(r.summary(), f.columnNotes(), f.rowNotes(), f.levelNotes(), f.numberNotes(), f.remarks)
 }
 
 // assume notes something that was assumed.
@@ -98,14 +98,18 @@ func (f *profile) missingNote(format string) Note {
 	return note.New(note.Missing, format, phrase.Count(f.Incomplete, "row"), f.losses()).About(lacking...)
 }
 
-// censoredNotes says what stood for values past a limit of detection.
-func (f *profile) censoredNotes() []Note {
-	names := f.namesOf(func(c *column) bool { return c.Use == roleNumber && c.Censored > 0 })
-	if names == nil {
-		return nil
+// numberNotes says which words were read as numbers.
+func (f *profile) numberNotes() (notes []Note) {
+	add := func(format string, test func(*column) bool) {
+		if names := f.namesOf(func(c *column) bool { return c.Use == roleNumber && test(c) }); names != nil {
+			notes = append(notes, note.New(note.Assumed, format, note.Columns(names)))
+		}
 	}
-	const format = `In %s, read values past a limit as numbers: "<x" as half of x, "<LOD" as 0, and ">x" as x.`
-	return []Note{note.New(note.Assumed, format, note.Columns(names))}
+	add(`In %s, read values past a limit as numbers: "<x" as half of x, "<LOD" as 0, and ">x" as x.`,
+		func(c *column) bool { return c.Censored > 0 })
+	add(`In %s, read numbers without their thousands separators or signs of currency or per cent ("20%%" is 20).`,
+		func(c *column) bool { return c.undressed })
+	return notes
 }
 
 // levelNotes lists the spellings that were merged.

@@ -50,6 +50,10 @@ type Options struct {
 	Header    Header
 	Skip      int // lines to pass over at the start of each file
 
+	Decimal   string // the decimal mark, "point" or "comma", which settles what "1,234" is
+	Transpose bool   // the samples are in columns, and each row is a feature
+	Sheet     string // of a workbook, by name or by number from 1; other formats pass this over
+
 	// Schema reads the table for an existing model. Every row is delivered,
 	// with the schema's features and classes, and the label is optional.
 	// Features, Ignore, Categorical and MatchCase then have no effect.
@@ -97,6 +101,8 @@ func (o *Options) Check() error {
 	case !ok:
 		return note.Errorf("Options.Separator %s is not tab, space, "+
 			"or one ASCII character that is no part of a number or a quote", phrase.Quote(o.Separator))
+	case o.Decimal != "" && o.decimalMark() == 0:
+		return note.Errorf("Options.Decimal %s is not point or comma", phrase.Quote(o.Decimal))
 	case o.Skip < 0:
 		return note.Errorf("Options.Skip is negative")
 	case o.Schema != nil:
@@ -110,6 +116,7 @@ func (o *Options) reading() table.Options {
 	t := table.Options{
 		Skip: o.Skip, Markers: table.NewMarkers(o.markers()),
 		Header: o.Header == HeaderYes, NoHeader: o.Header == HeaderNo,
+		Decimal: o.decimalMark(), Transpose: o.Transpose, Sheet: o.Sheet,
 	}
 	t.Separator, _ = o.separator()
 	if s := o.Schema; s != nil {
@@ -124,6 +131,11 @@ func (o *Options) reading() table.Options {
 		}
 	}
 	return t
+}
+
+// decimalMark returns the character that Decimal stands for, or 0.
+func (o *Options) decimalMark() byte {
+	return map[string]byte{"point": '.', ".": '.', "comma": ',', ",": ','}[strings.ToLower(o.Decimal)]
 }
 
 var separators = map[string]byte{

@@ -84,7 +84,8 @@ type column struct {
 	// Under a schema it holds only those that the schema lacks.
 	Levels map[string]int64 `json:"levels,omitempty"`
 
-	blank bool // whether a merge has found that this shard's blank column is numeric
+	blank     bool // whether a merge has found that this shard's blank column is numeric
+	undressed bool // whether it has numbers such as "20%" or "$1,200"
 
 	recurrence *recurrence // of a column that was watched as an id
 }
@@ -156,7 +157,7 @@ func (f *profile) modes() []table.Mode {
 			modes[j] = table.Text
 		case c.Asked == roleIgnored, c.Asked == roleUnlisted && labelKnown:
 			modes[j] = table.Skip
-		case c.Asked == roleID:
+		case c.Asked == roleID && (labelKnown || c.Use == roleID): // Until then it may be the label.
 			modes[j] = table.Key
 		}
 	}
@@ -173,7 +174,8 @@ func (f *profile) observe(b *table.Block) {
 	for j, worded := range b.Worded {
 		switch c := &f.Columns[j]; {
 		case f.Sparse && !worded: // Its numbers are features, and there may be half a million such columns.
-		case c.Asked == roleIgnored, c.Asked == roleUnlisted && labelKnown, c.Asked == roleID:
+		case c.Asked == roleIgnored, c.Asked == roleUnlisted && labelKnown:
+		case c.Asked == roleID && (labelKnown || c.Use == roleID):
 		case c.Asked == roleGroup, c.Asked == roleWeight, c.Asked == roleCount:
 		default:
 			c.add(b, j, labelKnown && c.Use == roleNumber)

@@ -48,7 +48,10 @@ func FromRecords[V any](header []string, records iter.Seq[[]V], o Options) (*Sou
 	for _, name := range header {
 		layout.Names = append(layout.Names, strings.TrimSpace(name))
 	}
-	return newSource(&generated{layout: layout, write: held.write}, o)
+	layout.Sample = held.sample(table.NewMarkers(o.markers()))
+	notations, _ := layout.Notations(o.decimalMark(), ',')
+	layout.Sample = nil
+	return newSource(&generated{layout: layout, notations: notations, write: held.write}, o)
 }
 
 // heldRecords is a compact copy of some records.
@@ -74,6 +77,23 @@ func (h *heldRecords) add(value any) error {
 	return err
 }
 
+// sample returns the texts in the first records, with a missing value in place of each number.
+func (h *heldRecords) sample(markers table.Markers) (rows [][]table.Word) {
+	const enough = 20_000 // cells
+	for record := range slices.Chunk(h.cells[:min(len(h.cells), max(enough, h.width))], h.width) {
+		row := make([]table.Word, len(record))
+		for j, cell := range record {
+			if math.IsNaN(cell) {
+				row[j] = markers.ReadSample(h.text(cell))
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (h *heldRecords) text(cell float64) string { return h.texts[uint32(math.Float64bits(cell))] }
+
 func (h *heldRecords) write(_ context.Context, w *rowWriter) error {
 	for record := range slices.Chunk(h.cells, h.width) {
 		if err := w.nextRow(); err != nil {
@@ -86,7 +106,7 @@ func (h *heldRecords) write(_ context.Context, w *rowWriter) error {
 				empty = false
 				continue
 			}
-			text := h.texts[uint32(math.Float64bits(cell))]
+			text := h.text(cell)
 			w.text(text)
 			empty = empty && strings.TrimSpace(text) == ""
 		}

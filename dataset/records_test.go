@@ -147,8 +147,8 @@ func TestOpenFS(t *testing.T) {
 	if _, err := dataset.OpenFS(files, "doc.go", dataset.Options{}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
 	}
-	_, err = dataset.OpenFS(files, "data", dataset.Options{})
-	says(t, err, "folder")
+	s, err = dataset.OpenFS(files, "data", dataset.Options{})
+	equal(t, cleanContents, must(t, s, err).contents)
 }
 
 func TestReadRecords(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/discern/discern/dataset/internal/table"
+	"github.com/discern/discern/internal/note"
 )
 
 // optionFor names the option that asks for each role.
@@ -41,6 +42,7 @@ func request(layout *table.Layout, o *Options) (f *profile, inputs []int, err er
 		}
 	} else {
 		err = f.askFeatures(x, o)
+		f.askUnused(layout.Unused)
 	}
 	for j := range f.Columns {
 		c := &f.Columns[j]
@@ -125,6 +127,20 @@ func (f *profile) askFeatures(x *index, o *Options) error {
 		f.Columns[j].Asked = cmp.Or(f.Columns[j].Asked, roleFeature)
 	}
 	return nil
+}
+
+// askUnused leaves out the columns that the file declares to be no features, unless options want them.
+func (f *profile) askUnused(columns []int) {
+	var names note.Columns
+	for _, j := range columns {
+		if c := &f.Columns[j]; c.Asked == undecided {
+			c.Asked, names = roleIgnored, append(names, c.Name)
+		}
+	}
+	if names != nil {
+		const format = "Left out %s, as the file's header asks (Options.Features keeps a column)."
+		f.remarks = append(f.remarks, note.New(note.LeftOut, format, names))
+	}
 }
 
 func (f *profile) askRest(r role) {

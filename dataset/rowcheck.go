@@ -118,6 +118,8 @@ func (a *assembler) checkNumbers(b *table.Block, column int) error {
 			a.lose(i, column)
 		case w.Kind == table.Censored && a.purpose == applying: // In training the tally counts these.
 			a.Columns[column].Censored++
+		case w.Dressed:
+			a.Columns[column].undressed = true
 		}
 	}
 	return nil
@@ -129,10 +131,13 @@ func (a *assembler) notNumber(w table.Word) string {
 	switch {
 	case a.InMemory:
 		return problem
+	case isDressed(w.Text) && table.IsAmbiguous(w.Text):
+		return phrase.Quote(w.Text) + " could have decimals or a thousands separator, and its column does not " +
+			"settle which; give the decimal mark with Options.Decimal point or comma"
 	case a.purpose == applying || w.Kind == table.Infinite:
 		return problem + "; if it stands for a missing value, use Options.NA"
 	case isDressed(w.Text):
-		return problem + "; save numbers with one decimal mark and no units or thousands separators, " +
+		return problem + "; write a column's numbers with one decimal mark, and any thousands in groups of three, " +
 			"or use Options.Categorical or Options.Ignore"
 	}
 	return problem + "; use Options.NA if it stands for a missing value, " +

@@ -141,7 +141,7 @@ func From(ctx context.Context, rows Rows) (*Source, error) {
 	if err != nil && err != table.ErrLimit {
 		return nil, err
 	}
-	return newSource(&generated{c.layout(), c.write}, Options{})
+	return newSource(&generated{layout: c.layout(), write: c.write}, Options{})
 }
 
 // checkCustomSchema is [Schema.Check] for the part of a schema that a program's Rows must give.

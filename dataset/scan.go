@@ -73,7 +73,9 @@ func (s *Source) Read(ctx context.Context, p Pass) (*Report, error) {
 	}
 	for {
 		report, err := s.scan(ctx, p.Visit, p.Finite)
-		if err != errRescan {
+		if s.rebase(err) {
+			s.plan.Store(nil)
+		} else if err != errRescan {
 			return report, err
 		}
 		if p.Restart == nil {
@@ -97,7 +99,7 @@ func (s *Source) scan(ctx context.Context, visit func(*Batch) error, finite func
 	}
 	p := s.plan.Load()
 	if p == nil {
-		f, err := s.guess(ctx)
+		f, err := s.guessEitherWay(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -244,7 +246,7 @@ func (s *Source) apply(ctx context.Context, visit func(*Batch) error) (*Report, 
 	}
 	rows := s.origin
 	if m := s.cleanMemory(); m != nil {
-		rows = &generated{m.layout, func(ctx context.Context, w *rowWriter) error {
+		rows = &generated{layout: m.layout, write: func(ctx context.Context, w *rowWriter) error {
 			done, err := m.applyViews(ctx, a)
 			if err != nil {
 				return err

@@ -173,7 +173,6 @@ func TestSeveralFiles(t *testing.T) {
 		"length,width,height,kind\n1,2,3,elm\n":  `it adds "height"`,
 		"1,2,elm\n":                              "3 columns against 4",
 		"1 1:2\n":                                "LIBSVM",
-		"":                                       "empty",
 		"kind,width,depth,length\nelm,1,2,far\n": `line 2, column "length"`,
 	} {
 		s, _ := open(clean, second)

@@ -57,7 +57,7 @@ type pass struct {
 	visit   func(*table.Block) error
 }
 
-// Open returns the table in a file, or on standard input if path is "-". It
+// Open returns the table in a file or a folder of parts, or on standard input if path is "-". It
 // checks that the file exists, and reads nothing until [Source.Scan].
 func Open(path string, o Options) (*Source, error) { return OpenAll([]string{path}, o) }
 
@@ -83,6 +83,10 @@ func FromReader(r io.Reader, o Options) (*Source, error) {
 
 // OpenAll is [Open] for several files with the same columns, read as one.
 func OpenAll(paths []string, o Options) (*Source, error) {
+	paths, err := o.parts(paths)
+	if err != nil {
+		return nil, err
+	}
 	if len(paths) == 0 {
 		return nil, errors.New("no data file was given")
 	}

@@ -109,6 +109,7 @@ func TestColumnsThatNameIndividuals(t *testing.T) {
 
 	// Such a column is the label only if no other can be.
 	row := func(i int) string { return fmt.Sprintf("s%d,%d.5,%s", i%12, i, ab(i)) }
-	equal(t, "mood", read(t, lines("speaker,x,mood", 60, row), dataset.Options{}).report.Schema.Label)
-	equal(t, "speaker", read(t, lines("speaker,x,mood", 60, row), dataset.Options{Ignore: []string{"mood"}}).report.Schema.Label)
+	text := lines("speaker,x,mood", 60, row)
+	equal(t, "mood", read(t, text, dataset.Options{}).report.Schema.Label)
+	equal(t, "speaker", read(t, text, dataset.Options{Ignore: []string{"mood"}}).report.Schema.Label)
 }

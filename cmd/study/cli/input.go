@@ -34,6 +34,9 @@ func (j *job) tableFlags() *dataset.Options {
 	j.flags.StringVar(&o.Separator, "separator", "", "fields end at `SEP`: a character, or tab or space")
 	one(j, &o.Header, "header", asHeader, "whether the first row names the columns: `yes|no`")
 	one(j, &o.Skip, "skip", asWhole, "pass over `N` lines at the top of each file")
+	one(j, &o.Decimal, "decimal", among("point", "comma"), "the decimal mark, where 1,234 could have either: `point|comma`")
+	j.flags.StringVar(&o.Sheet, "sheet", "", "read the workbook's sheet `NAME`, or that of a number from 1")
+	j.flags.BoolVar(&o.Transpose, "transpose", false, "the samples are in columns, and each row is a feature")
 	j.flags.BoolVar(&o.MatchCase, "match-case", false, "keep apart labels that differ in letter case or a final period")
 
 	j.flags.VisitAll(func(f *flag.Flag) {

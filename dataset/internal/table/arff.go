@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,10 +17,13 @@ import (
 
 // arff is Weka's format: declarations of attributes, and then rows that are
 // dense ("1, a") or sparse ("{0 1, 1 a}"), each with an optional weight ("{2}").
+// KEEL's format is the same, but may list its @inputs and @outputs.
 type arff struct {
 	text       *lines
 	attributes []attribute
 	weighted   bool
+
+	inputs, outputs []string // in lower case
 }
 
 type attribute struct {
@@ -74,10 +76,32 @@ func openARFF(layout *Layout, text *lines) (format, error) {
 		layout.Distinct = append(layout.Distinct, slices.Collect(maps.Keys(a.values)))
 	}
 	layout.Header, layout.LabelLast, layout.Fields = true, true, len(f.attributes)
+	f.assignRoles(layout)
 	sample, err := text.sample()
 	f.weighted = hasWeights(sample)
 	layout.Weight = layout.AddColumn(f.weighted, "row weight")
 	return f, err
+}
+
+// assignRoles follows KEEL's lists. Real files misspell names there, so a list
+// that names anything but attributes is passed over.
+func (f *arff) assignRoles(layout *Layout) {
+	listed := make(map[string]bool, len(f.inputs))
+	for _, name := range slices.Concat(f.inputs, f.outputs) {
+		listed[name] = true
+	}
+	var unused []int
+	for j, a := range f.attributes {
+		name := strings.ToLower(a.name)
+		if len(f.outputs) == 1 && f.outputs[0] == name {
+			layout.Label = j + 1
+		} else if !listed[name] {
+			unused = append(unused, j)
+		}
+	}
+	if f.inputs != nil && f.outputs != nil && len(f.attributes)-len(unused) == len(listed) {
+		layout.Unused = unused
+	}
 }
 
 func (f *arff) readHeader() error {
@@ -95,10 +119,11 @@ func (f *arff) readHeader() error {
 			if unlessEOF(err) != nil {
 				return Errorf(f.text.file, f.text.line, "%v", err)
 			}
-			f.text.skip(len(line))
-			if err == io.EOF {
+			if err == io.EOF { // The first row may follow on the same line.
+				f.text.skip(bytes.IndexByte(line, '@') + len("@data"))
 				return nil
 			}
+			f.text.skip(len(line))
 		}
 	}
 	return Errorf(f.text.file, 0, "the ARFF header is longer than the limit of %d MB", MaxLine>>20)
@@ -113,10 +138,14 @@ func (f *arff) declare(line []byte) error {
 	switch keyword := strings.ToLower(string(tokens[0].text)); {
 	case keyword == "@relation":
 		return nil
-	case err != nil:
+	case err != nil && len(tokens) < 3: // Whatever follows a declaration is passed over.
 		return err
-	case keyword == "@data" && len(tokens) > 1:
-		return errors.New("the rows start on the line after @data")
+	case keyword == "@inputs" || keyword == "@input":
+		f.inputs = appendNames(f.inputs, tokens[1:])
+		return nil
+	case keyword == "@outputs" || keyword == "@output":
+		f.outputs = appendNames(f.outputs, tokens[1:])
+		return nil
 	case keyword == "@data" && len(f.attributes) > 0:
 		return io.EOF
 	case keyword != "@attribute" || len(tokens) < 3:
@@ -134,13 +163,15 @@ func (f *arff) declare(line []byte) error {
 		a.declared = Date
 	case "string":
 	case "{":
-		values := tokens[3:]
-		if len(values) < 2 || !values[len(values)-1].is('}') {
+		end := slices.IndexFunc(tokens, func(t token) bool { return t.is('}') })
+		if end < 3 {
 			return fmt.Errorf("the values of %s are not a list in braces", phrase.Quote(a.name))
 		}
 		a.declared, a.values = Nominal, map[string]bool{}
-		a.omitted = token{text: bytes.Clone(values[0].text), quoted: true}
-		for _, value := range values[:len(values)-1] {
+		for i, value := range tokens[3:end] {
+			if i == 0 {
+				a.omitted = token{text: bytes.Clone(value.text), quoted: true}
+			}
 			a.values[string(value.text)] = true
 		}
 	default:
@@ -149,6 +180,13 @@ func (f *arff) declare(line []byte) error {
 	}
 	f.attributes = append(f.attributes, a)
 	return nil
+}
+
+func appendNames(names []string, tokens []token) []string {
+	for _, t := range tokens {
+		names = append(names, strings.ToLower(string(t.text)))
+	}
+	return names
 }
 
 func (f *arff) cut(b *Block) error {
@@ -216,7 +254,7 @@ func (f *arff) parseSparse(b *Block, row []float64, tokens []token) (err error) 
 func (f *arff) cell(b *Block, column int, t token) (float64, error) {
 	a := &f.attributes[column]
 	switch {
-	case t.is('?'):
+	case t.is('?'), string(t.text) == "<null>" && !a.values["<null>"]:
 		return b.WordCell(column, Word{Text: "?", Value: math.NaN()}), nil
 	case a.declared != Nominal || b.mode(column) == Skip:
 		return b.TextCell(column, t.text), nil
@@ -225,67 +263,4 @@ func (f *arff) cell(b *Block, column int, t token) (float64, error) {
 			phrase.Quote(string(t.text)), phrase.Quote(a.name))
 	}
 	return b.WordCell(column, b.markers.ReadName(string(t.text))), nil
-}
-
-// A token is a value, a keyword or a brace on a line of an ARFF file.
-type token struct {
-	text   []byte
-	quoted bool
-}
-
-func (t token) is(c byte) bool { return !t.quoted && len(t.text) == 1 && t.text[0] == c }
-
-// endsToken marks the bytes that a bare token cannot hold.
-var endsToken = [256]bool{' ': true, '\t': true, '\n': true, ',': true, '{': true, '}': true, '%': true}
-
-// tokenize appends the tokens of a line that ends in a line feed. Commas and
-// blanks both separate, and "%" starts a comment.
-func tokenize(tokens []token, line []byte) ([]token, error) {
-	for at := 0; len(tokens) <= 3*MaxColumns; {
-		start := at
-		switch c := line[at]; c {
-		case '\n', '%':
-			return tokens, nil
-		case ' ', '\t', ',':
-			at++
-		case '{', '}':
-			at++
-			tokens = append(tokens, token{text: line[start:at]})
-		case '\'', '"':
-			text, n := unquote(line[at+1:], c)
-			if n == 0 {
-				return tokens, errOpenQuote
-			}
-			at += 1 + n
-			tokens = append(tokens, token{text: text, quoted: true})
-		default:
-			for !endsToken[line[at]] {
-				at++
-			}
-			tokens = append(tokens, token{text: line[start:at]})
-		}
-	}
-	return tokens, errors.New("the line has more values than a table may have columns")
-}
-
-var escapes = map[byte]byte{'n': '\n', 'r': '\r', 't': '\t'}
-
-// unquote returns the text before the closing quote, with its backslash
-// escapes undone, and the length through that quote, or 0 if there is none.
-func unquote(line []byte, quote byte) (text []byte, n int) {
-	if end := bytes.IndexByte(line, quote); end >= 0 && bytes.IndexByte(line[:end], '\\') < 0 {
-		return line[:end], end + 1
-	}
-	for ; n < len(line)-1; n++ {
-		c := line[n]
-		switch c {
-		case quote:
-			return text, n + 1
-		case '\\':
-			n++
-			c = cmp.Or(escapes[line[n]], line[n])
-		}
-		text = append(text, c)
-	}
-	return nil, 0
 }

@@ -30,12 +30,13 @@ const BlockCells = 256 << 10
 // whose payload is the index of a word; so rows of numbers are ready for use.
 type Block struct {
 	Rows, Width int
-	Cells       []float64 // row by row
-	Worded      []bool    // for each column, whether any of its cells may be a word
-	Empty       []int     // the rows that have nothing in any field, in order
-	Unended     bool      // whether the last row ends the file with no line end
-	Offset      int64     // how many of the file's bytes had been read when it was cut
-	Before      int64     // how many rows of data, empty ones too, came before it; its receiver counts them
+	Cells       []float64  // row by row
+	Worded      []bool     // for each column, whether any of its cells may be a word
+	Empty       []int      // the rows that have nothing in any field, in order
+	Unended     bool       // whether the last row ends the file with no line end
+	Offset      int64      // how many of the file's bytes had been read when it was cut
+	Before      int64      // how many rows of data, empty ones too, came before it; its receiver counts them
+	Notations   []Notation // of the first columns; the others' is Plain
 
 	file    string
 	lines   []int64 // of each row; empty for data that has no lines
@@ -45,8 +46,8 @@ type Block struct {
 	markers Markers
 	point   byte
 	words   []Word
-	index   map[string]float64 // the cell for each field's text
-	given   map[given]float64  // the cell for each word whose meaning was given
+	index   [4]map[string]float64 // the cell for each field's text, in each notation
+	given   map[given]float64     // the cell for each word whose meaning was given
 	raw     []byte
 }
 
@@ -62,10 +63,12 @@ func (b *Block) Reset(file string, first int64, modes []Mode, markers Markers) {
 	b.Cells, b.lines = b.Cells[:0], b.lines[:0]
 	b.Empty, b.dropped = nil, nil
 	b.words = append(b.words[:0], Word{Value: math.NaN()})
-	if b.index == nil {
-		b.index, b.given = map[string]float64{}, map[given]float64{}
+	if b.given == nil {
+		b.index, b.given = [...]map[string]float64{{}, {}, {}, {}}, map[given]float64{}
 	}
-	clear(b.index)
+	for _, cells := range b.index {
+		clear(cells)
+	}
 	clear(b.given)
 	b.setWidth(len(modes))
 }
@@ -192,22 +195,29 @@ func (b *Block) addWord(w Word) (cell float64) {
 
 // TextCell returns the cell for a field's text.
 func (b *Block) TextCell(column int, text []byte) float64 {
+	n := Plain
+	if column < len(b.Notations) {
+		n = b.Notations[column]
+	}
 	switch b.mode(column) {
 	case Skip:
 		return 0
 	case Key:
 		return b.keyCell(column, text)
 	case Value:
-		if value, ok := decimal.Parse(text, b.point); ok && !math.IsInf(value, 0) {
+		if value, ok := decimal.Parse(text, n.Point); ok && !math.IsInf(value, 0) {
 			return value
 		}
 	}
 	b.Worded[column] = true
-	cell, ok := b.index[string(text)]
+	cells := b.index[n.index()]
+	cell, ok := cells[string(text)]
 	if !ok {
 		key := string(text)
-		cell = b.addWord(b.markers.Read(safetext.Unguard(key), b.point))
-		b.index[key] = cell
+		w := b.markers.Read(safetext.Unguard(key), n)
+		w.DecimalComma = w.DecimalComma && b.point == ','
+		cell = b.addWord(w)
+		cells[key] = cell
 	}
 	return cell
 }

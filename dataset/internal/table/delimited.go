@@ -14,23 +14,57 @@ type delimited struct {
 	dialect
 	text      *lines
 	width     int
-	point     byte
-	mergeTabs bool  // whether a row that is too long may be read again with runs of tabs merged
-	firstLine int64 // of the rows
+	point     byte       // the decimal mark of most columns
+	notations []Notation // of each
+	mergeTabs bool       // whether a row that is too long may be read again with runs of tabs merged
+	firstLine int64      // of the rows
 
 	named []bool // for each column, whether quotes around a field mark it as a name
 }
 
-func (f *delimited) cut(b *Block) error { return f.text.take(b, f.afterLastRecord) }
+func (f *delimited) cut(b *Block) error { return f.text.take(b, f.afterLastRow) }
+
+// afterLastRow is afterLastRecord, but stops early among empty rows, since even a
+// short line then stands for all of a row's cells.
+func (f *delimited) afterLastRow(text []byte) int {
+	most := max(1, 4*chunkSize/f.width) // more lines than a chunk has room for, if they are full
+	if most >= len(text) || bytes.Count(text, newline) <= most {
+		return f.afterLastRecord(text)
+	}
+	end := 0
+	for range most {
+		end += bytes.IndexByte(text[end:], '\n') + 1
+	}
+	if end = f.afterLastRecord(text[:end]); end > 0 {
+		return end
+	}
+	return f.afterLastRecord(text)
+}
+
+// quickModes returns the block's modes, but with Text for the columns that have
+// another decimal mark than most, so that no short path reads them.
+func (f *delimited) quickModes(b *Block) []Mode {
+	if !slices.ContainsFunc(f.notations, func(n Notation) bool { return n.Point != f.point }) {
+		return b.modes
+	}
+	modes := slices.Clone(b.modes)
+	for j, n := range f.notations {
+		if n.Point != f.point {
+			modes[j] = Text
+		}
+	}
+	return modes
+}
 
 func (f *delimited) parse(b *Block) error {
-	b.point = f.point
+	b.point, b.Notations = f.point, f.notations
+	modes := f.quickModes(b)
 	quoted := bytes.IndexByte(b.raw, '"') >= 0
 	for text, line := b.raw, b.first; len(text) > 0; line++ {
 		row := b.addLine(line)[:f.width]
-		n, fields, used, err := f.record(b, row, text, f.named)
+		n, fields, used, err := f.record(b, row, text, modes, f.named)
 		if err == nil && used > f.width && f.mergeTabs {
-			m, merged, _, err := dialect{'\t', true}.record(b, row, text, f.named)
+			m, merged, _, err := dialect{'\t', true, f.quoting}.record(b, row, text, modes, f.named)
 			if err == nil && m == n && merged == f.width {
 				fields, used = merged, merged
 			}
@@ -62,8 +96,10 @@ func (f *delimited) isRow(line []byte) bool {
 // record parses the record that starts text into row. It returns the record's
 // length in bytes and in fields, and the number of its last field that is not empty.
 // In the named columns, a quoted "NA" or its like is a name.
-func (d dialect) record(b *Block, row []float64, text []byte, named []bool) (n, fields, used int, err error) {
-	modes := b.modes[:len(row)]
+func (d dialect) record(
+	b *Block, row []float64, text []byte, modes []Mode, named []bool,
+) (n, fields, used int, err error) {
+	modes = modes[:len(row)]
 	// Runs of plain numbers are read at once, until more tries have failed than have gained a field.
 	valuesEnd, gain := 0, 2
 	for at := 0; ; at++ {

@@ -13,6 +13,7 @@ import (
 type dialect struct {
 	separator byte // a space stands for spaces and tabs
 	runs      bool // whether a run of separators is one, and none at a line's ends
+	quoting   quoting
 }
 
 var (
@@ -42,13 +43,14 @@ func (d dialect) field(text []byte, at int) (content []byte, end int, err error)
 		at++
 	}
 	if text[at] == '"' {
-		end = closingQuote(text, at+1)
+		var backslashes bool
+		end, backslashes = d.closingQuote(text, at+1)
 		if end < 0 {
 			return nil, 0, errOpenQuote
 		}
 		content = text[at+1 : end]
 		if bytes.IndexByte(content, '"') >= 0 {
-			content = bytes.ReplaceAll(content, []byte(`""`), []byte(`"`))
+			content = unescape(content, backslashes)
 		}
 		for end++; text[end] != '\n' && !d.separates(text[end]); end++ {
 			if !d.pads(text[end]) {
@@ -72,22 +74,6 @@ func (d dialect) field(text []byte, at int) (content []byte, end int, err error)
 // isQuoted reports whether a field, as it is written, is in quotes.
 func isQuoted(field []byte) bool { return bytes.HasPrefix(bytes.TrimLeft(field, " \t"), []byte{'"'}) }
 
-// closingQuote returns the index of the first quote from at that is not
-// doubled, or -1.
-func closingQuote(text []byte, at int) int {
-	for {
-		i := bytes.IndexByte(text[at:], '"')
-		if i < 0 {
-			return -1
-		}
-		at += i + 1
-		if at == len(text) || text[at] != '"' {
-			return at - 1
-		}
-		at++
-	}
-}
-
 // afterLastRecord returns the index after the last line feed outside quotes.
 // The text starts with a record, and may stop anywhere.
 func (d dialect) afterLastRecord(text []byte) (end int) {
@@ -101,7 +87,7 @@ func (d dialect) afterLastRecord(text []byte) (end int) {
 			return end
 		}
 		if d.startsField(text, at) {
-			at = closingQuote(text, at+1)
+			at, _ = d.closingQuote(text, at+1)
 			if at < 0 {
 				return end
 			}

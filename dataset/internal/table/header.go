@@ -19,7 +19,7 @@ func (s *sample) locate(o Options) (header, first int) {
 	})
 	if !o.NoHeader {
 		if header := s.findHeader(o, numeric, solid); header >= 0 {
-			return header, header + 1
+			return header, s.afterSubheaders(header, numeric)
 		}
 	}
 	for first < len(s.records) && first != solid && s.isTitle(s.records[first], numeric) {
@@ -92,7 +92,7 @@ func (s *sample) isSentence(r record) bool {
 	var words []string
 	for j, w := range r.fields[:r.used] {
 		fraction := func(row record) bool { return j < len(row.fields) && row.fields[j].IsFraction() }
-		misplaced := len(w.Text) > 1 && IsLabelName(w.Text) && slices.ContainsFunc(s.records, fraction)
+		misplaced := isLongLabelName(w.Text) && slices.ContainsFunc(s.records, fraction)
 		if misplaced || proseWord.MatchString(w.Text) {
 			return true
 		}
@@ -120,6 +120,8 @@ func (s *sample) findHeader(o Options, numeric []bool, solid int) int {
 		case r.comment && !o.Header && s.separator == ' ' && s.isSentence(r):
 		case r.comment && !o.Header && o.Names != nil && r.countNames(known) == 0:
 			// The names to expect are known, and this comment has none of them.
+		case best >= 0 && !s.records[best].comment && most >= max(2, s.width-1) && r.describesColumns():
+			// It stands under a full line of names.
 		case r.distinct() >= most || !r.comment && s.records[best].comment:
 			best, most = i, r.distinct()
 		}
@@ -248,7 +250,7 @@ func (s *sample) namesAreNumbers(i int, headerless bool) bool {
 			numbers = append(numbers, w.Value)
 		case Other:
 			words++
-			labelled = labelled || len(w.Text) > 1 && IsLabelName(w.Text)
+			labelled = labelled || isLongLabelName(w.Text)
 		}
 	}
 	if len(numbers) == 0 || i+1 == len(s.records) || s.recurring(i) > 0 {

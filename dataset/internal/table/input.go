@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/discern/discern/internal/input"
 )
@@ -140,7 +141,7 @@ type reading struct {
 	ctx      context.Context
 	in       *Input
 	file     io.ReadCloser // nil for a stream
-	offset   int64
+	offset   atomic.Int64  // how far into the input it has come
 	checksum uint32
 }
 
@@ -168,7 +169,7 @@ func (r *reading) Read(p []byte) (n int, err error) {
 		return 0, err
 	}
 	if r.file == nil {
-		n, err = r.in.stream.readAt(r.ctx, p, r.offset)
+		n, err = r.in.stream.readAt(r.ctx, p, r.offset.Load())
 		if err == errForgotten {
 			err = r.in.tooLong()
 		}
@@ -179,7 +180,7 @@ func (r *reading) Read(p []byte) (n int, err error) {
 			err = r.finish()
 		}
 	}
-	r.offset += int64(n)
+	r.offset.Add(int64(n))
 	return n, err
 }
 

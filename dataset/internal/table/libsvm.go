@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -65,11 +66,17 @@ func isZeroBased(file string, sample []byte, o Options) (bool, error) {
 		highest = max(highest, lastIndex(pairs))
 	}
 	// The first of the widths is the training file's, with its label.
-	if o.ZeroBased && !zero && highest == o.Widths[0]-1 {
+	if o.ZeroBased && !zero && !o.Rebased && highest == o.Widths[0]-1 {
 		return false, Errorf(file, 0, "its indices seem to be one-based (up to %d, and no 0), "+
 			"and the training file's were zero-based; %s", highest, declareBase)
 	}
 	return o.ZeroBased || zero && !o.BaseKnown, nil
+}
+
+// IsZeroIndex reports whether err is about an index 0 in a file that was taken to be one-based.
+func IsZeroIndex(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.zeroIndex
 }
 
 const declareBase = `say which with a first line "# Column indices are zero-based", or one-based`
@@ -172,7 +179,9 @@ func (f *libsvm) parse(b *Block) error {
 			return b.Errorf(b.Rows-1, "", "%s is several labels; a row has one class", phrase.Quote(string(label)))
 		}
 		if problem := f.parsePairs(b, row, pairs); problem != "" {
-			return b.Errorf(b.Rows-1, "", "%s", problem)
+			err := b.Errorf(b.Rows-1, "", "%s", problem)
+			err.zeroIndex = f.base == 1 && bytes.HasPrefix(pairs, []byte("0:"))
+			return err
 		}
 	}
 	return nil

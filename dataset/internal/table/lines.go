@@ -43,6 +43,9 @@ func openText(layout *Layout, r io.Reader, o Options) (format, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case o.rewritten || o.sheet:
+	case o.Transpose && (isARFF(sample) || isLIBSVM(sample)):
+		return nil, Errorf(layout.File, 0, "this format has one sample in each row; leave out Options.Transpose")
 	case isARFF(sample):
 		return openARFF(layout, text)
 	case o.Separator == 0 && isLIBSVM(sample):
@@ -190,4 +193,25 @@ func isComment(line []byte) bool {
 // startsWith reports whether text starts with any of the prefixes.
 func startsWith(text []byte, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) })
+}
+
+// A lineReader reads text that a function writes, a line or more at a time.
+type lineReader struct {
+	next   func(text []byte) ([]byte, error) // appends to text
+	text   []byte
+	unread []byte
+	err    error
+}
+
+func (r *lineReader) Read(p []byte) (int, error) {
+	for len(r.unread) == 0 {
+		if r.err != nil {
+			return 0, r.err
+		}
+		r.text, r.err = r.next(r.text[:0])
+		r.unread = r.text
+	}
+	n := copy(p, r.unread)
+	r.unread = r.unread[n:]
+	return n, nil
 }

@@ -22,10 +22,17 @@ type npy struct {
 }
 
 // openNPY reads the header. The file is nil unless it can be read at any offset.
-func openNPY(layout *Layout, content io.Reader, file *os.File) (format, error) {
+func openNPY(layout *Layout, content io.Reader, file *os.File, transpose bool) (format, error) {
 	header, err := readNPYHeader(layout.File, content)
 	if err != nil {
 		return nil, err
+	}
+	if transpose {
+		if most := min(MaxColumns, MaxLine/header.size); header.rows > int64(most) || header.rows == 0 {
+			return nil, Errorf(layout.File, 0, "transposed, the array has %d columns; it needs from 1 to %d",
+				header.rows, most)
+		}
+		header.rows, header.width, header.byColumn = int64(header.width), int(header.rows), !header.byColumn
 	}
 	f := &npy{npyHeader: header, file: layout.File, content: content}
 	layout.Names = make([]string, f.width)

@@ -73,7 +73,7 @@ func (r *Reader) feed(free <-chan *job, ordered chan<- *job, modes []Mode, limit
 			err = ErrLimit
 		}
 		taken += int64(len(j.raw))
-		j.Offset = r.source.offset
+		j.Offset = r.source.offset.Load()
 		ordered <- j
 		if err != nil {
 			j.done <- err

@@ -1,6 +1,6 @@
 // Package table reads files of rows and columns into blocks of numbers and
-// words. It knows the formats (delimited text, ARFF, LIBSVM and npy, plain or
-// gzipped) and nothing of what the columns are for.
+// words. It knows the formats (delimited text, workbooks, ARFF, LIBSVM and npy,
+// plain or gzipped) and nothing of what the columns are for.
 //
 // One goroutine cuts the file into pieces that depend on its bytes alone,
 // others parse the pieces, and the caller receives them in order.
@@ -33,6 +33,8 @@ type Error struct {
 	Row     int64  // from 1, for data that has no lines; otherwise 0
 	Column  string // as messages name it; empty if the problem is not in one column
 	Problem string
+
+	zeroIndex bool // whether it is an index 0 in a LIBSVM file that was taken to be one-based
 }
 
 func (e *Error) Error() string {
@@ -70,9 +72,12 @@ func Errorf(file string, line int64, format string, args ...any) *Error {
 
 // Options say what is known of a file before it is read.
 type Options struct {
-	Separator        byte // 0 to find out; ' ' for runs of blanks
-	Header, NoHeader bool // neither, to find out
-	Skip             int  // lines to pass over first
+	Separator        byte   // 0 to find out; ' ' for runs of blanks
+	Header, NoHeader bool   // neither, to find out
+	Skip             int    // lines to pass over first
+	Decimal          byte   // the decimal mark, or 0 to find out
+	Transpose        bool   // the samples are in columns
+	Sheet            string // of a workbook, by name or number; empty for the only one with a table
 	Markers          Markers
 	Labels           bool // the file holds labels, so a space does not separate
 
@@ -84,6 +89,10 @@ type Options struct {
 	Indices    int      // if positive, the LIBSVM indices to read; the rest are passed over
 	BaseKnown  bool     // whether ZeroBased is known
 	ZeroBased  bool     // whether LIBSVM indices start at 0
+	Rebased    bool     // whether that is because a late row of these very files has index 0
+
+	// The text is our own writing: of a sheet, or of a table that was transposed.
+	sheet, rewritten bool
 }
 
 // A Type is what a file declares a column to hold.
@@ -108,7 +117,11 @@ type Layout struct {
 	ZeroBased bool     // whether a sparse file's indices start at 0
 	LabelLast bool     // whether the format's custom is to put the label last
 
+	MayTranspose bool // whether the table's shape suits one whose samples are in columns
+
 	Label, Weight, Count, Group, ID int // columns whose purpose is settled, from 1; 0 for none
+
+	Unused []int // the indices of the columns that the file declares to be no features
 
 	// Distinct holds lists of labels or categories that are declared to differ,
 	// however alike they look.
@@ -190,33 +203,16 @@ func (r *Reader) recognize(o Options) (format, error) {
 		}
 	}
 	if bytes.HasPrefix(start, []byte(npyMagic)) {
-		return openNPY(&r.Layout, content, file)
+		return openNPY(&r.Layout, content, file, o.Transpose)
 	}
-	if advice := unsupported(start); advice != "" {
+	if startsWith(start, "PK\x03\x04") {
+		return r.openWorkbook(content, file, o)
+	}
+	if advice := unsupported(r.File, start); advice != "" {
 		return nil, Errorf(r.File, 0, "%s", advice)
 	}
 	return openText(&r.Layout, content, o)
 }
-
-// unsupported recognizes files that are not read, and says how to save them.
-func unsupported(start []byte) (advice string) {
-	firstLine, _, _ := bytes.Cut(start, []byte("\n"))
-	switch {
-	case startsWith(start, "PK\x03\x04", "\xd0\xcf\x11\xe0"):
-		return `this is a workbook or a zip archive; save the sheet as "CSV UTF-8", or unpack the archive`
-	case startsWith(start, "\x28\xb5\x2f\xfd", "\xfd7zXZ", "BZh91AY", "7z\xbc\xaf", "\x1f\x8b"):
-		return "this compression is not read; unpack the file, or compress it once with gzip"
-	case startsWith(start, "PAR1\x15", "ARROW1\x00", "\x89HDF", "SQLite format 3\x00", "%PDF-", "MATLAB 5"):
-		return "this binary format is not read; save the table as CSV or as a NumPy .npy file"
-	case startsWith(start, "\xff\xfe", "\xfe\xff") || bytes.Count(firstLine, []byte{0}) > 1:
-		return notUTF8
-	case startsWith(start, "{\"", "{\n", "{\r", "[{", "[[", "[\n", "[\r", "<?xml", "<!DOCTYPE", "<html"):
-		return "this is JSON or markup, not a table; save the table as CSV"
-	}
-	return ""
-}
-
-const notUTF8 = `the text is not in UTF-8; save the file as "CSV UTF-8", or convert it with iconv`
 
 // peek returns the first bytes of r, and a reader that still has them.
 func peek(r io.Reader) (*bufio.Reader, []byte, error) {

@@ -24,8 +24,11 @@ const (
 // A Word is a field's text and its meaning.
 type Word struct {
 	Text  string
-	Kind  Kind
 	Value float64 // NaN unless Kind is Number or Censored
+	Kind  Kind
+
+	Dressed      bool // whether it is a Number such as "20%" or "$1,200"
+	DecimalComma bool // whether it is a plain Number in a table whose decimal mark is a comma
 }
 
 // Measurement returns what the word means in a column of numbers: NaN if it is
@@ -67,22 +70,28 @@ func MeansMissing(text string) bool {
 	return false
 }
 
-// Read returns the meaning of text, in which point is the decimal mark.
-func (m Markers) Read(text string, point byte) Word {
+// Read returns the meaning of text, in a column of that notation.
+func (m Markers) Read(text string, n Notation) Word {
 	w := Word{Text: strings.TrimSpace(strings.TrimRight(text, "\x00")), Value: math.NaN()}
 	if slices.Contains(m.texts, w.Text) || MeansMissing(w.Text) {
 		return w
 	}
-	value, ok := decimal.Parse(w.Text, point)
+	value, ok := decimal.Parse(w.Text, n.Point)
+	dressed := false
+	if !ok {
+		value, dressed = undress(w.Text, n)
+		ok = dressed
+	}
 	switch unsigned := strings.TrimLeft(w.Text, "+-"); {
 	case ok && slices.Contains(m.numbers, value):
 	case ok && !math.IsInf(value, 0):
 		w.Kind, w.Value = Number, value
+		w.Dressed, w.DecimalComma = dressed, !dressed && n.Point == ','
 	case ok || strings.EqualFold(unsigned, "inf") || strings.EqualFold(unsigned, "infinity"):
 		w.Kind = Infinite
 	default:
 		w.Kind = Other
-		if value, ok := substitute(w.Text, point); ok {
+		if value, ok := substitute(w.Text, n.Point); ok {
 			w.Kind, w.Value = Censored, value
 		}
 	}
@@ -92,7 +101,7 @@ func (m Markers) Read(text string, point byte) Word {
 // ReadName is [Markers.Read] for text that its writer marked as a name, by quotes
 // or by declaring it. "NA" and its like then mean themselves.
 func (m Markers) ReadName(text string) Word {
-	w := m.Read(text, '.')
+	w := m.Read(text, Plain)
 	if w.Text != "" && MeansMissing(w.Text) && !slices.Contains(m.texts, w.Text) {
 		w.Kind = Other
 	}
@@ -122,6 +131,9 @@ var undetected = regexp.MustCompile(`(?i)^(< ?(l?lo[dqr]|m?dl|l[dq]|rl|d\.l\.)|b
 func IsUndetected(text string) bool {
 	return text != "" && strings.IndexByte("<bB", text[0]) >= 0 && undetected.MatchString(text)
 }
+
+// isLongLabelName is IsLabelName without "y", which may be anything.
+func isLongLabelName(name string) bool { return len(name) > 1 && IsLabelName(name) }
 
 // IsLabelName reports whether a column's name says that it holds the label.
 func IsLabelName(name string) bool {

@@ -21,7 +21,8 @@ var irregularFlags = map[string]string{
 // reworded, since a file may be called Plan.B.csv.
 var flagNames = strings.Fields(`label labels weight count group features ignore categorical keep match-case separator
 	header skip reducer reducers dim dims classifier classifiers shrink pool select folds repeats split metric
-	schema prepare rank robust calibrate temperature blend simple samples sizes replicates`)
+	schema prepare rank robust calibrate temperature blend simple samples sizes replicates
+	decimal sheet transpose`)
 
 var wordStart = regexp.MustCompile(`\B[A-Z]`)
 
