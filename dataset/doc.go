@@ -1,8 +1,8 @@
 // Package dataset turns tables, as people have them, into batches of numbers
 // and classes.
 //
-// [Open], [OpenFS] and [FromReader] read delimited text, ARFF, LIBSVM and NumPy
-// files, plain or gzipped. [FromMatrix] and [FromRows] take numbers that are in
+// [Open], [OpenFS] and [FromReader] read delimited text, Excel workbooks, ARFF, LIBSVM
+// and NumPy files, plain or gzipped. [FromMatrix] and [FromRows] take numbers that are in
 // memory, and [FromRecords] text and numbers. Each gives a [Source], which streams
 // a file's rows in memory that does not grow with their number. Data from
 // anywhere else implements [Rows].

@@ -43,13 +43,11 @@ func (f *profile) chooseLabel(partial bool) (int, error) {
 	}
 	could := func(j int) bool { return slices.Contains(likely, j) || partial && slices.Contains(constant, j) }
 	if len(named) > 1 {
-		if able := slices.DeleteFunc(slices.Clone(named), func(j int) bool { return !could(j) }); len(able) > 0 {
-			named = able
-		}
+		named = unlessAll(named, func(j int) bool { return !could(j) })
 	}
-	individuals := func(j int) bool { return f.namesIndividuals(&f.Columns[j]) }
-	if others := slices.DeleteFunc(slices.Clone(likely), individuals); len(others) > 0 {
-		likely = others
+	likely = unlessAll(likely, func(j int) bool { return f.namesIndividuals(&f.Columns[j]) })
+	if len(likely) > fewValues && int64(len(likely)) > f.Read { // So many small integers are counts, as of genes.
+		likely = unlessAll(likely, func(j int) bool { return f.holdsNumbers(&f.Columns[j]) })
 	}
 	if likely == nil {
 		likely = ids
@@ -76,6 +74,14 @@ func (f *profile) chooseLabel(partial bool) (int, error) {
 		return last, nil // to be refused, if its values do not recur
 	}
 	return 0, f.noLabel(likely)
+}
+
+// unlessAll returns the columns without those that pass a test, unless all do.
+func unlessAll(columns []int, test func(j int) bool) []int {
+	if rest := slices.DeleteFunc(slices.Clone(columns), test); len(rest) > 0 {
+		return rest
+	}
+	return columns
 }
 
 // namesClasses reports whether a column that is named like an id has the few values of a label.

@@ -17,26 +17,35 @@ const (
 // guessEitherWay is guess, but takes the samples to be in columns if only that reading has a label.
 func (s *Source) guessEitherWay(ctx context.Context) (*profile, error) {
 	f, err := s.guess(ctx)
-	problem, ok := errors.AsType[*Error](err)
-	rows := s.files()
-	if !ok || !rows.mayTranspose.Load() || f != nil && f.hasWordLabel() {
+	problem, refused := errors.AsType[*Error](err)
+	doomed := err == nil && f.indexFunc(func(c *column) bool { return c.Use == roleNumber && c.firstWord != nil }) >= 0
+	if !refused && !doomed || !s.files().mayTranspose.Load() || f != nil && f.hasWordLabel() {
 		return f, err
 	}
-	if rows.size() <= maxTrial && (f == nil || f.Read <= maxTrialRows) {
-		trial := &Source{options: s.options, origin: rows}
-		trial.options.Transpose = true
-		turned, _, err := trial.survey(ctx, 0)
-		if err == nil && turned.choose(false) == nil && turned.hasClearLabel() {
-			rows.transposed.Store(true)
+	if s.files().size() <= maxTrial && (f == nil || f.Read <= maxTrialRows) {
+		if turned := s.tryTransposed(ctx); turned != nil {
 			return turned, nil
 		}
 	}
-	if f == nil && s.options.Labels == "" || ctx.Err() != nil {
-		return nil, cmp.Or(ctx.Err(), err)
+	if !refused || f == nil && s.options.Labels == "" || ctx.Err() != nil {
+		return f, cmp.Or(ctx.Err(), err)
 	}
 	hinted := *problem
 	hinted.Problem += "; if the samples are in columns, use Options.Transpose"
 	return nil, &hinted
+}
+
+// tryTransposed returns the profile of the transposed table if that has a label, and then
+// has the files read that way from now on. Otherwise it returns nil.
+func (s *Source) tryTransposed(ctx context.Context) *profile {
+	trial := &Source{options: s.options, origin: s.origin}
+	trial.options.Transpose = true
+	f, _, err := trial.survey(ctx, 0)
+	if err != nil || f.choose(false) != nil || !f.hasClearLabel() {
+		return nil
+	}
+	s.files().transposed.Store(true)
+	return f
 }
 
 // hasWordLabel reports whether some column of words could be the label.

@@ -64,6 +64,20 @@ func TestSamplesInColumns(t *testing.T) {
 	refused(t, unlabelled, dataset.Options{}, "no column looks like a label", "Options.Transpose")
 }
 
+// With few features, the last sample's values look like a label at first.
+func TestFewRowsOfIntegersAreTurned(t *testing.T) {
+	twin := lines("a,b,c,d,e,f,g,kind", 40, func(i int) string { return fmt.Sprintf("%d,1,2,1,2,1,2,%s", i*i, ab(i)) })
+	sameAsTwin(t, twin, transposed(twin), dataset.Options{})
+}
+
+// In a matrix of counts, every sample and every gene looks like a label.
+func TestCountsAreTurned(t *testing.T) {
+	text := lines("gene,S1,S2,S3,S4,S5,S6\nstatus,ill,ill,ill,well,well,well", 200, func(i int) string {
+		return fmt.Sprintf("g%d,%d,1,0,1,0,%d", i, i%3, i%2)
+	})
+	equal(t, strings.Fields("ill ill ill well well well"), read(t, text, dataset.Options{}).Labels)
+}
+
 func TestTablesThatAreNotTurned(t *testing.T) {
 	text := transposed(strings.Replace(spectra("%s,%s,%s", "v%d", func(i int) string { return ab(i) + "," + ab(i/6) }),
 		"group", "diet,sex", 1))

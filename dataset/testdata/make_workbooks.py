@@ -6,6 +6,7 @@ It needs openpyxl, XlsxWriter, LibreOffice, and R with writexl and openxlsx. Run
 import csv
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
@@ -14,10 +15,11 @@ import xlsxwriter  # type: ignore[import-untyped,import-not-found,unused-ignore]
 
 with open("trees.csv", encoding="utf-8") as file:
     HEADER, *TEXTS = csv.reader(file)
-ROWS = [
+ROWS: list[Sequence[object]] = [
     [float(length), float(width) if width else None, date.fromisoformat(felled), hollow == "TRUE", note or None, kind]
     for length, width, felled, hollow, note, kind in TEXTS
 ]
+TABLE: list[Sequence[object]] = [HEADER, *ROWS]
 
 
 def with_openpyxl(path: Path, formulas: bool) -> None:
@@ -26,7 +28,7 @@ def with_openpyxl(path: Path, formulas: bool) -> None:
     book.active["A1"] = "A survey of the park"
     sheet = book.create_sheet("Trees")
     sheet["A1"] = "Trees"
-    for i, row in enumerate([HEADER, *ROWS]):
+    for i, row in enumerate(TABLE):
         for j, value in enumerate(row):
             sheet.cell(4 + i, 3 + j, value)
     if formulas:
@@ -47,7 +49,7 @@ def with_xlsxwriter() -> None:
     options = {"constant_memory": True, "date_1904": True, "default_date_format": "d mmm yyyy"}
     with xlsxwriter.Workbook("xlsxwriter.xlsx", options) as book:
         sheet = book.add_worksheet()
-        for i, row in enumerate([HEADER, *ROWS]):
+        for i, row in enumerate(TABLE):
             sheet.write_row(i, 0, row)
         sheet.write_rich_string(len(ROWS), 5, "e", book.add_format({"bold": True}), "lm")
 

@@ -1,4 +1,4 @@
-"""Fits and predicts with `study` under Apache Spark, and compares with one pass."""
+"""Fits and predicts with `study` on the CSV parts that Apache Spark writes, and compares with one pass."""
 
 import argparse
 import csv
@@ -9,15 +9,16 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
-from pyspark import RDD, SparkConf, SparkContext
+from pyspark import RDD, SparkConf
+from pyspark.sql import SparkSession
 
 TOLERANCE = 1e-9
 
 
-def local_spark() -> SparkContext:
+def local_spark() -> SparkSession:
     """Starts Spark on this machine's cores, listening on loopback alone."""
     os.environ.update(SPARK_LOCAL_IP="127.0.0.1", SPARK_LOCAL_HOSTNAME="localhost", PYSPARK_PYTHON=sys.executable)
     settings = {
@@ -26,13 +27,20 @@ def local_spark() -> SparkContext:
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
     }
-    return SparkContext("local[*]", "discern", conf=SparkConf().setAll(list(settings.items())))
+    conf = SparkConf().setMaster("local[*]").setAppName("discern").setAll(list(settings.items()))
+    return SparkSession.builder.config(conf=conf).getOrCreate()
 
 
-def as_tables(lines: "RDD[str]") -> "RDD[str]":
-    """Makes each partition a table of its own. The first already has the header."""
-    header = lines.first()
-    return lines.mapPartitionsWithIndex(lambda index, rows: chain([header] if index else [], rows))
+def write_parts(spark: SparkSession, data: Path, partitions: int, parts: Path) -> list[str]:
+    """Writes the table as Spark does by default: a folder of parts with no header. Returns the columns' names."""
+    table = spark.read.csv(str(data), header=True, escape='"')
+    table.repartition(partitions).write.csv(str(parts))
+    return list(table.columns)
+
+
+def read_parts(spark: SparkSession, parts: Path) -> "RDD[str]":
+    """Returns the lines of the parts in the order of their names, which is how `study` reads a folder."""
+    return spark.sparkContext.textFile(",".join(str(part) for part in sorted(parts.glob("part-*"))))
 
 
 def fit(study: str, tables: "RDD[str]", reading: list[str], fitting: list[str], model: Path) -> None:
@@ -74,15 +82,21 @@ def main() -> None:
     parser.add_argument("--study", default="study", help="the study command")
     options = parser.parse_args()
     study = os.path.abspath(shutil.which(options.study) or sys.exit(f"cannot find {options.study}; see --study"))
-    reading, fitting = ["--label", options.label, "--header", "yes"], ["--classifier", options.classifier]
+    # Left to itself, one pass chooses these amounts from held-out rows, which moments do not have.
+    fitting = ["--classifier", options.classifier, "--pool", "0.01", "--shrink", "0.001"]
 
     with tempfile.TemporaryDirectory() as folder, local_spark() as spark:
         sharded, single, expected = (Path(folder, name) for name in ("sharded.model", "single.model", "single.csv"))
-        tables = as_tables(spark.textFile(str(options.data.resolve()), options.partitions))
+        parts = Path(folder, "parts")
+        columns = write_parts(spark, options.data.resolve(), options.partitions, parts)
+        if options.label not in columns:
+            sys.exit(f"--label {options.label} is not among the columns {', '.join(columns)}")
+        reading = ["--label", str(columns.index(options.label) + 1), "--header", "no"]
+        tables = read_parts(spark, parts)
         fit(study, tables, reading, fitting, sharded)
 
-        subprocess.run([study, "fit", options.data, *reading, *fitting, "-o", single], check=True)
-        subprocess.run([study, "predict", single, options.data, "--proba", "-o", expected], check=True)
+        subprocess.run([study, "fit", parts, *reading, *fitting, "-o", single], check=True)
+        subprocess.run([study, "predict", single, parts, "--proba", "-o", expected], check=True)
         with expected.open(encoding="utf-8", newline="") as lines:
             if not compare(predict(study, tables, sharded).toLocalIterator(), lines):
                 sys.exit("Spark and the single pass disagree")

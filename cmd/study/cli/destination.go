@@ -21,7 +21,7 @@ const toFile = "write to `FILE`, not to standard output"
 // checkOutputs refuses, before any work is done, an output that would replace
 // an input or another output, that is protected, or that has no folder to go in.
 func (j *job) checkOutputs(args []string) error {
-	for _, path := range slices.Concat(args, j.reads) {
+	for _, path := range withParts(slices.Concat(args, j.reads)) {
 		if info, err := os.Stat(path); err == nil {
 			j.inputs = append(j.inputs, info)
 		}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -34,7 +35,7 @@ func (j *job) tableFlags() *dataset.Options {
 	j.flags.StringVar(&o.Separator, "separator", "", "fields end at `SEP`: a character, or tab or space")
 	one(j, &o.Header, "header", asHeader, "whether the first row names the columns: `yes|no`")
 	one(j, &o.Skip, "skip", asWhole, "pass over `N` lines at the top of each file")
-	one(j, &o.Decimal, "decimal", among("point", "comma"), "the decimal mark, where 1,234 could have either: `point|comma`")
+	one(j, &o.Decimal, "decimal", among("point", "comma"), "the decimal mark, if 1,234 is in doubt: `point|comma`")
 	j.flags.StringVar(&o.Sheet, "sheet", "", "read the workbook's sheet `NAME`, or that of a number from 1")
 	j.flags.BoolVar(&o.Transpose, "transpose", false, "the samples are in columns, and each row is a feature")
 	j.flags.BoolVar(&o.MatchCase, "match-case", false, "keep apart labels that differ in letter case or a final period")
@@ -80,6 +81,17 @@ func (j *job) inputsFlag(paths *[]string, name, usage string) {
 		*paths, j.reads = append(*paths, path), append(j.reads, path)
 		return nil
 	}}}, name, usage)
+}
+
+// withParts adds the files in each folder among the paths, since those are read too.
+func withParts(paths []string) []string {
+	for _, path := range paths {
+		entries, _ := os.ReadDir(path)
+		for _, e := range entries {
+			paths = append(paths, filepath.Join(path, e.Name()))
+		}
+	}
+	return paths
 }
 
 // A kind is what a file holds.

@@ -88,6 +88,9 @@ func ungroup(digits string, point byte) string {
 	return strings.Join(groups, "") + digits[len(whole):]
 }
 
+// leadingCurrencies are the signs that stand before a number whose commas group thousands.
+const leadingCurrencies = "$£¥₹"
+
 // IsAmbiguous reports whether a number's one point or comma may be its decimal mark and
 // may group thousands, as in "1,234". In "$1,234" it groups.
 func IsAmbiguous(text string) bool {
@@ -97,6 +100,9 @@ func IsAmbiguous(text string) bool {
 	}
 	before, after := strings.TrimRight(text[:at], "0123456789"), strings.TrimLeft(text[at+1:], "0123456789")
 	whole, fraction := at-len(before), len(text)-len(after)-at-1
-	return fraction == 3 && 1 <= whole && whole <= 3 && text[len(before)] != '0' &&
-		!strings.ContainsAny(before+after, "0123456789") && !(text[at] == ',' && strings.ContainsAny(before, "$£¥₹"))
+	if fraction != 3 || whole < 1 || whole > 3 || text[len(before)] == '0' {
+		return false
+	}
+	money := text[at] == ',' && strings.ContainsAny(before, leadingCurrencies)
+	return !money && !strings.ContainsAny(before+after, "0123456789")
 }

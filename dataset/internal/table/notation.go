@@ -66,7 +66,8 @@ func (e *evidence) add(w Word) {
 	}
 	// The last mark groups thousands if it is repeated, or follows a dollar sign as in "$1,234".
 	first := strings.IndexAny(w.Text, ".,")
-	groups := w.Text[first] == w.Text[last] && (first < last || IsAmbiguous(strings.TrimLeft(w.Text, "-+($£¥₹ ")))
+	unsigned := w.Text[strings.IndexAny(w.Text, "0123456789.,"):]
+	groups := w.Text[first] == w.Text[last] && (first < last || IsAmbiguous(unsigned))
 	e.grouped = e.grouped || groups || first < last
 	countMark(w.Text[last] == '.' != groups, &e.points, &e.commas)
 }

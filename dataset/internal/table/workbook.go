@@ -142,5 +142,6 @@ func findSheet(sheets []xlsx.Sheet, given string) (xlsx.Sheet, error) {
 	if n, err := strconv.Atoi(given); err == nil && 1 <= n && n <= len(sheets) {
 		return sheets[n-1], nil
 	}
-	return xlsx.Sheet{}, xlsx.Problem("Options.Sheet " + phrase.Quote(given) + " is not a sheet; it has " + phrase.List(names))
+	problem := "Options.Sheet " + phrase.Quote(given) + " is not a sheet; it has " + phrase.List(names)
+	return xlsx.Sheet{}, xlsx.Problem(problem)
 }
