@@ -56,6 +56,12 @@ func TestSamplesInColumns(t *testing.T) {
 	twin := spectra("%s,%s,%s", "v%d", ab)
 	sameAsTwin(t, twin, strings.TrimPrefix(transposed(twin), "sample,"), dataset.Options{}) // as R writes it
 
+	// A column of descriptions stands beside the features' names.
+	header, rows, _ := strings.Cut(twin, "\n")
+	described := header + "\n" + replace("sample,group", "about,", "v", "the peak at ")(header) + "\n" + rows
+	sameAsTwin(t, twin, transposed(described), dataset.Options{})
+	sameAsTwin(t, strings.TrimPrefix(twin, "sample"), transposed(strings.TrimPrefix(described, "sample")), dataset.Options{})
+
 	unlabelled := transposed(spectra("%[1]s,%[3]s", "v%d", ab))
 	want := read(t, twin, dataset.Options{})
 	equal(t, want.Rows, read(t, unlabelled, dataset.Options{Schema: want.report.Schema}).Rows)

@@ -122,6 +122,8 @@ func (s *sample) findHeader(o Options, numeric []bool, solid int) int {
 			// The names to expect are known, and this comment has none of them.
 		case best >= 0 && !s.records[best].comment && most >= max(2, s.width-1) && r.describesColumns():
 			// It stands under a full line of names.
+		case best >= 0 && o.rewritten && r.distinct() == most:
+			// Before it was transposed, it was a column of descriptions beside the names.
 		case r.distinct() >= most || !r.comment && s.records[best].comment:
 			best, most = i, r.distinct()
 		}
