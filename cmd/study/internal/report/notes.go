@@ -22,7 +22,7 @@ var irregularFlags = map[string]string{
 var flagNames = strings.Fields(`label labels weight count group features ignore categorical keep match-case separator
 	header skip reducer reducers dim dims classifier classifiers shrink pool select folds repeats split metric
 	schema prepare rank robust calibrate temperature blend simple samples sizes replicates
-	priors costs positive threshold permutations`)
+	priors costs positive threshold permutations decimal sheet transpose`)
 
 var wordStart = regexp.MustCompile(`\B[A-Z]`)
 
