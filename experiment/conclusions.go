@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"github.com/discern/discern/experiment/internal/claims"
+	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/reduce"
 )
 
 // conclude says what the replicates show and, for the paper's own experiment,
-// whether that is what the paper found.
-func (r *PaperResult) conclude() (sentences []string) {
+// whether that is what the paper found. They are of random problems, or all of the same one.
+func (r *PaperResult) conclude(random bool) (sentences []string) {
 	s := r.Replicates
 	add := func(holds bool, format string, args ...any) {
 		sentence := fmt.Sprintf(format, args...)
@@ -23,19 +25,24 @@ func (r *PaperResult) conclude() (sentences []string) {
 		sentences = append(sentences, sentence)
 	}
 	for _, classifier := range r.Classifiers {
-		winner, loser := r.Reducers[0], r.Reducers[1]
-		if s.Mean[errorKey(winner, classifier)] > s.Mean[errorKey(loser, classifier)] {
-			winner, loser = loser, winner
-		}
+		winner, loser := r.inOrder(s.Problems, classifier)
 		wins := 0
 		for _, row := range s.Problems {
-			if row.Figures[errorKey(winner, classifier)] < row.Figures[errorKey(loser, classifier)] {
+			if rounded(row.Figures[errorKey(loser, classifier)]-row.Figures[errorKey(winner, classifier)]) > 0 {
 				wins++
 			}
 		}
+		unit := "problems"
+		if !random {
+			unit = "repeats"
+		}
+		if wins == 0 {
+			add(false, "%s and %s tie with the %s classifier.", r.withAxes(winner), r.withAxes(loser), classifier)
+			continue
+		}
 		add(winner == claims.BetterReducer[classifier],
-			"%s beats %s with the %s classifier on average, and in %.0f%% of problems.",
-			strings.ToUpper(winner), strings.ToUpper(loser), classifier, 100*float64(wins)/float64(len(s.Problems)))
+			"%s beats %s with the %s classifier on average, and in %.0f%% of %s.",
+			r.withAxes(winner), r.withAxes(loser), classifier, 100*float64(wins)/float64(len(s.Problems)), unit)
 	}
 	quadratic, ok := s.Spearman["quadratic"]
 	if !ok || len(r.Rows) < 5 { // The ranks of so few problems agree by chance.
@@ -57,6 +64,14 @@ func (r *PaperResult) conclude() (sentences []string) {
 			"mean ρ %.2f for quadratic error and %.2f for distance.", better, s.SpearmanHMax["chernoff"].Mean))
 	}
 	return sentences
+}
+
+// withAxes names a reducer, and says how many axes it had if the first two differ in that.
+func (r *PaperResult) withAxes(reducer string) string {
+	if r.Axes[r.Reducers[0]] == r.Axes[r.Reducers[1]] || reducer == reduce.None {
+		return strings.ToUpper(reducer)
+	}
+	return strings.ToUpper(reducer) + " on " + phrase.Count(r.Axes[reducer], "axis")
 }
 
 func strength(rho Number) string {

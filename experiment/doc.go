@@ -1,7 +1,9 @@
 // Package experiment runs the two papers' studies, and compares, evaluates and
 // describes models. It returns values and prints nothing.
 //
-//   - [Paper] repeats Rueda and Herrera's comparison of FD and LD.
+//   - [Paper] repeats Rueda and Herrera's comparison of FD and LD, and takes it to
+//     more classes, more axes and learning curves.
+//   - [Benchmark] ranks methods across many tables.
 //   - [Theory] checks both papers' claims numerically.
 //   - [Compare] answers "what should I use?" for a table, by [CrossValidate].
 //   - [Evaluate] scores a model on labelled rows.

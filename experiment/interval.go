@@ -6,7 +6,8 @@ import (
 	"slices"
 )
 
-// An Interval is the mean of some values, with the range of their middle 95%.
+// An Interval is the mean of some values, with the range of their middle 95% or, where
+// that is said, a 95% confidence interval for the mean.
 type Interval struct {
 	Mean Number `json:"mean"`
 	Low  Number `json:"low"`

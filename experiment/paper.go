@@ -1,70 +1,68 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"math"
 	"slices"
 
 	"github.com/discern/discern/experiment/internal/claims"
-	"github.com/discern/discern/internal/note"
-	"github.com/discern/discern/stats"
 )
-
-// NoReplicates, as PaperOptions.Replicates, asks for the single run alone.
-const NoReplicates = -1
-
-// Limits on PaperOptions.
-const (
-	maxPaperSize     = 2000
-	maxPaperSamples  = 10_000_000
-	maxPaperProblems = 200_000
-)
-
-// PaperOptions vary the paper's experiment. The zero value is the paper's own.
-type PaperOptions struct {
-	Seed        uint64
-	Replicates  int      // repeats of the whole run; 0 means 200
-	Samples     int      // test rows, and training rows for a classifier that needs them; 0 means 10,000
-	Sizes       []int    // the problems' dimensions; default 10, 20, …, 100
-	Reducers    []string // default: fd and ld; differences are between the first two
-	Classifiers []string // default: quadratic and linear
-	Dim         int      // 0 means 1; FD takes at most K-1
-
-	Gaussians *stats.Classes // the one problem to use, in place of random ones
-	Progress  Progress
-}
 
 // A PaperResult is one run of the experiment, and its repeats.
 type PaperResult struct {
-	Reducers    []string `json:"reducers"`
-	Classifiers []string `json:"classifiers"`
-	Dim         int      `json:"dim"`
-	Samples     int      `json:"samples"`
-	Seed        uint64   `json:"seed"`
+	Reducers    []string  `json:"reducers"`
+	Classifiers []string  `json:"classifiers"`
+	Classes     int       `json:"classes"`
+	Shares      []float64 `json:"priors,omitempty"` // if all the problems have the same
+	Samples     int       `json:"samples"`
+	Seed        uint64    `json:"seed"`
+
+	Dim int `json:"dim"` // how many axes were asked for; the least, if there were several numbers
+	// Axes holds how many each reducer got: the fewest, if that depended on the problem.
+	Axes map[string]int `json:"axes"`
 
 	Rows []PaperRow `json:"rows"` // errors are sampled, as in the paper
-	// Spearman holds ρ between δ and the reducers' absolute difference in error,
-	// by classifier, and in Chernoff distance, under "chernoff".
+	// Spearman holds, for two classes, ρ between δ and the reducers' absolute difference in
+	// error, by classifier, and in Chernoff distance, under "chernoff".
 	Spearman     map[string]Number `json:"spearman"`
 	SpearmanHMax map[string]Number `json:"spearman_h_max"`
 
 	Replicates  *Replicates `json:"replicates,omitempty"`
 	Published   *Published  `json:"published,omitempty"` // only for the paper's own methods and sizes
 	Conclusions []string    `json:"conclusions,omitempty"`
+
+	// OtherDims holds the above for each further dimension. What follows is not repeated there.
+	OtherDims []*PaperResult `json:"other_dims,omitempty"`
+
+	TrainSizes []int        `json:"train_sizes,omitempty"`
+	Curves     []CurvePoint `json:"curves,omitempty"` // by dimension, classifier, reducer and training size
+	Crossings  []Crossing   `json:"crossings,omitempty"`
+
+	// Problems holds every problem of every replicate, or else of the single run, at each dimension
+	// and training size. Its errors are exact where they have a closed form.
+	Problems []PaperRow `json:"-"`
+	// Pictures show given Gaussians in each reducer's axes, or the first two of those.
+	Pictures []Picture `json:"-"`
 }
+
+// ByDim returns the result for each dimension, smallest first.
+func (r *PaperResult) ByDim() []*PaperResult { return append([]*PaperResult{r}, r.OtherDims...) }
 
 // Published holds what Rueda and Herrera report for their one run: the Mean of
 // each column of their tables, their MeanDelta, and their Spearman coefficients.
 type Published = claims.Published
 
-// A PaperRow is the outcome of one problem.
+// A PaperRow is the outcome of one problem, at one dimension.
 type PaperRow struct {
-	N           int
+	Replicate   int                // from 1; 0 is the single run
+	N           int                // the problem's size
+	Shares      []float64          // of its classes
 	Delta, HMax float64            // NaN for more than two classes
-	Figures     map[string]float64 // errors and, for two classes, distances; see [PaperResult.Keys]
+	Dim         int                // how many axes were asked for
+	Axes        []int              // how many each reducer got
+	TrainSize   int                // how many rows the methods were fitted to; 0 for known parameters
+	Figures     map[string]float64 // errors and, for two known classes, distances; see [PaperResult.Keys]
 }
 
 func errorKey(reducer, classifier string) string { return reducer + "_" + classifier }
@@ -106,40 +104,7 @@ func (r *PaperResult) Difference(row PaperRow, measure string) float64 {
 	return math.Abs(row.Figures[keys[0]] - row.Figures[keys[1]])
 }
 
-func (o PaperOptions) resolved() PaperOptions {
-	o.Replicates = cmp.Or(o.Replicates, 200)
-	o.Samples = cmp.Or(o.Samples, 10_000)
-	o.Dim = cmp.Or(o.Dim, 1)
-	o.Sizes = or(o.Sizes, claims.Sizes...)
-	o.Reducers = or(o.Reducers, "fd", "ld")
-	o.Classifiers = or(o.Classifiers, "quadratic", "linear")
-	if o.Gaussians != nil {
-		o.Sizes = []int{o.Gaussians.Dim()}
-		o.Replicates = NoReplicates
-	}
-	return o
-}
-
-// Check reports what is wrong with the options.
-func (o PaperOptions) Check() error {
-	switch o = o.resolved(); {
-	case o.Samples < 1 || o.Samples > maxPaperSamples:
-		return note.Errorf("PaperOptions.Samples is %d; it must be from 1 to %d", o.Samples, maxPaperSamples)
-	case slices.Min(o.Sizes) < 1 || slices.Max(o.Sizes) > maxPaperSize:
-		return note.Errorf("each of PaperOptions.Sizes must be from 1 to %d", maxPaperSize)
-	case o.Replicates < NoReplicates || o.Replicates > maxPaperProblems/len(o.Sizes):
-		return note.Errorf("PaperOptions.Replicates is %d; with %d sizes it can be at most %d",
-			o.Replicates, len(o.Sizes), maxPaperProblems/len(o.Sizes))
-	case o.Dim < 1 || o.Dim > slices.Min(o.Sizes):
-		return note.Errorf("PaperOptions.Dim is %d; it must be from 1 to the smallest problem's size, %d",
-			o.Dim, slices.Min(o.Sizes))
-	case slices.Contains(o.Classifiers, "chernoff"):
-		return errors.New(`"chernoff" is a reducer, not a classifier`)
-	}
-	return CompareOptions{Reducers: o.Reducers, Classifiers: o.Classifiers}.Check()
-}
-
-// Paper runs Rueda and Herrera's experiment: on random two-class problems it
+// Paper runs Rueda and Herrera's experiment: on random Gaussian problems it
 // reduces by each reducer, classifies by each classifier, and relates the
 // differences to δ. One run of ten problems is mostly noise, so it then repeats
 // the run, by exact errors where they have a closed form.
@@ -148,28 +113,68 @@ func Paper(ctx context.Context, o PaperOptions) (*PaperResult, error) {
 		return nil, err
 	}
 	o = o.resolved()
-	r := &PaperResult{Reducers: o.Reducers, Classifiers: o.Classifiers, Dim: o.Dim, Samples: o.Samples, Seed: o.Seed}
-	runs, err := o.runAll(ctx)
+	single, problems, err := o.runAll(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r.Rows = runs[0]
-	r.Spearman, r.SpearmanHMax = map[string]Number{}, map[string]Number{}
-	if len(r.Reducers) > 1 && len(r.Rows) > 1 {
+	r := o.resultAt(o.Dims[0], single, problems)
+	for _, dim := range o.Dims[1:] {
+		r.OtherDims = append(r.OtherDims, o.resultAt(dim, single, problems))
+	}
+	r.Problems, r.TrainSizes = problems, o.TrainSizes
+	r.addCurves()
+	if o.Gaussians != nil {
+		r.Pictures, err = o.pictures(ctx)
+	}
+	return r, err
+}
+
+// resultAt gathers what the rows say of known parameters at one dimension.
+func (o PaperOptions) resultAt(dim int, single, problems []PaperRow) *PaperResult {
+	r := &PaperResult{
+		Reducers: o.Reducers, Classifiers: o.Classifiers, Classes: o.Classes, Samples: o.Samples, Seed: o.Seed,
+		Dim: dim, Axes: map[string]int{}, Rows: rowsAt(single, dim, 0),
+		Spearman: map[string]Number{}, SpearmanHMax: map[string]Number{},
+	}
+	if o.Gaussians != nil || len(o.Shares) > 0 {
+		r.Shares = single[0].Shares
+	}
+	problems = rowsAt(problems, dim, 0)
+	for i, reducer := range r.Reducers {
+		r.Axes[reducer] = min(fewestAxes(r.Rows, i), fewestAxes(problems, i))
+	}
+	if len(r.Reducers) > 1 && len(r.Rows) > 1 && r.Classes == 2 {
 		for _, measure := range append(slices.Clip(r.Classifiers), "chernoff") {
 			r.Spearman[measure] = Number(r.correlate(r.Rows, measure, delta))
 			r.SpearmanHMax[measure] = Number(r.correlate(r.Rows, measure, hMax))
 		}
 	}
-	if len(runs) > 1 {
-		r.Replicates = r.summarise(runs[1:])
-	}
-	if o.Gaussians == nil && o.Dim == 1 && slices.Equal(o.Sizes, claims.Sizes) &&
-		slices.Equal(o.Reducers, []string{"fd", "ld"}) && slices.Equal(o.Classifiers, []string{"quadratic", "linear"}) {
+	if dim == 1 && o.isPublished() {
 		r.Published = claims.NewPublished()
 	}
-	if r.Replicates != nil && len(o.Reducers) > 1 {
-		r.Conclusions = r.conclude()
+	if o.Replicates > 0 {
+		r.Replicates = r.summarise(problems)
 	}
-	return r, nil
+	if o.Replicates > 0 && len(o.Reducers) > 1 {
+		r.Conclusions = r.conclude(o.Gaussians == nil)
+	}
+	return r
+}
+
+// rowsAt returns the rows of one dimension and training size.
+func rowsAt(all []PaperRow, dim, trainSize int) (rows []PaperRow) {
+	for _, row := range all {
+		if row.Dim == dim && row.TrainSize == trainSize {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func fewestAxes(rows []PaperRow, reducer int) int {
+	fewest := math.MaxInt
+	for _, row := range rows {
+		fewest = min(fewest, row.Axes[reducer])
+	}
+	return fewest
 }

@@ -2,100 +2,132 @@ package experiment
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 
 	"github.com/discern/discern/dataset"
-	"github.com/discern/discern/eigen"
-	"github.com/discern/discern/internal/kernel"
-	"github.com/discern/discern/matrix"
+	"github.com/discern/discern/model"
 	"github.com/discern/discern/stats"
+	"github.com/discern/discern/stats/synthetic"
 )
 
-// paperScale is the paper's b.
-const paperScale = 10.0
+// A problem is one set of Gaussian classes, while the methods are measured on it.
+type problem struct {
+	PaperOptions
+	classes   *stats.Classes
+	facts     PaperRow // what all its rows share
+	sampleAll bool     // whether even an error that has a closed form is sampled
 
-// drawProblem draws two classes in n dimensions as the paper's section 3 does,
-// and transforms them so that their covariances are I and Λ.
-func drawProblem(n int, random *rand.Rand) (*stats.Classes, error) {
-	step := paperScale / float64(n)
-	fill := func(values []float64, low, high float64) []float64 {
-		for i := range values {
-			values[i] = high - (high-low)*random.Float64() // Never low, so no variance is zero.
-		}
-		return values
-	}
-	// Class k has the covariance rootₖᵀ·rootₖ, for rootₖ = diag(deviationsₖ)·Qₖ.
-	var means, deviations [2][]float64
-	var loan kernel.Loan
-	room := matrix.FromStrided(loan.Matrix(3*n, n))
-	defer loan.Release()
-	vectors := [2]*matrix.Dense{room.View(0, 0, n, n), room.View(n, 0, n, n)}
-	for k := range 2 {
-		means[k] = fill(make([]float64, n), float64(k)*step, float64(k+1)*step)
-		deviations[k] = fill(make([]float64, n), 0, paperScale)
-		for i, variance := range deviations[k] {
-			fill(vectors[k].Row(i), 0, step)
-			deviations[k][i] = math.Sqrt(variance)
-		}
-		matrix.Orthonormalize(vectors[k])
-	}
-	// The first class's eigenvectors are known, so whitening it needs no solver.
-	for i, deviation := range deviations[0] {
-		deviations[0][i] = 1 / deviation
-	}
-	vectors[0].ScaleRows(deviations[0])
-	vectors[1].ScaleRows(deviations[1])
-	root := room.View(2*n, 0, n, n)
-	matrix.Product(root, 1, vectors[1], matrix.Plain, vectors[0], matrix.Transposed, 0)
-	whitened, second := matrix.MulT(matrix.FromRows(means[:]), vectors[0]), vectors[1]
-	matrix.RankUpdate(second, 1, root, matrix.Transposed, 0)
-	second.MirrorLower()
-	variances, rotated, err := eigen.Coordinates(second, whitened)
-	if err != nil {
-		return nil, err
-	}
-	for i, variance := range variances {
-		variances[i] = max(variance, 0x1p-52*variances[0]) // Rounding must not make it indefinite.
-	}
-	p1 := fill([]float64{0}, 0.3, 0.7)[0]
-	return stats.NewClasses([]float64{p1, 1 - p1}, rotated.ToRows(),
-		[]*matrix.Dense{matrix.Identity(n), matrix.Diagonal(variances)})
+	rows    []PaperRow
+	waiting []trial // for their errors to be sampled
 }
 
-// A scan visits some rows, batch by batch.
-type scan func(ctx context.Context, visit func(*dataset.Batch) error) error
-
-// sampler returns a source of that many labelled draws from the classes. It
-// gives the same ones each time.
-func sampler(c *stats.Classes, count int, seed uint64) scan {
-	return func(ctx context.Context, visit func(*dataset.Batch) error) error {
-		random := rand.New(rand.NewPCG(seed, 0))
-		counts := make([]int, c.Len())
-		for range count {
-			k, left := 0, random.Float64()
-			for ; k < c.Len()-1 && left >= c.Shares()[k]; k++ {
-				left -= c.Shares()[k]
-			}
-			counts[k]++
+// solve draws and measures one problem of one run. With sampleAll it does as the paper does:
+// it samples every error, and knows the parameters.
+func (o PaperOptions) solve(ctx context.Context, run, index int, sampleAll bool) (_ []PaperRow, err error) {
+	random := rand.New(rand.NewPCG(o.Seed, uint64(run)<<32|uint64(index)))
+	p := &problem{PaperOptions: o, classes: o.Gaussians, sampleAll: sampleAll}
+	if p.classes == nil {
+		p.classes, err = synthetic.PaperProblem(random, o.Classes, o.Sizes[index], o.Shares)
+		if err != nil {
+			return nil, err
 		}
-		for k, left := range counts {
-			gaussian, err := c.Gaussian(k)
-			for ; err == nil && left > 0; left -= 4096 {
-				b := &dataset.Batch{Values: gaussian.Sample(min(left, 4096), random),
-					Class: make([]int32, min(left, 4096))}
-				for i := range b.Class {
-					b.Class[i] = int32(k)
-				}
-				err = ctx.Err()
-				if err == nil {
-					err = visit(b)
-				}
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
 	}
+	p.facts = PaperRow{
+		Replicate: run, N: p.classes.Dim(), Shares: p.classes.Shares(), Delta: math.NaN(), HMax: math.NaN(),
+	}
+	knownSeed, testSeed, trainSeed := random.Uint64(), random.Uint64(), random.Uint64()
+	if err := p.know(ctx, synthetic.Sample(p.classes, o.Samples, knownSeed)); err != nil {
+		return nil, err
+	}
+	for i := 0; i < len(o.TrainSizes) && !sampleAll; i++ {
+		if err := p.learn(ctx, o.TrainSizes[i], trainSeed); err != nil {
+			return nil, fmt.Errorf("with %d training rows of size %d: %w", o.TrainSizes[i], p.facts.N, err)
+		}
+	}
+	return p.rows, sampleErrors(ctx, p.waiting, synthetic.Sample(p.classes, o.Samples, testSeed))
+}
+
+// know measures the methods with the true parameters. The rows are for a classifier that needs some.
+func (p *problem) know(ctx context.Context, rows dataset.Rows) error {
+	fitter, err := model.Known(p.classes, rows.Scan).Fitter(ctx)
+	if err == nil && p.classes.Len() == 2 {
+		err = p.addGuides(ctx, fitter)
+	}
+	if err != nil {
+		return err
+	}
+	return p.measure(ctx, fitter, 0)
+}
+
+// addGuides adds δ and h_max.
+func (p *problem) addGuides(ctx context.Context, known *model.Fitter) error {
+	_, reduction, err := known.Estimate(ctx, model.Spec{})
+	if err != nil {
+		return err
+	}
+	diagonal, err := reduction.Diagonal()
+	if err != nil {
+		return err
+	}
+	p1 := p.classes.Shares()[0]
+	p.facts.Delta, p.facts.HMax = diagonal.Delta(p1), diagonal.HMax(p1)
+	return nil
+}
+
+// learn measures the methods as they are fitted to so many rows.
+func (p *problem) learn(ctx context.Context, rows int, seed uint64) error {
+	summary, err := model.Summarize(ctx, synthetic.Stratified(p.classes, rows, seed))
+	if err != nil {
+		return err
+	}
+	fitter, err := summary.Fitter(ctx)
+	if err != nil {
+		return err
+	}
+	return p.measure(ctx, fitter, rows)
+}
+
+// measure adds a row for each dimension, with every classifier after each reducer.
+func (p *problem) measure(ctx context.Context, fitter *model.Fitter, trainSize int) error {
+	for _, dim := range p.Dims {
+		row := p.facts
+		row.Dim, row.TrainSize = dim, trainSize
+		row.Axes, row.Figures = make([]int, len(p.Reducers)), map[string]float64{}
+		for i, reducer := range p.Reducers {
+			var t trial
+			for _, classifier := range p.Classifiers {
+				t = trial{key: errorKey(reducer, classifier), figures: row.Figures}
+				spec := model.Spec{Reducer: reducer, Dim: dim, Classifier: classifier}
+				if err := t.fit(ctx, fitter, spec, p.classes, trainSize == 0); err != nil {
+					return err
+				}
+				if p.sampleAll || !t.storeExactError() {
+					p.waiting = append(p.waiting, t)
+				}
+			}
+			row.Axes[i] = t.axes
+			if trainSize == 0 && p.classes.Len() == 2 {
+				if err := row.addDistances(reducer, t.reduced); err != nil {
+					return err
+				}
+			}
+		}
+		p.rows = append(p.rows, row)
+	}
+	return nil
+}
+
+// addDistances adds the Chernoff distance between two classes that a reducer keeps.
+func (r *PaperRow) addDistances(reducer string, reduced *stats.Classes) error {
+	first, second, err := reduced.Pair(0, 1)
+	if err != nil {
+		return err
+	}
+	p1, p2 := r.Shares[0], r.Shares[1]
+	k, err := stats.Chernoff(first, second, p1)
+	r.Figures[distanceKey(reducer)] = k
+	r.Figures[scaledKey(reducer)] = 2 * k / (p1 * p2)
+	return err
 }

@@ -27,25 +27,30 @@ type Replicates struct {
 	Problems []PaperRow            `json:"-"` // of all runs
 }
 
-// runAll returns the rows of the single run, and then those of each replicate.
-func (o PaperOptions) runAll(ctx context.Context) ([][]PaperRow, error) {
+// runAll returns the rows of the single run, and those of all the replicates. If there are no
+// replicates, the single run stands in for them.
+func (o PaperOptions) runAll(ctx context.Context) (single, problems []PaperRow, err error) {
 	// A problem allocates much and keeps little, so with a small heap the garbage
 	// collector would take half the time. This unused slice makes it run less often.
 	defer runtime.KeepAlive(make([]byte, 32<<20))
 
-	sizes := len(o.Sizes)
-	rows := make([]PaperRow, (1+max(0, o.Replicates))*sizes)
+	sizes, repeats := len(o.Sizes), max(0, o.Replicates)
+	rows := make([][]PaperRow, (1+repeats)*sizes)
+	if repeats == 0 && len(o.TrainSizes) > 0 { // The curves need the single run's exact errors too.
+		rows = make([][]PaperRow, 2*sizes)
+	}
 	var mu sync.Mutex
 	done := 0
-	err := parallel.Try(ctx, len(rows), func(i int) (err error) {
-		rows[i], err = o.solve(ctx, i/sizes, i%sizes)
+	err = parallel.Try(ctx, len(rows), func(i int) (err error) {
+		rows[i], err = o.solve(ctx, min(i/sizes, repeats), i%sizes, i < sizes)
 		mu.Lock()
 		defer mu.Unlock()
 		done++
 		o.Progress.report(done, len(rows))
 		return err
 	})
-	return slices.Collect(slices.Chunk(rows, sizes)), err
+	single = slices.Concat(rows[:sizes]...)
+	return single, or(slices.Concat(rows[sizes:]...), single...), err
 }
 
 // column returns one value from each row.
@@ -68,8 +73,8 @@ func (r *PaperResult) correlate(rows []PaperRow, measure string, predictor func(
 	return rho
 }
 
-func (r *PaperResult) summarise(runs [][]PaperRow) *Replicates {
-	problems := slices.Concat(runs...)
+func (r *PaperResult) summarise(problems []PaperRow) *Replicates {
+	runs := slices.Collect(slices.Chunk(problems, len(r.Rows)))
 	s := &Replicates{
 		Count: len(runs), Problems: problems,
 		MedianDelta: quantile(defined(column(problems, delta)), 0.5),

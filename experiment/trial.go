@@ -2,12 +2,13 @@ package experiment
 
 import (
 	"context"
+	"errors"
 	"math"
-	"math/rand/v2"
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/crossval"
+	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/reduce"
 	"github.com/discern/discern/stats"
@@ -15,131 +16,143 @@ import (
 
 // A trial is one reducer with one classifier on one of the paper's problems.
 type trial struct {
+	figures map[string]float64 // where its error goes
 	key     string
+
 	model   *model.Model
-	reduced *stats.Classes // as its classifier sees them
+	axes    int            // how many it got or, with no reducer, the problem's size
+	reduced *stats.Classes // the true classes, in the space where its classifier works
 }
 
-// solve draws and measures one problem of one run. Run 0 samples all its errors.
-func (o PaperOptions) solve(ctx context.Context, run, problem int) (row PaperRow, err error) {
-	random := rand.New(rand.NewPCG(o.Seed, uint64(run)<<32|uint64(problem)))
-	row = PaperRow{N: o.Sizes[problem], Delta: math.NaN(), HMax: math.NaN(), Figures: map[string]float64{}}
-	classes := o.Gaussians
-	if classes == nil {
-		classes, err = drawProblem(row.N, random)
-		if err != nil {
-			return row, err
-		}
-	}
-	fitter, err := model.Known(classes, sampler(classes, o.Samples, random.Uint64())).Fitter(ctx)
-	if err != nil {
-		return row, err
-	}
-	trials, err := o.trials(ctx, fitter, classes.Shape())
-	if err == nil && classes.Len() == 2 {
-		err = row.addDistances(ctx, fitter, o.Reducers, trials)
-	}
-	if err != nil {
-		return row, err
-	}
-	var toSample []trial
-	for _, t := range trials {
-		if exact, ok := t.exactError(); ok && run > 0 {
-			row.Figures[t.key] = exact
-		} else {
-			toSample = append(toSample, t)
-		}
-	}
-	if len(toSample) > 0 {
-		err = sampleErrors(ctx, row.Figures, toSample, sampler(classes, o.Samples, random.Uint64()))
-	}
-	return row, err
-}
-
-// trials fits every classifier after each reducer in turn.
-func (o PaperOptions) trials(ctx context.Context, fitter *model.Fitter, shape stats.Shape) (trials []trial, err error) {
-	for _, reducer := range o.Reducers {
-		spec := model.Spec{Reducer: reducer, Dim: o.Dim}
-		if method, _ := reduce.Lookup(reducer); method.MaxDim != nil {
-			spec.Dim = min(spec.Dim, method.MaxDim(shape))
-		}
-		for _, spec.Classifier = range o.Classifiers {
-			t := trial{key: errorKey(reducer, spec.Classifier)}
-			t.model, err = fitter.Fit(ctx, spec)
-			if err == nil {
-				t.reduced, err = fitter.Reduced(ctx, spec)
-			}
-			if err != nil {
-				return nil, err
-			}
-			trials = append(trials, t)
-		}
-	}
-	return trials, nil
-}
-
-// addDistances adds what only two classes have.
-func (r *PaperRow) addDistances(ctx context.Context, fitter *model.Fitter, reducers []string, trials []trial) error {
-	_, p, err := fitter.Estimate(ctx, model.Spec{})
+// fit fits the spec, to the true classes if those are known and otherwise to rows from them.
+func (t *trial) fit(ctx context.Context, f *model.Fitter, spec model.Spec, truth *stats.Classes, known bool) error {
+	var err error
+	t.model, err = fitAtMost(ctx, f, spec, truth.Shape())
 	if err != nil {
 		return err
 	}
-	diagonal, err := p.Diagonal()
+	t.axes = t.model.Spec().Dim
+	if t.axes == 0 {
+		t.axes = truth.Dim()
+	}
+	if known {
+		t.reduced, err = f.Reduced(ctx, t.model.Spec())
+	} else {
+		t.reduced, err = throughModel(t.model, truth)
+	}
+	return err
+}
+
+// mostAxes returns the spec's dimension, or less if its reducer cannot have so many on such a problem.
+func mostAxes(spec model.Spec, shape stats.Shape) int {
+	if method, _ := reduce.Lookup(spec.Reducer); method.MaxDim != nil {
+		return min(spec.Dim, method.MaxDim(shape))
+	}
+	return min(spec.Dim, shape.Dim)
+}
+
+// fitAtMost fits the spec with as many of its axes as the reducer has.
+func fitAtMost(ctx context.Context, f *model.Fitter, spec model.Spec, shape stats.Shape) (*model.Model, error) {
+	for spec.Dim = mostAxes(spec, shape); ; spec.Dim-- {
+		m, err := f.Fit(ctx, spec)
+		if spec.Dim <= 1 || !errors.Is(err, reduce.ErrDimension) {
+			return m, err
+		}
+	}
+}
+
+// throughModel returns the classes in the space where a model's classifier works. The way there
+// is affine, so it follows from where the centre goes, and a step from that along each column.
+func throughModel(m *model.Model, c *stats.Classes) (*stats.Classes, error) {
+	n, centre := c.Dim(), c.Centre()
+	points, inverseSteps := matrix.New(n+1, n), make([]float64, n)
+	for i := range n + 1 {
+		copy(points.Row(i), centre)
+	}
+	for j, variance := range c.WithinVariances() {
+		points.Row(j)[j] += math.Sqrt(variance)
+		inverseSteps[j] = 1 / (points.At(j, j) - centre[j])
+	}
+	images, err := m.Reduce(points)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	p1, p2 := p.Classes().Shares()[0], p.Classes().Shares()[1]
-	r.Delta, r.HMax = diagonal.Delta(p1), diagonal.HMax(p1)
-	for i, reducer := range reducers {
-		first, second, err := trials[i*len(trials)/len(reducers)].reduced.Pair(0, 1)
-		if err != nil {
-			return err
-		}
-		k, err := stats.Chernoff(first, second, p1)
-		if err != nil {
-			return err
-		}
-		r.Figures[distanceKey(reducer)] = k
-		r.Figures[scaledKey(reducer)] = 2 * k / (p1 * p2)
+	slopes, origin := images.View(0, 0, n, images.Cols()), images.Row(n)
+	matrix.Standardize(slopes, slopes, nil, origin, nil)
+	slopes.ScaleRows(inverseSteps)
+	reduced := c.Project(slopes.Transpose(), centre)
+	for k := range c.Len() {
+		matrix.Axpy(1, origin, reduced.Mean(k)) // Nothing else has seen these means.
 	}
-	return nil
+	return reduced, nil
 }
 
 // sampleErrors stores each trial's error on the same draws.
-func sampleErrors(ctx context.Context, figures map[string]float64, trials []trial, draws scan) error {
-	errors := make([]crossval.Mean, len(trials))
-	err := draws(ctx, func(b *dataset.Batch) error {
+func sampleErrors(ctx context.Context, trials []trial, draws dataset.Rows) error {
+	if len(trials) == 0 {
+		return nil
+	}
+	rates := make([]crossval.Mean, len(trials))
+	err := draws.Scan(ctx, func(b *dataset.Batch) error {
 		out := model.Results{Class: make([]int, len(b.Class))}
 		for j, t := range trials {
 			if err := t.model.PredictRows(ctx, out, b.Values); err != nil {
 				return err
 			}
 			for i, class := range out.Class {
-				errors[j].AddError(int(b.Class[i]), class, 1)
+				rates[j].AddError(int(b.Class[i]), class, 1)
 			}
 		}
 		return nil
 	})
 	for j, t := range trials {
-		figures[t.key] = errors[j].Value()
+		t.figures[t.key] = rates[j].Value()
 	}
 	return err
 }
 
-// exactError returns the trial's error if it has a closed form: for a Gaussian
-// classifier of two classes on one axis.
-func (t trial) exactError() (float64, bool) {
+// storeExactError stores the trial's error and returns true, if that has a closed form. It has for a
+// Gaussian classifier on one axis, and for a linear one of two classes on any number.
+func (t trial) storeExactError() bool {
 	gaussian, ok := t.model.Classifier().(classify.Gaussian)
-	if !ok || t.reduced.Len() != 2 || t.reduced.Dim() != 1 {
-		return 0, false
+	if !ok {
+		return false
 	}
-	var b stats.Boundary // the first class's log posterior less the second's
-	form, priors := gaussian.Form(), t.model.Priors()
-	for k, sign := range [2]float64{1, -1} {
+	switch form := gaussian.Form(); {
+	case t.reduced.Dim() == 1:
+		t.figures[t.key] = errorOnLine(t.reduced, form, t.model.Priors())
+	case t.reduced.Len() == 2 && form.Shared():
+		t.figures[t.key] = errorOfPlane(t.reduced, form, t.model.Priors())
+	default:
+		return false
+	}
+	return true
+}
+
+func errorOnLine(c *stats.Classes, form *classify.Form, priors []float64) float64 {
+	scores := make([]stats.Boundary, c.Len())
+	for k := range scores {
 		precision, mean := math.Pow(form.Whitener(k).At(0, 0), 2), form.Means.At(k, 0)
-		b.A -= sign * precision / 2
-		b.B += sign * precision * mean
-		b.C += sign * (form.Offsets[k] + math.Log(priors[k]) - precision*mean*mean/2)
+		scores[k] = stats.Boundary{
+			A: -precision / 2,
+			B: precision * mean,
+			C: form.Offsets[k] + math.Log(priors[k]) - precision*mean*mean/2,
+		}
 	}
-	return stats.ExactError(t.reduced, b), true
+	return stats.ExactErrorOfScores(c, scores)
+}
+
+// errorOfPlane looks along the normal of the plane that parts two classes.
+func errorOfPlane(c *stats.Classes, form *classify.Form, priors []float64) float64 {
+	weights, normal := form.Weights(), matrix.New(1, c.Dim())
+	b := stats.Boundary{B: 1} // the first class's log posterior less the second's
+	for k, sign := range [2]float64{1, -1} {
+		matrix.Axpy(sign, weights.Row(k), normal.Row(0))
+		b.C += sign * (form.Offsets[k] + math.Log(priors[k]) - matrix.Dot(weights.Row(k), form.Means.Row(k))/2)
+	}
+	if normal.Norm() == 0 { // The means are equal, so all rows go one way.
+		normal.Set(0, 0, 1)
+		b.B = 0
+	}
+	return stats.ExactError(c.Project(normal, nil), b)
 }

@@ -3,6 +3,7 @@ package stats
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/discern/discern/internal/special"
 )
@@ -13,22 +14,46 @@ type Boundary struct{ A, B, C float64 }
 
 // ExactError returns the probability that the boundary misclassifies a draw
 // from two classes in one dimension.
-func ExactError(c *Classes, b Boundary) float64 {
-	if c.Len() != 2 || c.Dim() != 1 {
-		panic(fmt.Sprintf("stats: exact error of %d classes in %d dimensions; want 2 in 1", c.Len(), c.Dim()))
+func ExactError(c *Classes, b Boundary) float64 { return ExactErrorOfScores(c, []Boundary{b, {}}) }
+
+// ExactErrorOfScores is ExactError for any number of classes in one dimension. The rule
+// gives a point y to the class k whose score, A·y² + B·y + C from scores[k], is highest.
+func ExactErrorOfScores(c *Classes, scores []Boundary) float64 {
+	if c.Len() != len(scores) || c.Dim() != 1 {
+		panic(fmt.Sprintf("stats: exact error of %d classes in %d dimensions; want %d in 1",
+			c.Len(), c.Dim(), len(scores)))
 	}
-	low, high, firstInside := b.interval()
 	wrong := 0.0
 	for k, share := range c.shares {
 		mean, deviation := c.Mean(k)[0], math.Sqrt(c.Variances(k)[0])
-		from, to := (low-mean)/deviation, (high-mean)/deviation
-		if firstInside == (k == 0) {
-			wrong += share * (special.NormalTail(-from) + special.NormalTail(to))
-		} else {
-			wrong += share * special.NormalMass(from, to)
+		reached := math.Inf(-1) // The stretches overlap, so count each point once.
+		for _, lost := range lostStretches(scores, k) {
+			if from, to := max(lost[0], reached), lost[1]; to > from {
+				wrong += share * special.NormalMass((from-mean)/deviation, (to-mean)/deviation)
+				reached = to
+			}
 		}
 	}
 	return wrong
+}
+
+// lostStretches returns those where some other class beats class k, by their starts.
+// A tie goes to the earlier class.
+func lostStretches(scores []Boundary, k int) (lost [][]float64) {
+	for j := range scores {
+		if j == k {
+			continue
+		}
+		first, second := scores[min(j, k)], scores[max(j, k)]
+		low, high, firstInside := Boundary{first.A - second.A, first.B - second.B, first.C - second.C}.interval()
+		if firstInside == (k < j) {
+			lost = append(lost, []float64{math.Inf(-1), low}, []float64{high, math.Inf(1)})
+		} else {
+			lost = append(lost, []float64{low, high})
+		}
+	}
+	slices.SortFunc(lost, slices.Compare)
+	return lost
 }
 
 // interval returns a stretch of the line that goes to one class, the rest

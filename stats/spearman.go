@@ -17,7 +17,7 @@ func Spearman(x, y []float64) (rho, p float64) {
 	if len(x) != len(y) {
 		panic(fmt.Sprintf("stats: Spearman of %d and %d values", len(x), len(y)))
 	}
-	if slices.ContainsFunc(x, math.IsNaN) || slices.ContainsFunc(y, math.IsNaN) {
+	if hasNaN(x) || hasNaN(y) {
 		return math.NaN(), math.NaN()
 	}
 	a, b := centredRanks(x), centredRanks(y)

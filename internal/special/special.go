@@ -51,20 +51,6 @@ func ChiSquareTail(x, df float64) float64 {
 }
 
 // ChiSquareCutoff returns the x at which ChiSquareTail equals tail.
-func ChiSquareCutoff(tail, df float64) float64 {
-	low, high := 0.0, df+1
-	for ChiSquareTail(high, df) > tail {
-		low, high = high, 2*high
-	}
-	for range 100 {
-		if middle := (low + high) / 2; ChiSquareTail(middle, df) > tail {
-			low = middle
-		} else {
-			high = middle
-		}
-	}
-	return high
-}
 
 // FTail returns P(X > f) for X with the F distribution on df1 and df2 degrees
 // of freedom: the regularised incomplete beta function Iₓ(df2/2, df1/2).

@@ -1,5 +1,6 @@
-// Package synthetic draws the random problems on which claims and classifiers
-// are checked.
+// Package synthetic draws random problems, and rows from them. [PaperProblem] is the
+// first paper's generator, and [Sample] makes a table of any Gaussian classes.
+// The rest serves to check claims and classifiers.
 package synthetic
 
 import (

@@ -53,8 +53,8 @@ type runner func(ctx context.Context, args []string) error
 
 func commands() []command {
 	return []command{
-		paperCommand, theoryCommand, compareCommand, fitCommand, predictCommand, transformCommand, evaluateCommand,
-		describeCommand, summarizeCommand, exportCommand, listCommand, versionCommand, helpCommand(),
+		paperCommand, theoryCommand, compareCommand, benchmarkCommand, fitCommand, predictCommand, transformCommand,
+		evaluateCommand, describeCommand, summarizeCommand, exportCommand, listCommand, versionCommand, helpCommand(),
 	}
 }
 

@@ -26,7 +26,8 @@ type display struct {
 
 func (j *job) displayFlags() *display {
 	d := &display{job: j, output: j.outputFlag("o", toFile), verbatim: j.verbatimFlag()}
-	one(j, &d.format, "format", among("table", "json", "csv"), "print as `table|json|csv` (table)")
+	one(j, &d.format, "format", among("table", "json", "csv", "markdown", "latex"),
+		"print in `FORMAT`: table, json, csv, markdown or latex (table)")
 	d.page = j.outputFlag("report", "also write a self-contained page with figures to `FILE.html`")
 	j.flags.StringVar(&j.plots, "plots", "", "also write the figures as SVG files in `DIR`")
 	return d
@@ -42,16 +43,28 @@ func (d *display) wantsFigures() bool { return *d.page != "" || d.plots != "" }
 // show prints a result, and writes its page and figures.
 func (d *display) show(result any, document *report.Document) error {
 	d.bar.clear()
-	print, csv := document.WriteText, safetext.CSV{Verbatim: *d.verbatim}
+	var printed error
 	switch d.format {
 	case "csv":
-		print = func(w io.Writer) error { return document.WriteCSV(w, &csv) }
+		printed = d.writeCSV(*d.output, document)
 	case "json":
-		print = func(w io.Writer) error { return writeJSON(w, result) }
+		printed = d.write(*d.output, func(w io.Writer) error { return writeJSON(w, result) })
+	case "markdown":
+		printed = d.write(*d.output, document.WriteMarkdown)
+	case "latex":
+		printed = d.write(*d.output, document.WriteLaTeX)
+	default:
+		printed = d.write(*d.output, document.WriteText)
 	}
-	printed := d.write(*d.output, print)
-	d.tell(report.EscapeNotes(csv))
 	return cmp.Or(d.writeFigures(document), printed)
+}
+
+// writeCSV writes a document's main table, and says if it had to change any text.
+func (d *display) writeCSV(path string, document *report.Document) error {
+	csv := safetext.CSV{Verbatim: *d.verbatim}
+	err := d.write(path, func(w io.Writer) error { return document.WriteCSV(w, &csv) })
+	d.tell(report.EscapeNotes(csv))
+	return err
 }
 
 // undefinedAsNull writes null for the numbers that JSON lacks.

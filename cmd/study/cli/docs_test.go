@@ -65,8 +65,8 @@ func commandNames(t *testing.T) (names []string) {
 	for _, match := range regexp.MustCompile(`(?m)^  (\w+)  +\w`).FindAllStringSubmatch(succeed(t, "help"), -1) {
 		names = append(names, match[1])
 	}
-	if len(names) != 13 {
-		t.Fatalf("found the commands %q; want 13", names)
+	if len(names) != 14 {
+		t.Fatalf("found the commands %q; want 14", names)
 	}
 	return names
 }

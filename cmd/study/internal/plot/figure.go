@@ -1,5 +1,5 @@
-// Package plot draws figures as SVG from a smallFont set of parts: a [Panel] of
-// marks on two axes, a [Heatmap], [Bars], and a legend.
+// Package plot draws figures as SVG from a small set of parts: a [Panel] of
+// marks on two axes, a [Heatmap], [Bars], a [Ranking], and a legend.
 //
 // A figure refers to nothing outside itself and has no ids, so any number can
 // share a page. All text is escaped. Lengths are in pixels.
@@ -10,7 +10,7 @@ import (
 	"slices"
 )
 
-// A Part is a Panel, a Heatmap or Bars.
+// A Part is a Panel, a Heatmap, Bars or a Ranking.
 type Part interface {
 	draw(c *canvas) (width, height float64)
 }

@@ -1,5 +1,5 @@
 // Package report shows the results of package experiment: as text for a
-// terminal, as CSV, as one self-contained HTML page, and as SVG figures. It
+// terminal, as Markdown, LaTeX or CSV, as one self-contained HTML page, and as SVG figures. It
 // computes nothing.
 //
 // Each result is described once, as a [Document] of sentences, tables and

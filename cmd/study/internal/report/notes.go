@@ -15,6 +15,9 @@ import (
 var irregularFlags = map[string]string{
 	"Options.NA": "--na", "Model.WithMeanFill": "--missing mean",
 	"Summary.WithRows": "--with-rows", "ExportOptions.WithRows": "--with-rows",
+
+	"PaperOptions.Shares": "--priors", "PaperOptions.Classes": "--classes", "PaperOptions.Gaussians": "--gaussians",
+	"PaperOptions.TrainSizes": "--train-sizes",
 }
 
 // flagNames are the other options that the library's messages name. Only these are

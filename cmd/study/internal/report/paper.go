@@ -2,11 +2,13 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/discern/discern/experiment"
+	"github.com/discern/discern/internal/phrase"
 )
 
 // The measures of a PaperResult that are not a classifier's error.
@@ -16,38 +18,102 @@ const distanceMeasure, scaledMeasure = "chernoff", "scaled chernoff"
 func Paper(r *experiment.PaperResult) *Document {
 	d := &Document{title: "Rueda and Herrera's experiment", records: func() [][]string { return paperRecords(r) }}
 	d.say(lead, "%s, reduced to %s and tested on %s (seed %d).",
-		counted(len(r.Rows), "Gaussian problem"), counted(r.Dim, "axis"), counted(r.Samples, "sample"), r.Seed)
+		problemsName(r), dimsName(r), counted(r.Samples, "sample"), r.Seed)
+	d.sayFewerAxes(r)
 	// The eye lands on the top of a page, and on the bottom of a terminal.
-	conclude := func() {
-		for _, conclusion := range r.Conclusions {
-			d.say(sentence, "%s", conclusion)
+	d.only(onPage, func() { d.conclude(r) })
+
+	if len(r.OtherDims) == 0 {
+		d.showDim(r, "")
+	} else {
+		d.showErrorsByDim(r)
+		d.only(onPage, func() {
+			for _, at := range r.ByDim() {
+				d.showDim(at, ", with "+counted(at.Dim, "axis"))
+			}
+		})
+	}
+	d.drawGaussians(r)
+	d.showCurves(r)
+	d.only(onScreen, func() { d.conclude(r) })
+	return d
+}
+
+func problemsName(r *experiment.PaperResult) string {
+	name := counted(len(r.Rows), "Gaussian problem")
+	if r.Classes > 2 {
+		name += " of " + counted(r.Classes, "class")
+	}
+	if r.Shares != nil && r.Pictures == nil {
+		name += " with the priors " + phrase.Join(each(r.Shares, func(p float64) string { return format(p, 'g', 3) }))
+	}
+	return name
+}
+
+func dimsName(r *experiment.PaperResult) string {
+	if len(r.OtherDims) == 0 {
+		return counted(r.Dim, "axis")
+	}
+	return phrase.Join(each(r.ByDim(), func(at *experiment.PaperResult) string { return count(at.Dim) })) + " axes"
+}
+
+// sayFewerAxes names the reducers that did not have all the axes that were asked for.
+func (d *Document) sayFewerAxes(r *experiment.PaperResult) {
+	last := r.ByDim()[len(r.OtherDims)]
+	for _, reducer := range r.Reducers {
+		if got := last.Axes[reducer]; got < last.Dim {
+			d.say(warning, "%s got only %s, fewer than the %d asked for: it has no more to give here.",
+				reducerName(reducer), counted(got, "axis"), last.Dim)
 		}
 	}
-	d.only(onPage, conclude)
+}
 
-	d.section("Errors and distances")
+func (d *Document) conclude(r *experiment.PaperResult) {
+	for _, at := range r.ByDim() {
+		prefix, conclusions := "", at.Conclusions
+		if len(r.OtherDims) > 0 { // Those on δ are left to each dimension's own table.
+			prefix, conclusions = fmt.Sprintf("At d = %d: ", at.Dim), first(conclusions, len(r.Classifiers))
+		}
+		for _, conclusion := range conclusions {
+			d.say(sentence, "%s%s", prefix, conclusion)
+		}
+	}
+	d.sayCrossings(r)
+}
+
+// showDim shows the run at one dimension, which where names if there are several. Only the
+// first has figures.
+func (d *Document) showDim(r *experiment.PaperResult, where string) {
+	withFigures := where == "" || len(r.OtherDims) > 0
+	d.section("Errors and distances" + where)
 	caption := "Errors"
 	if _, ok := r.Rows[0].Figures[r.Keys(distanceMeasure)[0]]; ok {
 		caption = "Errors (Table 1), and the Chernoff distance k that each reducer keeps (Table 2)"
 	}
 	d.show(caption, paperTable(r))
 	if s := r.Replicates; s != nil {
-		d.say(aside, "repeats: the mean of %s (median δ and h_max); 95%% of runs' means lie from low to high.",
-			counted(s.Count, "more run"))
+		guides := ""
+		if r.Classes == 2 {
+			guides = " (median δ and h_max)"
+		}
+		d.say(aside, "repeats: the mean of %s%s; 95%% of runs' means lie from low to high.",
+			counted(s.Count, "more run"), guides)
 	}
 	if r.Published != nil {
 		d.say(aside, "paper: the means of its one run. Its Table 2 appears to show 2k/(p₁p₂), not k.")
 	}
-	d.drawErrorsBySize(r)
-
-	if len(r.Spearman) > 0 {
-		d.section("What predicts the gap")
-		d.show("Spearman's ρ for the gap between "+contrast(r), spearmanTable(r))
+	if withFigures {
+		d.drawErrorsBySize(r)
+	}
+	if len(r.Spearman) == 0 {
+		return
+	}
+	d.section("What predicts the gap" + where)
+	d.show("Spearman's ρ for the gap between "+contrast(r), spearmanTable(r))
+	if withFigures {
 		d.drawSpearman(r)
 		d.drawGaps(r)
 	}
-	d.only(onScreen, conclude)
-	return d
 }
 
 // contrast names the two reducers whose gaps are measured.
@@ -142,22 +208,4 @@ func spearmanTable(r *experiment.PaperResult) *table {
 			[]string{published}, cells(r.SpearmanHMax, repeats.SpearmanHMax))...)
 	}
 	return t.compact()
-}
-
-func paperRecords(r *experiment.PaperResult) [][]string {
-	var keys []string
-	for _, measure := range append(measures(r), scaledMeasure) {
-		if _, ok := r.Rows[0].Figures[r.Keys(measure)[0]]; ok {
-			keys = append(keys, r.Keys(measure)...)
-		}
-	}
-	records := [][]string{slices.Concat([]string{"n"}, keys, []string{"delta", "h_max"})}
-	for _, problem := range r.Rows {
-		record := []string{strconv.Itoa(problem.N)}
-		for _, key := range keys {
-			record = append(record, exact(problem.Figures[key]))
-		}
-		records = append(records, append(record, exact(problem.Delta), exact(problem.HMax)))
-	}
-	return records
 }

@@ -30,6 +30,13 @@ func reducerStyle(reducer string, all []string) plot.Style {
 	return plot.Series(slices.Index(reducerOrder(all), reducer))
 }
 
+// reducerKeys returns the legend for a line of each reducer, with or without a band.
+func reducerKeys(reducers []string, banded bool) []plot.Key {
+	return each(reducers, func(name string) plot.Key {
+		return plot.Key{Name: reducerName(name), Style: reducerStyle(name, reducers), Marker: true, Line: true, Area: banded}
+	})
+}
+
 func (d *Document) drawErrorsBySize(r *experiment.PaperResult) {
 	if len(r.Rows) < 2 {
 		return
@@ -52,10 +59,7 @@ func (d *Document) drawErrorsBySize(r *experiment.PaperResult) {
 			}
 			f.Parts = append(f.Parts, p)
 		}
-		for _, reducer := range r.Reducers {
-			f.Legend = append(f.Legend, plot.Key{Name: reducerName(reducer), Style: reducerStyle(reducer, r.Reducers),
-				Marker: true, Line: true, Area: r.Replicates != nil})
-		}
+		f.Legend = reducerKeys(r.Reducers, r.Replicates != nil)
 		return f
 	})
 }

@@ -15,7 +15,11 @@ func (t *table) text() string {
 			return t.set(gap)
 		}
 	}
-	var parts []string
+	return strings.Join(each(t.parts(), func(part *table) string { return part.set(2) }), "\n")
+}
+
+// parts cuts the table into some that fit the screen, each with the first column.
+func (t *table) parts() (parts []*table) {
 	columns := []int{0}
 	for j := 1; j < len(t.Columns); j++ {
 		// A group moves to the next part whole, if it can fit there.
@@ -28,11 +32,11 @@ func (t *table) text() string {
 			next = next[:1]
 		}
 		if len(columns) > 1 && !t.pick(slices.Concat(columns, next)).fits(2) {
-			parts, columns = append(parts, t.pick(columns).set(2)), columns[:1]
+			parts, columns = append(parts, t.pick(columns)), columns[:1]
 		}
 		columns = append(columns, j)
 	}
-	return strings.Join(append(parts, t.pick(columns).set(2)), "\n")
+	return append(parts, t.pick(columns))
 }
 
 func (t *table) fits(gap int) bool { return extent(t.widths(gap), gap) <= screenWidth }
