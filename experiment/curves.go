@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -15,12 +16,15 @@ type CurvePoint struct {
 	Dim        int    `json:"dim"`  // how many axes were asked for
 	Axes       int    `json:"axes"` // the fewest that the reducer got
 
-	Error float64 `json:"error"` // the mean over the problems
+	Error Number `json:"error"` // the mean over the problems, less those that Failed
 	// Low and High bound a 95% confidence interval for that mean. One problem gives none.
 	Low  Number `json:"low"`
 	High Number `json:"high"`
 
 	KnownError float64 `json:"known_error"` // on the same problems, with their true parameters
+
+	Failed int    `json:"failed,omitempty"` // on how many problems the method could not be fitted
+	Reason string `json:"reason,omitempty"` // for the first of those
 }
 
 // A Crossing says how many training rows it takes for one of the first two reducers to be ahead
@@ -77,11 +81,17 @@ func (r *PaperResult) addPoints(classifier string, known []PaperRow, fitted [][]
 		limit := meanFigure(known, key)
 		for _, rows := range fitted {
 			e := meanInterval(figures(rows, key))
-			r.Curves = append(r.Curves, CurvePoint{
+			point := CurvePoint{
 				TrainSize: rows[0].TrainSize, Reducer: reducer, Classifier: classifier,
 				Dim: rows[0].Dim, Axes: fewestAxes(rows, i),
-				Error: float64(e.Mean), Low: max(0, e.Low), High: min(1, e.High), KnownError: limit,
-			})
+				Error: e.Mean, Low: max(0, e.Low), High: min(1, e.High), KnownError: limit,
+			}
+			for _, row := range rows {
+				if err := row.failures[key]; err != nil {
+					point.Failed, point.Reason = point.Failed+1, cmp.Or(point.Reason, err.Error())
+				}
+			}
+			r.Curves = append(r.Curves, point)
 		}
 	}
 }
@@ -104,7 +114,7 @@ func (c Crossing) over(fitted [][]PaperRow) Crossing {
 			return rounded(row.Figures[loser] - row.Figures[winner])
 		}))
 		c.Leads = append(c.Leads, lead)
-		if lead.Mean <= 0 || lead.Low <= 0 { // One problem has no interval, and decides alone.
+		if !(lead.Mean > 0) || lead.Low <= 0 { // One problem has no interval, and decides alone.
 			c.TrainSize = 0
 		} else if c.TrainSize == 0 {
 			c.TrainSize = rows[0].TrainSize
@@ -129,8 +139,9 @@ func meanOf(values []float64) (mean float64) {
 	return mean / float64(len(values))
 }
 
-// meanInterval returns the mean of some values, with its 95% confidence interval by Student's t.
+// meanInterval returns the mean of the values that are not NaN, with its 95% confidence interval by Student's t.
 func meanInterval(values []float64) Interval {
+	values = defined(values)
 	n, mean, squares, reach := float64(len(values)), meanOf(values), 0.0, math.NaN()
 	for _, value := range values {
 		squares += (value - mean) * (value - mean)

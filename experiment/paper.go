@@ -63,6 +63,8 @@ type PaperRow struct {
 	Axes        []int              // how many each reducer got
 	TrainSize   int                // how many rows the methods were fitted to; 0 for known parameters
 	Figures     map[string]float64 // errors and, for two known classes, distances; see [PaperResult.Keys]
+
+	failures map[string]error // why an error is NaN
 }
 
 func errorKey(reducer, classifier string) string { return reducer + "_" + classifier }
@@ -171,10 +173,12 @@ func rowsAt(all []PaperRow, dim, trainSize int) (rows []PaperRow) {
 	return rows
 }
 
-func fewestAxes(rows []PaperRow, reducer int) int {
-	fewest := math.MaxInt
+// fewestAxes passes over the rows on which the reducer failed, and so has none.
+func fewestAxes(rows []PaperRow, reducer int) (fewest int) {
 	for _, row := range rows {
-		fewest = min(fewest, row.Axes[reducer])
+		if axes := row.Axes[reducer]; fewest == 0 || 0 < axes && axes < fewest {
+			fewest = axes
+		}
 	}
 	return fewest
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/discern/discern/classify"
-	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/reduce"
@@ -14,13 +13,8 @@ import (
 
 // pictures shows a sample of the given Gaussians as each reducer sees it.
 func (o PaperOptions) pictures(ctx context.Context) (pictures []Picture, err error) {
-	var values [][]float64
-	var classes []int32
-	sample := synthetic.Stratified(o.Gaussians, pictureRows/2, o.Seed)
-	err = sample.Scan(ctx, func(b *dataset.Batch) error {
-		values, classes = append(values, b.Values.ToRows()...), append(classes, b.Class...)
-		return nil
-	})
+	count := max(pictureRows/2, o.Classes)
+	rows, labels, err := hold(ctx, synthetic.Stratified(o.Gaussians, count, o.Seed), count, o.Gaussians.Dim())
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +23,10 @@ func (o PaperOptions) pictures(ctx context.Context) (pictures []Picture, err err
 	if err != nil {
 		return nil, err
 	}
-	rows, painter := matrix.FromRows(values), Comparison{Classes: summary.Schema().Classes}
+	classes, painter := make([]int32, count), Comparison{Classes: summary.Schema().Classes}
+	for i, k := range labels {
+		classes[i] = int32(k)
+	}
 	for _, reducer := range o.Reducers {
 		spec := model.Spec{Reducer: reducer, Dim: min(2, slices.Max(o.Dims)), Classifier: classify.Quadratic}
 		if spec.Resolved().Reducer == reduce.None {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/stats"
 	"github.com/discern/discern/stats/synthetic"
@@ -78,7 +79,18 @@ func (p *problem) addGuides(ctx context.Context, known *model.Fitter) error {
 
 // learn measures the methods as they are fitted to so many rows.
 func (p *problem) learn(ctx context.Context, rows int, seed uint64) error {
-	summary, err := model.Summarize(ctx, synthetic.Stratified(p.classes, rows, seed))
+	sample := synthetic.Stratified(p.classes, rows, seed)
+	const fewValues = 1 << 22 // Those are quicker to hold than to draw again for each pass.
+	if p.facts.N <= fewValues/rows {
+		values, classes, err := hold(ctx, sample, rows, p.facts.N)
+		if err == nil {
+			sample, err = dataset.FromMatrix(values, classes, dataset.Columns{})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	summary, err := model.Summarize(ctx, sample)
 	if err != nil {
 		return err
 	}
@@ -89,32 +101,56 @@ func (p *problem) learn(ctx context.Context, rows int, seed uint64) error {
 	return p.measure(ctx, fitter, rows)
 }
 
+// hold returns the rows of a sample of that size, and the class of each.
+func hold(ctx context.Context, sample dataset.Rows, rows, columns int) (*matrix.Dense, []int, error) {
+	values, classes := matrix.New(rows, columns), make([]int, 0, rows)
+	err := sample.Scan(ctx, func(b *dataset.Batch) error {
+		values.View(len(classes), 0, len(b.Class), columns).CopyFrom(b.Values)
+		for _, k := range b.Class {
+			classes = append(classes, int(k))
+		}
+		return nil
+	})
+	return values, classes, err
+}
+
 // measure adds a row for each dimension, with every classifier after each reducer.
 func (p *problem) measure(ctx context.Context, fitter *model.Fitter, trainSize int) error {
 	for _, dim := range p.Dims {
 		row := p.facts
 		row.Dim, row.TrainSize = dim, trainSize
 		row.Axes, row.Figures = make([]int, len(p.Reducers)), map[string]float64{}
-		for i, reducer := range p.Reducers {
-			var t trial
+		for reducer := range p.Reducers {
 			for _, classifier := range p.Classifiers {
-				t = trial{key: errorKey(reducer, classifier), figures: row.Figures}
-				spec := model.Spec{Reducer: reducer, Dim: dim, Classifier: classifier}
-				if err := t.fit(ctx, fitter, spec, p.classes, trainSize == 0); err != nil {
-					return err
-				}
-				if p.sampleAll || !t.storeExactError() {
-					p.waiting = append(p.waiting, t)
-				}
-			}
-			row.Axes[i] = t.axes
-			if trainSize == 0 && p.classes.Len() == 2 {
-				if err := row.addDistances(reducer, t.reduced); err != nil {
+				if err := p.try(ctx, fitter, &row, reducer, classifier); err != nil {
 					return err
 				}
 			}
 		}
 		p.rows = append(p.rows, row)
+	}
+	return nil
+}
+
+// try adds one method's figures to a row. It may fail on too few training rows, which ends nothing else.
+func (p *problem) try(ctx context.Context, fitter *model.Fitter, row *PaperRow, reducer int, classifier string) error {
+	spec := model.Spec{Reducer: p.Reducers[reducer], Dim: row.Dim, Classifier: classifier}
+	t, known := trial{key: errorKey(spec.Reducer, classifier), figures: row.Figures}, row.TrainSize == 0
+	if err := t.fit(ctx, fitter, spec, p.classes, known); err != nil && known {
+		return err
+	} else if err != nil {
+		if row.failures == nil {
+			row.failures = map[string]error{}
+		}
+		row.Figures[t.key], row.failures[t.key] = math.NaN(), err
+		return ctx.Err()
+	}
+	if p.sampleAll || !t.storeExactError() {
+		p.waiting = append(p.waiting, t)
+	}
+	row.Axes[reducer] = t.axes
+	if _, done := row.Figures[distanceKey(spec.Reducer)]; known && !done && p.classes.Len() == 2 {
+		return row.addDistances(spec.Reducer, t.reduced)
 	}
 	return nil
 }

@@ -151,11 +151,12 @@ def select(c: Classes, count: int) -> list[int]:
     return sorted(chosen)
 
 
-def exact_error(p: Array, means: Array, variances: Array, assumed: Array) -> float:
-    """Returns the error on one axis of the classifier that assumes those variances."""
-    sign = np.array([1.0, -1.0])
-    a, b = -sign @ (0.5 / assumed), sign @ (means / assumed)
-    c = sign @ (np.log(p) - np.log(assumed) / 2 - means**2 / assumed / 2)
+def exact_error(truth: Classes, rule: Classes) -> float:
+    """Returns the error on one axis of the classifier that assumes the rule's classes."""
+    p, means, variances = truth.shares, truth.means.ravel(), truth.covariances.ravel()
+    sign, centres, assumed = np.array([1.0, -1.0]), rule.means.ravel(), rule.covariances.ravel()
+    a, b = -sign @ (0.5 / assumed), sign @ (centres / assumed)
+    c = sign @ (np.log(rule.shares) - np.log(assumed) / 2 - centres**2 / assumed / 2)
     if (discriminant := b * b - 4 * a * c) <= 0:
         return float(p[1] if c > 0 else p[0])
     q = -(b + np.copysign(np.sqrt(discriminant), b)) / 2
@@ -165,8 +166,8 @@ def exact_error(p: Array, means: Array, variances: Array, assumed: Array) -> flo
     return float(p[0] * (1 - first[0]) + p[1] * first[1])
 
 
-def paper_problem(n: int, random: np.random.Generator) -> list[float]:
-    """Returns FD's and LD's errors, quadratic then linear, their distances, and delta."""
+def paper_classes(n: int, random: np.random.Generator) -> tuple[Array, Array, Array]:
+    """Returns the shares, gap and ratios of two classes, N(gap, I) and N(0, diag(ratios))."""
     step, covariances = 10 / n, []
     for _ in range(2):
         vectors = np.linalg.qr(random.uniform(0, step, (n, n)))[0]
@@ -174,14 +175,26 @@ def paper_problem(n: int, random: np.random.Generator) -> list[float]:
     ratios, vectors = linalg.eigh(covariances[1], covariances[0], check_finite=False)
     gap = (random.uniform(0, step, n) - random.uniform(step, 2 * step, n)) @ vectors
     p1 = random.uniform(0.3, 0.7)
-    p, within = np.array([p1, 1 - p1]), p1 + (1 - p1) * ratios
+    return np.array([p1, 1 - p1]), gap, ratios
+
+
+def diagonal_axes(p: Array, gap: Array, ratios: Array) -> tuple[Array, Array]:
+    """Returns FD's axis and LD's, for such classes."""
+    within = p[0] + p[1] * ratios
     z, h = gap / np.sqrt(within), (np.log(within) - p[1] * np.log(ratios)) / p.prod()
+    return gap / within, leading(np.diag(h) + np.outer(z, z), None, 1)[1][0] / np.sqrt(within)
+
+
+def paper_problem(n: int, random: np.random.Generator) -> list[float]:
+    """Returns FD's and LD's errors, quadratic then linear, their distances, and delta."""
+    p, gap, ratios = paper_classes(n, random)
     errors, distances = [], []
-    for axis in gap / within, leading(np.diag(h) + np.outer(z, z), None, 1)[1][0] / np.sqrt(within):
+    for axis in diagonal_axes(p, gap, ratios):
         means, variances = np.array([axis @ gap, 0]), np.array([axis @ axis, axis * ratios @ axis])
-        errors += [exact_error(p, means, variances, assumed) for assumed in (variances, np.full(2, p @ variances))]
-        distances.append(chernoff_distance(p1, means[:1] / np.sqrt(variances[0]), variances[1:] / variances[0]))
-    return [*errors, *distances, np.abs(ratios ** p[1] - within).mean()]
+        line = Classes(p, means, variances)
+        errors += [exact_error(line, rule) for rule in (line, Classes(p, means, np.full(2, p @ variances)))]
+        distances.append(chernoff_distance(p[0], means[:1] / np.sqrt(variances[0]), variances[1:] / variances[0]))
+    return [*errors, *distances, np.abs(ratios ** p[1] - p[0] - p[1] * ratios).mean()]
 
 
 def paper_run(seed: int) -> Array:

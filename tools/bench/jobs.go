@@ -73,6 +73,7 @@ var groups = []struct {
 		row("ld", "", rows(40000, 256, 10), python, 2),
 		row("chernoff", "", rows(10000, 64, 10), python, 5),
 		row("paper", "", table{}, python, 5),
+		row("learning-curves", "", table{}, python, 5),
 		row("eigen.Sym", "", square(10), python, 2),
 		row("eigen.Sym", "", square(30), python, 2),
 		row("eigen.Sym", "", square(100), python, 1),

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import curves
 import formulas
 import numpy as np
 from formulas import Array, Labels
@@ -155,6 +156,13 @@ def paper(_: Job) -> Trial:
     return Trial("NumPy, a process a core", run, lambda means: means[:4])
 
 
+def learning_curves(_: Job) -> Trial:
+    def run() -> Array:
+        return np.mean(Parallel(n_jobs=-1)(delayed(curves.run)(seed) for seed in range(20)), axis=0)
+
+    return Trial("NumPy, a process a core", run)
+
+
 def spectrum(values: Array, vectors: Array) -> Array:
     """Answers with the eigenvalues, and the leading row of vectors without its signs."""
     return np.concatenate([np.sort(values), abs(vectors[values.argmax()])])
@@ -223,6 +231,7 @@ TASKS: dict[str, Callable[[Job], Trial]] = {
     "cross-validate": cross_validate,
     "search": search,
     "paper": paper,
+    "learning-curves": learning_curves,
     "ld": ld,
     "chernoff": lambda job: Trial("NumPy, L-BFGS", partial(formulas.chernoff, formulas.moments(job.x, job.y), 3)),
     "eigen.Sym": sym,

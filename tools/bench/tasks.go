@@ -32,9 +32,10 @@ var tasks = map[string]struct {
 	"knn":          {knn, 0},
 
 	// The sides draw their own folds or problems, so sampling error parts them.
-	"cross-validate": {crossValidate, 0.001},
-	"search":         {search, 0.02},
-	"paper":          {paper, 0.005},
+	"cross-validate":  {crossValidate, 0.001},
+	"search":          {search, 0.02},
+	"paper":           {paper, 0.005},
+	"learning-curves": {learningCurves, 0.04}, // three standard errors of the widest difference
 
 	"ld":       {ld, 1e-8},
 	"chernoff": {chernoff, 1e-3}, // Each search stops short of its minimum.
@@ -210,4 +211,19 @@ func paper(order) trial {
 		mean := r.Replicates.Mean
 		return []float64{mean["fd_quadratic"], mean["fd_linear"], mean["ld_quadratic"], mean["ld_linear"]}
 	})
+}
+
+// learningCurves answers with the errors at each training size in turn, ordered as paper's are.
+func learningCurves(order) trial {
+	o := experiment.PaperOptions{TrainSizes: []int{50, 100, 200, 500, 1000, 2000}}
+	return timed(func() *experiment.PaperResult { return must(experiment.Paper(ctx, o)) },
+		func(r *experiment.PaperResult) (answer []float64) {
+			slices.SortStableFunc(r.Curves, func(a, b experiment.CurvePoint) int {
+				return cmp.Or(cmp.Compare(a.TrainSize, b.TrainSize), cmp.Compare(a.Reducer, b.Reducer))
+			})
+			for _, point := range r.Curves {
+				answer = append(answer, float64(point.Error))
+			}
+			return answer
+		})
 }

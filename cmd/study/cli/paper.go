@@ -67,6 +67,12 @@ var paperCommand = command{
 			if err != nil {
 				return err
 			}
+			for i, point := range result.Curves {
+				result.Curves[i].Reason = report.Flags(point.Reason)
+			}
+			if out.format == "csv" { // which has no place for them
+				j.note(report.CurveFailures(result)...)
+			}
 			if *rows != "" {
 				if err := out.writeCSV(*rows, report.PaperProblems(result)); err != nil {
 					return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/discern/discern/cmd/study/internal/plot"
 	"github.com/discern/discern/experiment"
+	"github.com/discern/discern/internal/phrase"
 )
 
 // curveOf returns one method's points, by training size.
@@ -36,13 +37,36 @@ func (d *Document) showCurves(r *experiment.PaperResult) {
 			curveTable(r, at.Dim))
 	}
 	d.say(aside, "±: the mean's 95%% confidence interval. known: with the true parameters, on the same problems.")
-	if slices.ContainsFunc(r.Curves, func(p experiment.CurvePoint) bool { return p.Axes < p.Dim }) {
+	if slices.ContainsFunc(r.Curves, func(p experiment.CurvePoint) bool { return 0 < p.Axes && p.Axes < p.Dim }) {
 		d.say(aside, fewerAxesKey)
+	}
+	for _, text := range CurveFailures(r) {
+		d.say(warning, "%s", text)
 	}
 	d.drawCurves(r)
 	if t := crossingTable(r); len(t.Rows) > 0 {
 		d.show("The reducer that wins with known parameters, and the training size from which it is clearly ahead", t)
 	}
+}
+
+// CurveFailures says which fits failed, and so are missing from the means. It gives each method's first reason.
+func CurveFailures(r *experiment.PaperResult) (sentences []string) {
+	if len(r.Curves) == 0 {
+		return nil
+	}
+	for curve := range slices.Chunk(r.Curves, len(r.TrainSizes)) {
+		failed := slices.DeleteFunc(slices.Clone(curve), func(p experiment.CurvePoint) bool { return p.Failed == 0 })
+		if len(failed) == 0 {
+			continue
+		}
+		where := each(failed, func(p experiment.CurvePoint) string {
+			return counted(p.Failed, "fit") + " to " + counted(p.TrainSize, "row")
+		})
+		p := failed[0]
+		sentences = append(sentences, fmt.Sprintf("For %s with the %s classifier%s, the means leave out %s, "+
+			"which failed: %s.", reducerName(p.Reducer), label(p.Classifier), dimSuffix(r, p.Dim), phrase.Join(where), p.Reason))
+	}
+	return sentences
 }
 
 func curveTable(r *experiment.PaperResult, dim int) *table {
@@ -53,7 +77,7 @@ func curveTable(r *experiment.PaperResult, dim int) *table {
 			t.numbers(measureName(classifier), reducerName(reducer), "±")
 			curve := curveOf(r, dim, classifier, reducer)
 			for i, p := range curve {
-				reach := max(float64(p.High)-p.Error, p.Error-float64(p.Low)) // One end may be cut off at 0 or 1.
+				reach := max(p.High-p.Error, p.Error-p.Low) // One end may be cut off at 0 or 1.
 				rows[i] = append(rows[i], withAxes(brief(p.Error), p.Axes, dim), brief(reach))
 			}
 			rows[len(curve)] = append(rows[len(curve)], brief(curve[0].KnownError), "")
@@ -107,15 +131,15 @@ func (d *Document) sayCrossings(r *experiment.PaperResult) {
 		case place == 0:
 			finding = fmt.Sprintf("%s is ahead of %s at every size, from %s", winner, loser, counted(c.TrainSize, "row"))
 		default:
-			finding = fmt.Sprintf("%s overtakes %s: it is clearly ahead from %s, and not at %s",
-				winner, loser, counted(c.TrainSize, "row"), count(r.TrainSizes[place-1]))
+			finding = fmt.Sprintf("%s overtakes %s after %s: it is clearly ahead, by %s, at %s",
+				winner, loser, counted(r.TrainSizes[place-1], "row"), digits(c.Leads[place].Mean, 2), count(c.TrainSize))
 		}
 		d.say(sentence, "Fitted, with the %s classifier%s, %s.", label(c.Classifier), dimSuffix(r, c.Dim), finding)
 	}
 }
 
 func (d *Document) drawCurves(r *experiment.PaperResult) {
-	banded := !math.IsNaN(float64(r.Curves[0].Low))
+	banded := slices.ContainsFunc(r.Curves, func(p experiment.CurvePoint) bool { return !math.IsNaN(float64(p.Low)) })
 	caption := "Mean error against the number of training rows, over " + problemCount(r) + ". "
 	if banded {
 		caption += "Bands are 95% confidence intervals. "
@@ -146,7 +170,7 @@ func drawCurve(p *plot.Panel, style plot.Style, curve []experiment.CurvePoint) {
 	var mean, low, high []plot.Point
 	for _, point := range curve {
 		rows := float64(point.TrainSize)
-		mean = append(mean, plot.Point{rows, point.Error})
+		mean = append(mean, plot.Point{rows, float64(point.Error)})
 		low = append(low, plot.Point{rows, float64(point.Low)})
 		high = append(high, plot.Point{rows, float64(point.High)})
 	}

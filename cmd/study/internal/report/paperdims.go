@@ -32,7 +32,7 @@ func problemCount(r *experiment.PaperResult) string {
 
 // withAxes follows a figure with its number of axes, if that is fewer than were asked for.
 func withAxes(figure string, axes, dim int) string {
-	if axes < dim {
+	if 0 < axes && axes < dim {
 		return fmt.Sprintf("(%d) %s", axes, figure)
 	}
 	return figure
