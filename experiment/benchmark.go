@@ -10,7 +10,6 @@ import (
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
-	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/reduce"
 	"github.com/discern/discern/stats"
@@ -114,7 +113,7 @@ func (o CompareOptions) BenchmarkSpecs() ([]model.Spec, error) {
 		return nil, err
 	}
 	if o.Simple || o.Test != nil {
-		return nil, note.Errorf("a benchmark takes neither CompareOptions.Simple nor CompareOptions.Test")
+		return nil, errors.New("a benchmark recommends no model and takes no test rows, so Simple and Test do not apply")
 	}
 	o.Reducers = or(o.Reducers, reduce.Fisher, "ld")
 	o.Dims = or(o.Dims, 1)

@@ -113,7 +113,7 @@ func detailsOf(ctx context.Context, folds *model.Folds) TableDetails {
 	}
 	inside, _ := estimate.Classes.Span()
 	if pairs, err := closestPairs(ctx, inside, len(estimate.Columns)); err == nil {
-		d.Delta, d.HMax = Number(pairs[0].Delta), Number(pairs[0].HMax)
+		d.Delta, d.HMax = Number(rounded(pairs[0].Delta)), Number(rounded(pairs[0].HMax)) // 0 if pooled fully
 	}
 	return d
 }

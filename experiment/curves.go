@@ -123,8 +123,8 @@ func (c Crossing) over(fitted [][]PaperRow) Crossing {
 	return c
 }
 
-// rounded makes ties of losses that differ only by rounding.
-func rounded(loss float64) float64 { return math.Round(loss*1e12) / 1e12 }
+// rounded makes ties of figures that differ only by rounding.
+func rounded(x float64) float64 { return math.Round(x*1e12) / 1e12 }
 
 func figures(rows []PaperRow, key string) []float64 {
 	return column(rows, func(row PaperRow) float64 { return row.Figures[key] })

@@ -49,7 +49,7 @@ var benchmarkCommand = command{
 			for i, failure := range result.Failures {
 				result.Failures[i].Reason = report.Flags(failure.Reason)
 			}
-			j.note(report.TableFailures(result)...)
+			j.note(report.BenchmarkNotes(result)...)
 			return out.show(result, report.Benchmark(result))
 		}
 	},

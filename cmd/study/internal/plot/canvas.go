@@ -60,7 +60,7 @@ func (c *canvas) document(width, height float64, description string, file bool) 
 	fmt.Fprintf(&out, `<svg%s width="%[2]s" height="%[3]s" viewBox="0 0 %[2]s %[3]s" %s>`+"\n",
 		namespace, pixels(width), pixels(height), role)
 	if file {
-		out.rect(0, 0, width, height, ` rx="6" fill="#fff"`)
+		out.rect(0, 0, width, height, ` fill="#fff"`)
 	}
 	out.Write(c.Bytes())
 	out.WriteString("</svg>\n")

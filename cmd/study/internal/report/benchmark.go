@@ -15,7 +15,7 @@ import (
 
 // The most methods and pairs that a benchmark's tables show.
 const (
-	maxMethods     = 16
+	maxMethods     = 12
 	maxMethodPairs = 28
 )
 
@@ -36,13 +36,7 @@ func Benchmark(r *experiment.BenchmarkResult) *Document {
 		b.ranked = append(b.ranked, m)
 	}
 	slices.SortStableFunc(b.ranked, func(i, j int) int { return cmp.Compare(r.MeanRanks[i], r.MeanRanks[j]) })
-	d := &Document{title: "Benchmark", records: b.records}
-	for i, details := range r.Details {
-		for _, text := range Sentences(details.Notes) {
-			d.notes = append(d.notes, b.tables[i]+": "+text)
-		}
-	}
-
+	d := &Document{title: "Benchmark", records: b.records, notes: BenchmarkNotes(r)}
 	d.say(lead, "%s on %s, by %s (seed %d).",
 		counted(len(r.Methods), "method"), counted(len(r.Tables), "table"), planName(r.Plan), r.Plan.Seed)
 	if len(r.Failures) > 0 {
@@ -54,23 +48,24 @@ func Benchmark(r *experiment.BenchmarkResult) *Document {
 	b.showRanks(d)
 	b.showPairs(d)
 	b.showGaps(d)
-	d.only(onPage, func() {
-		if len(r.Failures) > 0 {
-			d.section("Failures")
-		}
-		for _, text := range TableFailures(r) {
-			d.say(sentence, "%s", text)
-		}
-	})
 	d.only(onScreen, func() { b.conclude(d) })
 	return d
 }
 
-// TableFailures says in sentences which tables were left out of a benchmark, and why.
-func TableFailures(r *experiment.BenchmarkResult) []string {
-	return each(r.Failures, func(f experiment.TableFailure) string {
-		return fmt.Sprintf("Left out %s: %s.", f.Table, strings.TrimPrefix(f.Reason, f.Table+": "))
-	})
+// BenchmarkNotes says how each table was read, and then why any was left out.
+func BenchmarkNotes(r *experiment.BenchmarkResult) (sentences []string) {
+	for i, name := range shortNames(r.Tables) {
+		for _, text := range Sentences(r.Details[i].Notes) {
+			if !strings.Contains(text, r.Tables[i]) {
+				text = name + ": " + text
+			}
+			sentences = append(sentences, text)
+		}
+	}
+	for _, f := range r.Failures {
+		sentences = append(sentences, fmt.Sprintf("Left out %s: %s.", f.Table, f.Reason))
+	}
+	return sentences
 }
 
 // shortNames takes off the folders and the endings that all the paths share.

@@ -44,7 +44,7 @@ func writeFloats(out *strings.Builder, caption string, whole *table, aside strin
 	continued := ""
 	for _, part := range parts {
 		for rows := range slices.Chunk(part.Rows, pageRows) {
-			fmt.Fprintf(out, "\n\\begin{table}[htbp]\n\\centering\n\\caption{%s}\n", latexText(caption+continued))
+			fmt.Fprintf(out, "\n\\begin{table}[htbp]\n\\centering\n\\caption{%s}\\smallskip\n", latexText(caption+continued))
 			(&table{Columns: part.Columns, Rows: rows}).writeTabular(out)
 			if aside != "" {
 				fmt.Fprintf(out, "\\par\\smallskip\\footnotesize %s\n", latexText(aside))
@@ -60,7 +60,7 @@ func (t *table) writeTabular(out *strings.Builder) {
 	const lineWidth = 76
 	widths := t.widths(2)
 	if extent(widths, 2) > lineWidth {
-		out.WriteString("\\scriptsize\\setlength{\\tabcolsep}{3pt}\n")
+		out.WriteString("\\scriptsize\\setlength{\\tabcolsep}{2.5pt}\n")
 	} else {
 		out.WriteString("\\small\n")
 	}

@@ -27,6 +27,10 @@ func dimSuffix(r *experiment.PaperResult, dim int) string {
 	return ", d = " + strconv.Itoa(dim)
 }
 
+func hasIntervals(r *experiment.PaperResult) bool {
+	return slices.ContainsFunc(r.Curves, func(p experiment.CurvePoint) bool { return !math.IsNaN(float64(p.Low)) })
+}
+
 func (d *Document) showCurves(r *experiment.PaperResult) {
 	if len(r.Curves) == 0 {
 		return
@@ -36,7 +40,10 @@ func (d *Document) showCurves(r *experiment.PaperResult) {
 		d.show("Mean errors after fitting to so many rows, over "+problemCount(r)+dimSuffix(r, at.Dim),
 			curveTable(r, at.Dim))
 	}
-	d.say(aside, "±: the mean's 95%% confidence interval. known: with the true parameters, on the same problems.")
+	d.say(aside, "known: with the true parameters, on the same problems.")
+	if hasIntervals(r) {
+		d.say(aside, "±: the mean's 95%% confidence interval.")
+	}
 	if slices.ContainsFunc(r.Curves, func(p experiment.CurvePoint) bool { return 0 < p.Axes && p.Axes < p.Dim }) {
 		d.say(aside, fewerAxesKey)
 	}
@@ -139,7 +146,7 @@ func (d *Document) sayCrossings(r *experiment.PaperResult) {
 }
 
 func (d *Document) drawCurves(r *experiment.PaperResult) {
-	banded := slices.ContainsFunc(r.Curves, func(p experiment.CurvePoint) bool { return !math.IsNaN(float64(p.Low)) })
+	banded := hasIntervals(r)
 	caption := "Mean error against the number of training rows, over " + problemCount(r) + ". "
 	if banded {
 		caption += "Bands are 95% confidence intervals. "
@@ -159,7 +166,7 @@ func (d *Document) drawCurves(r *experiment.PaperResult) {
 				}
 				f.Parts = append(f.Parts, p)
 			}
-			f.Legend = append(reducerKeys(r.Reducers, banded),
+			f.Legend = append(reducerKeys(at, banded),
 				plot.Key{Name: "known parameters", Style: plot.Guide().Dashed(), Line: true})
 			return f
 		})

@@ -38,6 +38,16 @@ func withAxes(figure string, axes, dim int) string {
 	return figure
 }
 
+// reducerNames names each reducer for a figure, with its number of axes if that is too few.
+func reducerNames(r *experiment.PaperResult) []string {
+	return each(r.Reducers, func(reducer string) string {
+		if axes := r.Axes[reducer]; axes < r.Dim {
+			return reducerName(reducer) + " (only " + counted(axes, "axis") + ")"
+		}
+		return reducerName(reducer)
+	})
+}
+
 const fewerAxesKey = "(n): the method got only n axes."
 
 func (d *Document) showErrorsByDim(r *experiment.PaperResult) {
@@ -83,7 +93,7 @@ func (d *Document) showErrorsByDim(r *experiment.PaperResult) {
 			}
 			f.Parts = append(f.Parts, p)
 		}
-		f.Legend = reducerKeys(r.Reducers, false)
+		f.Legend = reducerKeys(r, false)
 		return f
 	})
 }
@@ -92,13 +102,15 @@ func (d *Document) showErrorsByDim(r *experiment.PaperResult) {
 func (d *Document) drawGaussians(r *experiment.PaperResult) {
 	if len(r.Rows) == 1 && len(r.OtherDims) == 0 {
 		d.draw("errors", "Each method's error.", func() (f plot.Figure) {
-			axis := &plot.Axis{Label: "error", Zero: true}
+			axis, largest := &plot.Axis{Label: "error", Zero: true}, 0.0
 			for _, classifier := range r.Classifiers {
+				errors := each(r.Keys(classifier), func(key string) float64 { return meanError(r, key) })
+				largest = max(largest, slices.Max(errors))
 				f.Parts = append(f.Parts, &plot.Bars{
-					Title: label(classifier) + " classifier", Axis: axis, Names: each(r.Reducers, reducerName),
-					Values: each(r.Keys(classifier), func(key string) float64 { return meanError(r, key) }),
+					Title: label(classifier) + " classifier", Axis: axis, Names: reducerNames(r), Values: errors,
 				})
 			}
+			axis.Fix(0, 1.05*largest)
 			return f
 		})
 	}
@@ -113,7 +125,7 @@ func (d *Document) drawGaussians(r *experiment.PaperResult) {
 	d.section("The classes as each reducer sees them")
 	d.draw("projections", caption, func() (f plot.Figure) {
 		var classes []string
-		for k := range r.Classes {
+		for k := 0; k < r.Classes && drawn[0].Regions != nil; k++ { // Past that, colours tell no class.
 			classes = append(classes, strconv.Itoa(k+1))
 			f.Legend = append(f.Legend, plot.Key{Name: classes[k], Style: plot.Series(k), Marker: true})
 		}

@@ -31,10 +31,12 @@ func reducerStyle(reducer string, all []string) plot.Style {
 }
 
 // reducerKeys returns the legend for a line of each reducer, with or without a band.
-func reducerKeys(reducers []string, banded bool) []plot.Key {
-	return each(reducers, func(name string) plot.Key {
-		return plot.Key{Name: reducerName(name), Style: reducerStyle(name, reducers), Marker: true, Line: true, Area: banded}
-	})
+func reducerKeys(r *experiment.PaperResult, banded bool) (keys []plot.Key) {
+	for i, name := range reducerNames(r) {
+		style := reducerStyle(r.Reducers[i], r.Reducers)
+		keys = append(keys, plot.Key{Name: name, Style: style, Marker: true, Line: true, Area: banded})
+	}
+	return keys
 }
 
 func (d *Document) drawErrorsBySize(r *experiment.PaperResult) {
@@ -59,7 +61,7 @@ func (d *Document) drawErrorsBySize(r *experiment.PaperResult) {
 			}
 			f.Parts = append(f.Parts, p)
 		}
-		f.Legend = reducerKeys(r.Reducers, r.Replicates != nil)
+		f.Legend = reducerKeys(r, r.Replicates != nil)
 		return f
 	})
 }

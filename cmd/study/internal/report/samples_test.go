@@ -72,7 +72,12 @@ var samples = sync.OnceValue(func() map[string]sample {
 	paper("own", "error-by-size spearman"+gaps, experiment.PaperOptions{Replicates: 2})
 	paper("once", "error-by-size"+gaps, experiment.PaperOptions{Replicates: experiment.NoReplicates, Sizes: []int{5, 3}, Reducers: []string{"fd", "ld", "pca", "none"}})
 	paper("single", "error-by-size", experiment.PaperOptions{Replicates: 2, Sizes: []int{3, 4}, Reducers: []string{"ld"}, Classifiers: []string{"linear"}})
-	paper("gaussians", "", experiment.PaperOptions{Gaussians: synthetic.Classes(rand.New(rand.NewPCG(1, 1)), 3, 4)})
+	paper("gaussians", "errors projections", experiment.PaperOptions{Gaussians: synthetic.Classes(rand.New(rand.NewPCG(1, 1)), 3, 4)})
+	paper("curves", "error-by-dimension error-by-size learning-curves-1 learning-curves-3", experiment.PaperOptions{
+		Classes: 3, Sizes: []int{3, 5}, Dims: []int{1, 3}, TrainSizes: []int{6, 100}, Replicates: 2})
+	paper("one-curve", "errors projections learning-curves", experiment.PaperOptions{
+		Gaussians: synthetic.Classes(synthetic.Seeded(1), 12, 2), TrainSizes: []int{99}, Replicates: experiment.NoReplicates})
+	addBenchmarks(all)
 
 	theory := must(experiment.Theory(ctx, experiment.TheoryOptions{Problems: 1}))
 	all["theory"] = sample{theory, Theory(theory), "channel capacity"}

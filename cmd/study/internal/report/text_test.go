@@ -189,10 +189,16 @@ func TestNumbers(t *testing.T) {
 
 // jsonRows returns the objects in a result's JSON that its CSV must hold.
 func jsonRows(name string, result any) (rows []map[string]any) {
+	if r, ok := result.(*experiment.BenchmarkResult); ok {
+		return benchmarkRows(r)
+	}
 	var all map[string]json.RawMessage
 	must(0, json.Unmarshal(must(json.Marshal(result)), &all))
 	command, _, _ := strings.Cut(name, "-")
 	key := map[string]string{"paper": "rows", "theory": "checks", "compare": "results", "evaluate": "per_class", "describe": "axes"}[command]
+	if all["curves"] != nil {
+		key = "curves"
+	}
 	must(0, json.Unmarshal(all[key], &rows))
 	return rows
 }
