@@ -113,7 +113,7 @@ func (o CompareOptions) BenchmarkSpecs() ([]model.Spec, error) {
 		return nil, err
 	}
 	if o.Simple || o.Test != nil {
-		return nil, errors.New("a benchmark recommends no model and takes no test rows, so Simple and Test do not apply")
+		return nil, errors.New("a benchmark recommends no model, and takes no test rows")
 	}
 	o.Reducers = or(o.Reducers, reduce.Fisher, "ld")
 	o.Dims = or(o.Dims, 1)

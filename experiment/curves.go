@@ -3,7 +3,6 @@ package experiment
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/discern/discern/internal/special"
 )
@@ -38,8 +37,10 @@ type Crossing struct {
 	Loser  string `json:"loser"`
 	// Leads holds the loser's error less the winner's at each training size: the mean over the
 	// problems, with its 95% confidence interval.
-	Leads []Interval `json:"leads"`
-	// TrainSize is the least from which all those intervals lie above zero, or 0 if the last does not.
+	Leads     []Interval `json:"leads"`
+	KnownLead float64    `json:"known_lead"`
+	// TrainSize is the least from which the winner stays clearly ahead, or 0 if there is none:
+	// the interval lies above zero, and the lead is over a hundredth of the known one.
 	TrainSize int `json:"train_size"`
 }
 
@@ -65,10 +66,10 @@ func (r *PaperResult) addCurves() {
 			}
 			c := Crossing{Classifier: classifier, Dim: at.Dim}
 			c.Winner, c.Loser = r.inOrder(known, classifier)
-			r.Crossings = append(r.Crossings, c.over(fitted))
+			r.Crossings = append(r.Crossings, c.over(known, fitted))
 			for i := 0; i < len(sizes) && len(sizes) > 1; i++ {
 				c.N = sizes[i]
-				r.Crossings = append(r.Crossings, c.over(fitted))
+				r.Crossings = append(r.Crossings, c.over(known, fitted))
 			}
 		}
 	}
@@ -105,22 +106,32 @@ func (r *PaperResult) inOrder(rows []PaperRow, classifier string) (winner, loser
 	return r.Reducers[0], r.Reducers[1]
 }
 
-// over returns the crossing with its figures, from the rows of each training size.
-func (c Crossing) over(fitted [][]PaperRow) Crossing {
-	winner, loser := errorKey(c.Winner, c.Classifier), errorKey(c.Loser, c.Classifier)
+// over returns the crossing with its figures, from the known rows and those of each training size.
+func (c Crossing) over(known []PaperRow, fitted [][]PaperRow) Crossing {
+	c.KnownLead = float64(c.lead(known).Mean)
 	for _, rows := range fitted {
-		rows = slices.DeleteFunc(slices.Clone(rows), func(row PaperRow) bool { return c.N != 0 && row.N != c.N })
-		lead := meanInterval(column(rows, func(row PaperRow) float64 {
-			return rounded(row.Figures[loser] - row.Figures[winner])
-		}))
+		lead := c.lead(rows)
 		c.Leads = append(c.Leads, lead)
-		if !(lead.Mean > 0) || lead.Low <= 0 { // One problem has no interval, and decides alone.
+		matters := float64(lead.Mean) > math.Abs(c.KnownLead)/100
+		if !matters || lead.Low <= 0 { // One problem has no interval, and decides alone.
 			c.TrainSize = 0
 		} else if c.TrainSize == 0 {
 			c.TrainSize = rows[0].TrainSize
 		}
 	}
 	return c
+}
+
+// lead returns the loser's error less the winner's, on the rows of the crossing's size.
+func (c Crossing) lead(rows []PaperRow) Interval {
+	winner, loser := errorKey(c.Winner, c.Classifier), errorKey(c.Loser, c.Classifier)
+	var leads []float64
+	for _, row := range rows {
+		if c.N == 0 || row.N == c.N {
+			leads = append(leads, rounded(row.Figures[loser]-row.Figures[winner]))
+		}
+	}
+	return meanInterval(leads)
 }
 
 // rounded makes ties of figures that differ only by rounding.

@@ -113,11 +113,12 @@ func (o PaperOptions) checkConflicts() error {
 }
 
 func (o PaperOptions) checkProblems() error {
+	unusable := func(share float64) bool { return !(share > 1e-300 && share < 1e300) }
 	switch largest := slices.Max(o.Sizes); {
 	case slices.Min(o.Sizes) < 1 || largest > maxPaperSize:
 		return note.Errorf("each of PaperOptions.Sizes must be from 1 to %d", maxPaperSize)
 	case o.Gaussians != nil:
-	case len(o.Shares) == 1 || slices.ContainsFunc(o.Shares, func(p float64) bool { return !(p > 1e-300 && p < 1e300) }):
+	case len(o.Shares) == 1 || slices.ContainsFunc(o.Shares, unusable):
 		return note.Errorf("PaperOptions.Shares needs a positive number for each of two or more classes")
 	case o.Classes < 2 || o.Classes > maxPaperClasses:
 		return note.Errorf("PaperOptions.Classes is %d; it must be from 2 to %d", o.Classes, maxPaperClasses)

@@ -109,8 +109,8 @@ func parseShares(text string, classes int) (shares []float64, err error) {
 	for _, name := range names {
 		share, named := byName[name]
 		if err != nil || !named {
-			return nil, fmt.Errorf("--priors: cannot read %s; give a number for each class, as in 0.9,0.1, or write equal",
-				phrase.Quote(text))
+			return nil, fmt.Errorf("--priors: cannot read %s; give a number for each class, "+
+				"as in 0.9,0.1, or write equal", phrase.Quote(text))
 		}
 		shares = append(shares, share)
 	}

@@ -44,7 +44,8 @@ func writeFloats(out *strings.Builder, caption string, whole *table, aside strin
 	continued := ""
 	for _, part := range parts {
 		for rows := range slices.Chunk(part.Rows, pageRows) {
-			fmt.Fprintf(out, "\n\\begin{table}[htbp]\n\\centering\n\\caption{%s}\\smallskip\n", latexText(caption+continued))
+			out.WriteString("\n\\begin{table}[htbp]\n\\centering\n")
+			fmt.Fprintf(out, "\\caption{%s}\\smallskip\n", latexText(caption+continued))
 			(&table{Columns: part.Columns, Rows: rows}).writeTabular(out)
 			if aside != "" {
 				fmt.Fprintf(out, "\\par\\smallskip\\footnotesize %s\n", latexText(aside))
@@ -64,18 +65,18 @@ func (t *table) writeTabular(out *strings.Builder) {
 	} else {
 		out.WriteString("\\small\n")
 	}
-	alignments := ""
+	var alignments []string
 	for j, c := range t.Columns {
 		switch {
 		case c.Prose && widths[j] > 20:
-			alignments += fmt.Sprintf("p{%.2f\\linewidth}", float64(widths[j])/(screenWidth+10))
+			alignments = append(alignments, fmt.Sprintf("p{%.2f\\linewidth}", 0.9*float64(widths[j])/screenWidth))
 		case c.Left:
-			alignments += "l"
+			alignments = append(alignments, "l")
 		default:
-			alignments += "r"
+			alignments = append(alignments, "r")
 		}
 	}
-	fmt.Fprintf(out, "\\begin{tabular}{%s}\n\\toprule\n", alignments)
+	fmt.Fprintf(out, "\\begin{tabular}{%s}\n\\toprule\n", strings.Join(alignments, ""))
 	line := func(cells []string) { out.WriteString(strings.Join(cells, " & ") + " \\\\\n") }
 	if spans := t.Spans(); spans != nil {
 		rules, next := "", 1

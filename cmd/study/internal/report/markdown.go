@@ -79,5 +79,6 @@ func (t *table) markdown() string {
 			}
 		}
 	}
-	return strings.Join(each(lines, func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }), "\n")
+	framed := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
+	return strings.Join(each(lines, framed), "\n")
 }

@@ -71,7 +71,8 @@ func CurveFailures(r *experiment.PaperResult) (sentences []string) {
 		})
 		p := failed[0]
 		sentences = append(sentences, fmt.Sprintf("For %s with the %s classifier%s, the means leave out %s, "+
-			"which failed: %s.", reducerName(p.Reducer), label(p.Classifier), dimSuffix(r, p.Dim), phrase.Join(where), p.Reason))
+			"which failed: %s.", reducerName(p.Reducer), label(p.Classifier), dimSuffix(r, p.Dim),
+			phrase.Join(where), p.Reason))
 	}
 	return sentences
 }
@@ -136,10 +137,12 @@ func (d *Document) sayCrossings(r *experiment.PaperResult) {
 			finding = fmt.Sprintf("%s is not clearly ahead of %s even at %s",
 				winner, loser, counted(slices.Max(r.TrainSizes), "row"))
 		case place == 0:
-			finding = fmt.Sprintf("%s is ahead of %s at every size, from %s", winner, loser, counted(c.TrainSize, "row"))
+			finding = fmt.Sprintf("%s is ahead of %s at every size, from %s",
+				winner, loser, counted(c.TrainSize, "row"))
 		default:
 			finding = fmt.Sprintf("%s overtakes %s after %s: it is clearly ahead, by %s, at %s",
-				winner, loser, counted(r.TrainSizes[place-1], "row"), digits(c.Leads[place].Mean, 2), count(c.TrainSize))
+				winner, loser, counted(r.TrainSizes[place-1], "row"), digits(c.Leads[place].Mean, 2),
+				count(c.TrainSize))
 		}
 		d.say(sentence, "Fitted, with the %s classifier%s, %s.", label(c.Classifier), dimSuffix(r, c.Dim), finding)
 	}
