@@ -30,6 +30,15 @@ func reducerStyle(reducer string, all []string) plot.Style {
 	return plot.Series(slices.Index(reducerOrder(all), reducer))
 }
 
+// reducerKeys returns the legend for a line of each reducer, with or without a band.
+func reducerKeys(r *experiment.PaperResult, banded bool) (keys []plot.Key) {
+	for i, name := range reducerNames(r) {
+		style := reducerStyle(r.Reducers[i], r.Reducers)
+		keys = append(keys, plot.Key{Name: name, Style: style, Marker: true, Line: true, Area: banded})
+	}
+	return keys
+}
+
 func (d *Document) drawErrorsBySize(r *experiment.PaperResult) {
 	if len(r.Rows) < 2 {
 		return
@@ -52,10 +61,7 @@ func (d *Document) drawErrorsBySize(r *experiment.PaperResult) {
 			}
 			f.Parts = append(f.Parts, p)
 		}
-		for _, reducer := range r.Reducers {
-			f.Legend = append(f.Legend, plot.Key{Name: reducerName(reducer), Style: reducerStyle(reducer, r.Reducers),
-				Marker: true, Line: true, Area: r.Replicates != nil})
-		}
+		f.Legend = reducerKeys(r, r.Replicates != nil)
 		return f
 	})
 }
