@@ -35,6 +35,10 @@ func (b *benchmarkRun) add(ctx context.Context, table BenchmarkTable) error {
 		return errors.New("it was given twice, and counts once")
 	}
 	folds, err := model.NewFolds(ctx, data, b.Plan)
+	if err == nil {
+		most := model.SampleRows(folds.Moments(), len(b.Specs)*b.Plan.Repeats, listRows)
+		folds, err = folds.Sample(ctx, most, b.Plan)
+	}
 	if err != nil {
 		return err
 	}
@@ -72,7 +76,7 @@ func (b *benchmarkRun) score(ctx context.Context, folds *model.Folds) ([]Result,
 	specs, results := slices.Clone(b.Specs), make([]Result, len(b.Specs))
 	var pending []int
 	for i, spec := range specs {
-		specs[i].Dim = mostAxes(spec, probe.Classes.Shape())
+		specs[i].Dim, specs[i].Uncalibrated = mostAxes(spec, probe.Classes.Shape()), !b.calibrated
 		pending = append(pending, i)
 	}
 	for len(pending) > 0 {
@@ -102,7 +106,7 @@ func detailsOf(ctx context.Context, folds *model.Folds) TableDetails {
 	d := TableDetails{
 		Rows: int64(summary.Moments().TotalCases()), Columns: len(summary.Schema().Inputs),
 		Classes: len(summary.Schema().Classes), Label: summary.Schema().Label,
-		Delta: undefined, HMax: undefined, Notes: summary.Notes(),
+		Delta: undefined, HMax: undefined, Notes: append(summary.Notes(), groupingNotes(summary, folds)...),
 	}
 	if d.Classes != 2 {
 		return d

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -118,37 +119,42 @@ func (t trial) storeExactError() bool {
 	if !ok {
 		return false
 	}
+	// A temperature scales the scores, which decides as if it divided the logarithms of the priors.
+	var logPriors []float64
+	for _, prior := range t.model.Priors() {
+		logPriors = append(logPriors, math.Log(prior)/cmp.Or(t.model.Spec().Temperature, 1))
+	}
 	switch form := gaussian.Form(); {
 	case t.reduced.Dim() == 1:
-		t.figures[t.key] = errorOnLine(t.reduced, form, t.model.Priors())
+		t.figures[t.key] = errorOnLine(t.reduced, form, logPriors)
 	case t.reduced.Len() == 2 && form.Shared():
-		t.figures[t.key] = errorOfPlane(t.reduced, form, t.model.Priors())
+		t.figures[t.key] = errorOfPlane(t.reduced, form, logPriors)
 	default:
 		return false
 	}
 	return true
 }
 
-func errorOnLine(c *stats.Classes, form *classify.Form, priors []float64) float64 {
+func errorOnLine(c *stats.Classes, form *classify.Form, logPriors []float64) float64 {
 	scores := make([]stats.Boundary, c.Len())
 	for k := range scores {
 		precision, mean := math.Pow(form.Whitener(k).At(0, 0), 2), form.Means.At(k, 0)
 		scores[k] = stats.Boundary{
 			A: -precision / 2,
 			B: precision * mean,
-			C: form.Offsets[k] + math.Log(priors[k]) - precision*mean*mean/2,
+			C: form.Offsets[k] + logPriors[k] - precision*mean*mean/2,
 		}
 	}
 	return stats.ExactErrorOfScores(c, scores)
 }
 
 // errorOfPlane looks along the normal of the plane that parts two classes.
-func errorOfPlane(c *stats.Classes, form *classify.Form, priors []float64) float64 {
+func errorOfPlane(c *stats.Classes, form *classify.Form, logPriors []float64) float64 {
 	weights, normal := form.Weights(), matrix.New(1, c.Dim())
 	b := stats.Boundary{B: 1} // the first class's log posterior less the second's
 	for k, sign := range [2]float64{1, -1} {
 		matrix.Axpy(sign, weights.Row(k), normal.Row(0))
-		b.C += sign * (form.Offsets[k] + math.Log(priors[k]) - matrix.Dot(weights.Row(k), form.Means.Row(k))/2)
+		b.C += sign * (form.Offsets[k] + logPriors[k] - matrix.Dot(weights.Row(k), form.Means.Row(k))/2)
 	}
 	if normal.Norm() == 0 { // The means are equal, so all rows go one way.
 		normal.Set(0, 0, 1)

@@ -38,31 +38,28 @@ var (
 )
 
 // A figure is how one side did on a test file. The SVM has no log loss.
-type figure struct{ Error, Loss float64 }
+type figure struct{ Error, Loss, Seconds float64 }
 
 // figures are those of Discern, the forest, boosting, the SVM and CatBoost.
-type figures struct {
-	sides   [5]figure
-	seconds float64 // that Discern's comparison took
-}
+type figures [5]figure
 
 func (f *figures) add(other figures, share float64) {
-	for i, side := range other.sides {
-		f.sides[i].Error += side.Error * share
-		f.sides[i].Loss += side.Loss * share
+	for i, side := range other {
+		f[i].Error += side.Error * share
+		f[i].Loss += side.Loss * share
+		f[i].Seconds += side.Seconds * share
 	}
-	f.seconds += other.seconds * share
 }
 
 func (f figures) String() string {
 	var cells []string
-	for _, side := range f.sides {
+	for _, side := range f {
 		cells = append(cells, fmt.Sprintf("%.2f", 100*side.Error))
 	}
 	for _, i := range []int{0, 1, 4} {
-		cells = append(cells, fmt.Sprintf("%.3f", f.sides[i].Loss))
+		cells = append(cells, fmt.Sprintf("%.3f", f[i].Loss))
 	}
-	return fmt.Sprintf("%s | %.1f", strings.Join(cells, " | "), f.seconds)
+	return fmt.Sprintf("%s | %.1f | %.1f", strings.Join(cells, " | "), f[0].Seconds, f[4].Seconds)
 }
 
 func main() {
@@ -113,7 +110,7 @@ func report(ctx context.Context, title string, tables []table, folder, scratch s
 		return nil
 	}
 	fmt.Printf("### %s\n\n| table | Discern | forest | boosting | SVM | CatBoost | "+
-		"log loss: Discern | forest | CatBoost | seconds |\n|---%s|\n", title, strings.Repeat("|--:", 9))
+		"log loss: Discern | forest | CatBoost | seconds: Discern | CatBoost |\n|---%s|\n", title, strings.Repeat("|--:", 10))
 	var mean figures
 	for _, t := range tables {
 		pairs, err := t.splits(ctx, folder, scratch)
@@ -146,13 +143,13 @@ func measure(ctx context.Context, pair split) (f figures, err error) {
 	if err != nil {
 		return f, err
 	}
-	f.seconds = time.Since(start).Seconds()
+	seconds := time.Since(start).Seconds()
 	e, err := experiment.Evaluate(ctx, comparison.Model, test)
 	if err != nil {
 		return f, err
 	}
-	unanswered := e.Missing + e.Rejected // Those count as wrong.
-	f.sides[0] = figure{float64(e.Errors+unanswered) / float64(e.Rows+unanswered), float64(e.LogLoss)}
+	wrong := e.Errors + e.Unanswered
+	f[0] = figure{float64(wrong) / float64(e.Rows+e.Unanswered), float64(e.LogLoss), seconds}
 	if *alone {
 		return f, nil
 	}
@@ -160,7 +157,7 @@ func measure(ctx context.Context, pair split) (f figures, err error) {
 	if err != nil {
 		return f, err
 	}
-	err = json.Unmarshal(printed, (*[4]figure)(f.sides[1:]))
+	err = json.Unmarshal(printed, (*[4]figure)(f[1:]))
 	return f, err
 }
 

@@ -1,11 +1,12 @@
 """The peers' side of the accuracy measurement.
 
-peer.py score TRAINING TEST   prints each peer's test error and log loss, as JSON
+peer.py score TRAINING TEST   prints each peer's test error, log loss and seconds, as JSON
 peer.py digits FILE           writes scikit-learn's digits as CSV
 """
 
 import json
 import sys
+import time
 from typing import Any
 
 import numpy as np
@@ -39,12 +40,15 @@ def score(training: str, test: str) -> None:
     x = numbers.fillna(numbers[:count].mean()).to_numpy()
     figures = []
     for peer in peers(x.shape[1]):
+        start = time.perf_counter()
         peer.fit(x[:count], y[:count])
+        seconds = time.perf_counter() - start
         loss = 0.0
         if hasattr(peer, "predict_proba"):
             given = peer.predict_proba(x[count:])[np.arange(len(y) - count), y[count:]]
             loss = -np.log(np.maximum(given, 1e-15)).mean()
-        figures.append({"error": (peer.predict(x[count:]).ravel() != y[count:]).mean(), "loss": loss})
+        error = (peer.predict(x[count:]).ravel() != y[count:]).mean()
+        figures.append({"error": error, "loss": loss, "seconds": seconds})
     print(json.dumps(figures))
 
 

@@ -46,6 +46,8 @@ func readCosts(ctx context.Context, path string, stdin io.Reader) (map[string]ma
 	return costs, nil
 }
 
+func isEqual(priors string) bool { return strings.EqualFold(strings.TrimSpace(priors), "equal") }
+
 // parsePriors reads "yes=0.2,no=0.8" for WithPriors. A label may
 // itself hold commas and equals signs.
 func parsePriors(text string) (map[string]float64, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/phrase"
@@ -26,7 +25,7 @@ func (j *job) ruleFlags() func(context.Context) (model.Decision, error) {
 	j.flags.StringVar(&d.Positive, "positive", "", "of two classes, take `CLASS` as the positive one (the rarer)")
 	one(j, &d.Threshold, "threshold", asThreshold, "predict the positive class where its posterior is above `P`")
 	return func(ctx context.Context) (_ model.Decision, err error) {
-		d.EqualPriors = strings.EqualFold(strings.TrimSpace(*priors), "equal")
+		d.EqualPriors = isEqual(*priors)
 		if len(j.given("priors")) > 0 && !d.EqualPriors {
 			d.Priors, err = parsePriors(*priors)
 			if err != nil {

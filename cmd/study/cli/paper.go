@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -104,7 +105,10 @@ func parseShares(text string, classes int) (shares []float64, err error) {
 	for k := range max(classes, len(items)) {
 		names = append(names, strconv.Itoa(k+1))
 	}
-	byName, err := parsePriors(text, names)
+	if isEqual(text) {
+		return slices.Repeat([]float64{1}, len(names)), nil
+	}
+	byName, err := parsePriors(text)
 	shares = nil
 	for _, name := range names {
 		share, named := byName[name]
