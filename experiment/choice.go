@@ -75,7 +75,8 @@ func (o CompareOptions) choose(candidates []*candidate, mayBlend bool) choice {
 		return choice{candidates[lead], candidates[lead], chooser, chooser.Members(weights)}
 	}
 	var members []model.Member
-	blend := &candidate{losses: chooser.Losses(weights, o.Resolved().Metric)}
+	plan, table := o.Resolved(), candidates[lead].column.Table()
+	blend := &candidate{losses: table.First(plan.Repeats).Losses(chooser.Members(weights), plan.Metric)}
 	for i, weight := range weights {
 		if weight > 0 {
 			members = append(members, model.Member{Weight: weight, Spec: candidates[i].Spec})

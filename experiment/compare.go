@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/crossval"
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/model"
 	"github.com/discern/discern/stats"
@@ -92,9 +93,10 @@ type Comparison struct {
 	// Model is the recommendation, fitted to all rows.
 	Model *model.Model `json:"-"`
 
-	asked Plan // before its folds were limited to the rows
-	data  *dataset.Source
-	folds *model.Folds
+	members []crossval.Member // the recommendation's held-out scores, if they were kept
+	asked   Plan              // before its folds were limited to the rows
+	data    *dataset.Source
+	folds   *model.Folds
 }
 
 // A Failure is a candidate that could not be scored.
@@ -186,16 +188,18 @@ func (c *Comparison) score(ctx context.Context, data *dataset.Source, o CompareO
 	}
 	whole := c.folds.Summary().Moments()
 	c.Classes, c.Rows = c.folds.Summary().Schema().Classes, int64(whole.TotalCases())
+	repeats := max(1, o.Repeats)
 	if o.searches() {
 		// On a small table, the luck of one shuffle would sway the choice.
-		if small := c.Rows >= 30 && c.Rows < 700 && c.Rows*int64(whole.Columns()) <= 50_000; small && o.Folds == 0 && o.Split != Blocks {
-			o.Repeats = cmp.Or(o.Repeats, 3)
+		small := c.Rows >= 30 && c.Rows < 700 && c.Rows*int64(whole.Columns()) <= 50_000
+		if small && o.Folds == 0 && o.Repeats == 0 && o.Split != Blocks {
+			repeats = 3
 		}
 		o.Folds = cmp.Or(o.Folds, model.DefaultFolds(c.Rows))
 	}
 	c.Plan = o.Plan.Resolved()
 	c.asked = c.Plan
-	specs, skipped, err := o.candidates(ctx, c.folds.Fitter(), c.folds.Count(c.Plan)*c.Plan.Repeats)
+	specs, skipped, err := o.candidates(ctx, c.folds.Fitter(), c.folds.Count(c.Plan)*repeats)
 	if err != nil {
 		return nil, err
 	}
@@ -205,7 +209,7 @@ func (c *Comparison) score(ctx context.Context, data *dataset.Source, o CompareO
 	if o.searches() {
 		most = searchRows
 	}
-	most = model.SampleRows(whole, len(specs)*c.Plan.Repeats, most)
+	most = model.SampleRows(whole, len(specs)*repeats, most)
 	c.folds, err = c.folds.Sample(ctx, most, c.Plan)
 	if err != nil {
 		return nil, err
@@ -216,7 +220,7 @@ func (c *Comparison) score(ctx context.Context, data *dataset.Source, o CompareO
 		c.Notes = append(c.Notes, note.New(note.Sampled, format, c.Sampled, whole.Rows()))
 	}
 	if !o.Uncalibrated {
-		candidates, err := calibrate(ctx, c.folds, specs, c.Plan)
+		candidates, err := calibrateOver(ctx, c.folds, specs, c.Plan, repeats)
 		if !errors.Is(err, stats.ErrTooLarge) {
 			return candidates, err
 		}

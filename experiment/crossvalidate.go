@@ -84,7 +84,7 @@ func CrossValidate(ctx context.Context, data dataset.Rows, specs []model.Spec, p
 	if err != nil {
 		return nil, err
 	}
-	candidates, err := validate(ctx, folds, specs, plan)
+	candidates, err := validate(ctx, folds, specs, plan.Resolved())
 	return resultsOf(candidates), err
 }
 
@@ -138,25 +138,35 @@ func score(
 }
 
 // calibrate is validate for the specs at their best temperatures, unless they are Uncalibrated. Where
-// the metric is the error or the cost, the criterion is the Brier score, which ranks alike with less noise.
+// the metric is the error, the criterion is the Brier score, which ranks alike with less noise.
 func calibrate(ctx context.Context, folds *model.Folds, specs []model.Spec, plan Plan) ([]*candidate, error) {
+	return calibrateOver(ctx, folds, specs, plan, plan.Repeats)
+}
+
+// calibrateOver takes the temperatures and the criterion from so many repeats, which may be more than the plan's.
+func calibrateOver(
+	ctx context.Context, folds *model.Folds, specs []model.Spec, plan Plan, repeats int,
+) ([]*candidate, error) {
 	candidates, scored := make([]*candidate, len(specs)), make([]*model.Candidate, len(specs))
 	for i, spec := range specs {
 		scored[i] = &model.Candidate{Spec: spec}
 	}
-	table, err := folds.Calibrate(ctx, plan, scored)
+	longer := plan
+	longer.Repeats = repeats
+	table, err := folds.Calibrate(ctx, longer, scored)
 	if err != nil {
 		return nil, err
 	}
-	metrics := []Metric{plan.Metric}
-	if (plan.Metric == ErrorRate || plan.Metric == Cost) && !specs[0].Uncalibrated {
-		metrics = append(metrics, Brier)
+	criterion := plan.Metric
+	if plan.Metric == ErrorRate && !specs[0].Uncalibrated {
+		criterion = Brier
 	}
 	parallel.For(len(specs), func(i int) {
 		c, spec := &candidate{column: scored[i].Column}, specs[i]
 		if scored[i].Err == nil {
-			all := table.Losses([]crossval.Member{{Column: c.column, Weight: 1}}, metrics...)
-			c.losses, c.criterion, spec.Temperature = all[0], all[len(all)-1], c.column.Temperature
+			alone := []crossval.Member{{Column: c.column, Weight: 1}}
+			c.losses, c.criterion = table.First(plan.Repeats).Losses(alone, plan.Metric), table.Losses(alone, criterion)
+			spec.Temperature = c.column.Temperature
 		}
 		c.finish(spec, scored[i])
 		candidates[i] = c

@@ -34,7 +34,8 @@ type check struct {
 
 // newCheck cross-validates a spec on a sample of the rows, if they are within reach.
 func newCheck(ctx context.Context, summary *model.Summary, fitter *model.Fitter, spec model.Spec) (*check, error) {
-	if summary.Moments() == nil {
+	const fewest = 20
+	if summary.Moments() == nil || summary.Moments().TotalCases() < fewest {
 		return new(check), nil
 	}
 	plan := Plan{Folds: 5, Metric: LogLoss}.Resolved()
@@ -54,7 +55,7 @@ func newCheck(ctx context.Context, summary *model.Summary, fitter *model.Fitter,
 	c := &check{folds: folds, plan: plan, linear: scored[0]}
 	c.warnings, c.notes = leakWarnings(summary.Schema(), folds), groupingNotes(summary, folds)
 	table := c.linear.column.Table()
-	baseline := table.Losses(table.Baseline(), LogLoss)[0]
+	baseline := table.Losses(table.Baseline(), LogLoss)
 	_, entropy := baseline.Result()
 	excess := c.linear.losses.Excess(baseline)
 	c.result = &HeldOut{c.linear.Error, 1 - slices.Max(table.Shares), max(0, -excess.Mean) / math.Ln2, entropy.Mean / math.Ln2}

@@ -34,14 +34,16 @@ func (c *Comparison) judge(ctx context.Context, best choice) error {
 		}
 		members[0].Column = kept[0].column
 	}
-	if err := c.assess(members); err != nil {
+	c.members = members
+	if err := c.assess(); err != nil {
 		return err
 	}
 	table := members[0].Table()
-	baseline := table.Losses(table.Baseline(), c.Plan.Metric, AUC)
-	_, loss := baseline[0].Result()
+	ignoring := table.Baseline()
+	baseline := table.Losses(ignoring, c.Plan.Metric)
+	_, loss := baseline.Result()
 	c.BaselineLoss = Number(loss.Mean)
-	excess := judged.Excess(baseline[0])
+	excess := judged.Excess(baseline)
 	excess.Mean = float64(c.Honest.Mean - c.BaselineLoss)
 	if len(c.Results) > 1 {
 		luck := luckIn(excess)
@@ -51,14 +53,14 @@ func (c *Comparison) judge(ctx context.Context, best choice) error {
 		c.Honest.Mean, c.Honest.High = discounted.Mean, discounted.High
 	}
 	// With a rare class, a real gain is small beside its noise, and shows better in the ranking.
-	ranking := table.Losses(members, AUC)[0].Excess(baseline[1])
+	ranking := table.Losses(members, AUC).Excess(table.Losses(ignoring, AUC))
 	ranking.StandardError *= 2 // The choice has flattered it.
 	const least = 0.02         // of the baseline's loss, that a gain must be
 	if clearlyBelow(excess) || clearlyBelow(ranking) && excess.Mean < -least*math.Abs(loss.Mean) {
 		c.warnOfUnfound()
 	} else {
 		answer := 0
-		table.Each(table.Baseline(), func(a *crossval.Answer) { answer = a.Predicted })
+		table.Each(ignoring, func(a *crossval.Answer) { answer = a.Predicted })
 		c.warnOfChance(c.Classes[answer], clearlyBelow(ranking) && c.Plan.Metric != Cost)
 	}
 	c.Model = c.Model.WithExpectation(model.Expectation{
@@ -96,14 +98,14 @@ func (c *Comparison) honest(e crossval.Estimate) Interval {
 }
 
 // assess evaluates the held-out answers.
-func (c *Comparison) assess(members []crossval.Member) error {
+func (c *Comparison) assess() error {
 	const mostClasses = 100
 	if len(c.Classes) > mostClasses {
 		return nil
 	}
-	table := members[0].Table()
+	table := c.members[0].Table().First(c.Plan.Repeats)
 	e, logs := newEvaluator(c.Classes, c.Model, table.Costs), make([]float64, len(c.Classes))
-	table.Each(members, func(a *crossval.Answer) {
+	table.Each(c.members, func(a *crossval.Answer) {
 		for k, p := range a.Posteriors {
 			logs[k] = math.Log(p)
 		}

@@ -71,7 +71,7 @@ func (c *Comparison) permute(ctx context.Context, o CompareOptions, candidates [
 // between groups of unequal size changes it.
 func (c *candidate) baselineLoss() float64 {
 	table := c.column.Table()
-	_, loss := table.Losses(table.Baseline(), c.criterion.Metric())[0].Result()
+	_, loss := table.Losses(table.Baseline(), c.criterion.Metric()).Result()
 	return max(loss.Mean, 1e-12)
 }
 

@@ -60,8 +60,8 @@ func groupingNotes(summary *model.Summary, folds *model.Folds) (notes []dataset.
 	return notes
 }
 
-// clearlyBelow reports whether a difference is under 0 by more than chance allows.
-func clearlyBelow(excess crossval.Estimate) bool { return excess.Mean+z95*excess.StandardError < 0 }
+// clearlyBelow reports whether a difference is under 0 by more than chance, and rounding, allow.
+func clearlyBelow(excess crossval.Estimate) bool { return excess.Mean+z95*excess.StandardError < -1e-9 }
 
 // warnOfChance says that the recommendation is no better than the given answer, and what to try.
 // Informative says that its posteriors do tell the classes apart.

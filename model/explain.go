@@ -103,7 +103,7 @@ func (m *Model) explainer() *explainer {
 	return e
 }
 
-// typicalRows returns each class's mean as a filled row, undoing any normal scores. Where a
+// typicalRows returns each class's mean as a filled row, in the lead's normal scores if it has any. Where a
 // blend's lead has no such mean, it is the table's.
 func (m *Model) typicalRows() *matrix.Dense {
 	blank := rowMatrix(slices.Repeat([]float64{math.NaN()}, m.width))
@@ -115,11 +115,7 @@ func (m *Model) typicalRows() *matrix.Dense {
 		for _, j := range known {
 			row[j] = means.At(k, j)
 		}
-		for place, curve := range m.normal {
-			if j := m.columns[place]; curve != nil {
-				row[j] = curve.Value(row[j])
-			}
-		}
+
 		copy(means.Row(k), row)
 	}
 	return means
@@ -130,6 +126,11 @@ func (e *explainer) explain(ctx context.Context, x *Explanation, row []float64) 
 	middle := slices.Clone(e.typical.Row(x.Class))
 	for j, value := range e.typical.Row(x.RunnerUp) {
 		middle[j] = (middle[j] + value) / 2
+	}
+	for place, curve := range e.normal {
+		if j := e.columns[place]; curve != nil {
+			middle[j] = curve.Value(middle[j])
+		}
 	}
 	own, without, err := e.swapEach(ctx, x, row, middle)
 	if err != nil {

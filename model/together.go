@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
 
@@ -67,30 +68,34 @@ func (t *training) together() (sets [][]int) {
 		return nil
 	}
 	inputs, width := len(t.schema.Inputs), len(t.features)-len(t.table.gaps)
-	count, _ := slices.BinarySearch(e.Columns, width) // The indicators of gaps come after these.
-	within, inputOf := e.Classes.Within(), func(j int) int { return t.features[e.Columns[j]].Input }
-	covariance := func(i, j int) float64 { return within.At(i, j) / e.Scale[i] / e.Scale[j] }
-
-	// Regressing on all of a text column's indicators divides by their shares, not their variances.
-	divisors, variances := make([]float64, count), make([]float64, inputs)
-	for j := range count {
-		divisors[j] = covariance(j, j)
-		variances[inputOf(j)] += divisors[j]
-		if t.schema.Inputs[inputOf(j)].Categories != nil {
-			divisors[j] = e.Centre[j]
+	within, columnsOf := e.Classes.Within(), make([][]int, inputs)
+	for j, feature := range e.Columns {
+		if input := t.features[feature].Input; feature < width { // It is no indicator of gaps.
+			columnsOf[input] = append(columnsOf[input], j)
 		}
 	}
-	setOf, explained := upTo(inputs), map[[2]int]float64{}
-	for i := range count {
-		for j := range count {
-			pair := [2]int{inputOf(i), inputOf(j)}
-			share := covariance(i, j) * covariance(i, j) / divisors[j] / variances[pair[0]]
-			if pair[0] == pair[1] || !(share > 1e-4) {
-				continue
+	setOf := upTo(inputs)
+	for by, own := range columnsOf {
+		if own == nil {
+			continue
+		}
+		covariance := within.Select(own, own)
+		covariance.AddDiagonal(1e-6) // A text column's indicators sum to 1.
+		factor, err := matrix.Factor(covariance)
+		if err != nil {
+			continue
+		}
+		explained, parts := make([]float64, within.Cols()), within.Select(own, nil)
+		matrix.SolveLower(factor.L(), parts, matrix.Plain)
+		matrix.RowSquares(explained, parts.Transpose())
+		for input, columns := range columnsOf {
+			part, variance := 0.0, 0.0
+			for _, j := range columns {
+				part += explained[j] / (e.Scale[j] * e.Scale[j])
+				variance += within.At(j, j) / (e.Scale[j] * e.Scale[j])
 			}
-			explained[pair] += share
-			if explained[pair] >= nearly {
-				merge(setOf, pair[0], pair[1])
+			if part > nearly*variance {
+				merge(setOf, by, input)
 			}
 		}
 	}

@@ -214,7 +214,7 @@ func (t *training) brierScores(
 	losses, temperatures = make([]*crossval.Losses, len(specs)), make([]float64, len(specs))
 	for i, c := range candidates {
 		if c.Err == nil {
-			losses[i] = table.Losses([]crossval.Member{{Column: c.Column, Weight: 1}}, crossval.Brier)[0]
+			losses[i] = table.Losses([]crossval.Member{{Column: c.Column, Weight: 1}}, crossval.Brier)
 			temperatures[i] = c.Column.Temperature
 		}
 	}

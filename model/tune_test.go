@@ -157,3 +157,14 @@ func TestBadBlendsAreRefused(t *testing.T) {
 		wantError(t, spec.Check(), want)
 	}
 }
+
+// The folds of such a table are shrunk, and so do not show that its classes are singular.
+func TestClassesOfAsManyRowsAsColumnsArePooled(t *testing.T) {
+	for seed := range uint64(10) {
+		s := unlike(rand.New(rand.NewPCG(seed, 5)), 12, 5)
+		s.labels[0] = "b"
+		if _, err := model.Fit(t.Context(), s.source(), model.Spec{Classifier: "quadratic"}); err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -26,7 +26,7 @@ func (t *Table) misrankings(members []Member) []float64 {
 			if p > 0.5 { // The others' sum is then more exact.
 				rest = sum(a.Posteriors[:k]) + sum(a.Posteriors[k+1:])
 			}
-			curves[k] = append(curves[k], ranked{p / rest, a.row})
+			curves[k] = append(curves[k], ranked{p / rest, a.Row})
 		}
 	})
 	present := 0.0

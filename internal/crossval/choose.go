@@ -142,7 +142,7 @@ func (c *Chooser) Members(choice Choice) (members []Member) {
 
 // Losses returns those of a choice among calibrated candidates.
 func (c *Chooser) Losses(choice Choice, metric Metric) *Losses {
-	return c.candidates[0].Column.table.Losses(c.Members(choice), metric)[0]
+	return c.candidates[0].Column.table.Losses(c.Members(choice), metric)
 }
 
 // Honest estimates the loss of whatever Choose picks, without the luck of the choice. It
@@ -202,7 +202,7 @@ func (c *Chooser) calibratedOn(in partSet) *Chooser {
 		column.Temperature = column.bestTemperature(set, column.Temperature)
 		column.Calibrate()
 		candidate.Column = &column
-		candidate.Criterion = column.table.Losses([]Member{{&column, 1}}, candidate.Criterion.metric)[0]
+		candidate.Criterion = column.table.Losses([]Member{{&column, 1}}, candidate.Criterion.metric)
 	}
 	if c.blender != nil {
 		out.blender = newBlender(out.candidates, &c.partOf)

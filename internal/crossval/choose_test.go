@@ -29,8 +29,8 @@ func rate(rows int, seed uint64, raters ...rater) (candidates []Candidate) {
 	}
 	for i, c := range candidates {
 		c.Column.Calibrate()
-		losses := table.Losses([]Member{{c.Column, 1}}, ErrorRate, Brier)
-		candidates[i].Losses, candidates[i].Criterion = losses[0], losses[1]
+		alone := []Member{{c.Column, 1}}
+		candidates[i].Losses, candidates[i].Criterion = table.Losses(alone, ErrorRate), table.Losses(alone, Brier)
 	}
 	return candidates
 }

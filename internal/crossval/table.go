@@ -32,6 +32,15 @@ func NewTable(rows, repeats int, o *Objective, floor float64) *Table {
 	}
 }
 
+// First returns the table of the first repeats. It takes the same columns.
+func (t *Table) First(repeats int) *Table {
+	size := t.rows * repeats
+	return &Table{
+		Objective: t.Objective, rows: t.rows, floor: t.floor,
+		places: t.places[:size], classes: t.classes[:size], weights: t.weights[:size],
+	}
+}
+
 // Floor returns the weight of the uniform distribution in the calibrated posteriors of a model
 // of so many cases. It keeps the model from being surer than that many cases can make it.
 func Floor(cases float64) float64 { return 1 / (cases + 2) }
@@ -159,8 +168,7 @@ type Answer struct {
 	Class, Predicted int
 	Weight           float64
 	Posteriors       []float64
-
-	row int
+	Row              int // its place in the table
 }
 
 // Each visits the answers of the weighted mean of some calibrated columns, in every repeat.
@@ -170,40 +178,32 @@ func (t *Table) Each(members []Member, visit func(*Answer)) {
 		under = members[0].priors
 	}
 	a := &Answer{Posteriors: make([]float64, len(under))}
-	for a.row, a.Weight = range t.weights {
+	for a.Row, a.Weight = range t.weights {
 		if a.Weight == 0 {
 			continue
 		}
 		clear(a.Posteriors)
 		for _, m := range members {
-			for k, p := range m.posteriors[a.row*len(under):][:len(under)] {
+			for k, p := range m.posteriors[a.Row*len(under):][:len(under)] {
 				a.Posteriors[k] += m.Weight * float64(p)
 			}
 		}
-		a.Class, a.Predicted = int(t.classes[a.row]), t.decide(a.Posteriors, under)
+		a.Class, a.Predicted = int(t.classes[a.Row]), t.decide(a.Posteriors, under)
 		visit(a)
 	}
 }
 
-// Losses adds up those answers' losses, for each metric.
-func (t *Table) Losses(members []Member, metrics ...Metric) []*Losses {
-	var all []*Losses
-	var misrankings []float64
-	for _, metric := range metrics {
-		all = append(all, NewLosses(metric, t.Objective))
-		if metric == AUC {
-			misrankings = t.misrankings(members)
-		}
+// Losses adds up those answers' losses.
+func (t *Table) Losses(members []Member, metric Metric) *Losses {
+	l := NewLosses(metric, t.Objective)
+	score := l.scoreOf
+	if metric == AUC {
+		misrankings := t.misrankings(members)
+		score = func(a *Answer) float64 { return misrankings[a.Row] }
 	}
 	t.Each(members, func(a *Answer) {
-		for _, l := range all {
-			score := l.scoreOf(a)
-			if l.metric == AUC {
-				score = misrankings[a.row]
-			}
-			l.startRepeat(a.row / t.rows)
-			l.add(t.places[a.row], a.Class, a.Predicted, score, a.Weight)
-		}
+		l.startRepeat(a.Row / t.rows)
+		l.add(t.places[a.Row], a.Class, a.Predicted, score(a), a.Weight)
 	})
-	return all
+	return l
 }

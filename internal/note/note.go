@@ -108,7 +108,7 @@ var option = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` +
 // Reword replaces the name of each option in text.
 func Reword(text string, word func(option string) string) string {
 	if !strings.Contains(text, "Options.") && !strings.Contains(text, "Spec.") && !strings.Contains(text, "Plan.") &&
-		!strings.Contains(text, ".With") {
+		!strings.Contains(text, ".With") && !strings.Contains(text, "Decision.") {
 		return text // Most notes name none, and a small fit would feel the search.
 	}
 	return option.ReplaceAllStringFunc(text, func(match string) string {

@@ -146,3 +146,26 @@ func TestEveryMethodFitsEveryPublicTable(t *testing.T) {
 		}
 	}
 }
+
+// The wrong rows and the centroids are those of MASS.
+func TestHeldOutRowsAndCentroidsAgreeWithMASS(t *testing.T) {
+	answers, base := enterPublicData(t), "../cases/base.csv"
+	succeed(t, append(words("compare --reducers none --classifiers linear --folds loo --calibrate=false --predictions"), answers, base)...)
+	var wrong []string
+	for line := range strings.Lines(string(must(os.ReadFile(answers)))) {
+		if fields := strings.Split(line, ","); fields[1] != fields[2] {
+			wrong = append(wrong, fields[0])
+		}
+	}
+	if got := strings.Join(wrong, " "); got != "row 2 8 9 18 27 28 34 38 40 41 42 48 51 53" {
+		t.Errorf("the wrong rows are %s", got)
+	}
+	d := decode[struct {
+		Classes []struct{ Centroid []float64 }
+	}](t, "describe", base, "--unbiased")
+	for k, want := range [][]float64{{0.8072, 1.0184}, {1.5559, 0.0258}, {0.7487, 1.0443}} {
+		if got := d.Classes[k].Centroid; math.Abs(math.Abs(got[0])-want[0])+math.Abs(math.Abs(got[1])-want[1]) > 1e-4 {
+			t.Errorf("class %d has the centroid %v; want %v, up to sign", k, got, want)
+		}
+	}
+}

@@ -15,6 +15,9 @@ import (
 )
 
 func TestFlags(t *testing.T) {
+	if got := Flags("Try Decision.Threshold."); got != "Try --threshold." {
+		t.Error(got)
+	}
 	got := Flags(`Plan.B.csv: "Spec.Pool" needs Options.MatchCase or Model.WithFill.`)
 	if want := `Plan.B.csv: "Spec.Pool" needs --match-case or --missing fill.`; got != want {
 		t.Errorf("got %s; want %s", got, want)

@@ -71,14 +71,14 @@ func (d *Document) sayBaseline(c *experiment.Comparison) {
 	}
 	for _, r := range first(classes, most) {
 		d.say(sentence, "It finds %s of the %s rows of %s, with an area under the ROC curve of %s.",
-			weight(math.Round(r.Rows*float64(r.Recall))), weight(math.Round(r.Rows)), phrase.Quote(r.Class), fixed(r.AUC, 3))
+			count(int64(r.Rows*float64(r.Recall)+0.5)), count(int64(r.Rows+0.5)), phrase.Quote(r.Class), fixed(r.AUC, 3))
 	}
 }
 
 // sayAlternatives explains the choice, and what a simpler one would cost.
 func (d *Document) sayAlternatives(c *experiment.Comparison) {
 	metric, by := c.Plan.Metric, ""
-	if (metric == experiment.ErrorRate || metric == experiment.Cost) && c.Best.Calibrate {
+	if metric == experiment.ErrorRate && c.Best.Calibrate {
 		by = " in its Brier score"
 	}
 	where := anywhere
