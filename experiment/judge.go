@@ -56,12 +56,13 @@ func (c *Comparison) judge(ctx context.Context, best choice) error {
 	ranking := table.Losses(members, AUC).Excess(table.Losses(ignoring, AUC))
 	ranking.StandardError *= 2 // The choice has flattered it.
 	const least = 0.02         // of the baseline's loss, that a gain must be
-	if clearlyBelow(excess) || clearlyBelow(ranking) && excess.Mean < -least*math.Abs(loss.Mean) {
+	excused := len(c.RareClasses()) > 0 && clearlyBelow(ranking) && excess.Mean < -least*math.Abs(loss.Mean)
+	if clearlyBelow(excess) || excused {
 		c.warnOfUnfound()
 	} else {
 		answer := 0
 		table.Each(ignoring, func(a *crossval.Answer) { answer = a.Predicted })
-		c.warnOfChance(c.Classes[answer], clearlyBelow(ranking) && c.Plan.Metric != Cost)
+		c.warnOfChance(c.Classes[answer], clearlyBelow(ranking) && c.Plan.Metric != Cost && c.BaselineError < 0.4)
 	}
 	c.Model = c.Model.WithExpectation(model.Expectation{
 		Metric: string(c.Plan.Metric), Loss: float64(c.Honest.Mean), Low: float64(c.Honest.Low), High: float64(c.Honest.High),

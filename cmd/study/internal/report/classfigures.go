@@ -55,7 +55,7 @@ func (d *Document) drawROC(all []experiment.ClassResult) {
 		y := (&plot.Axis{Label: "true positive rate"}).Fix(0, 1)
 		// No panel has two curves of one colour.
 		panels := (len(classes) + manyClasses - 1) / manyClasses
-		k := len(all) - len(classes)
+		k := slices.IndexFunc(all, func(c experiment.ClassResult) bool { return c.Class == classes[0].Class })
 		for some := range slices.Chunk(classes, (len(classes)+panels-1)/panels) {
 			p := &plot.Panel{X: x, Y: y, Narrow: panels > 2}
 			if panels > 1 {
