@@ -78,7 +78,8 @@ func (c *centres) measure(dst *block, rows *matrix.Dense, first int) {
 		x.Set(i, c.dim, belowRounding*matrix.Dot(rows.Row(i), rows.Row(i)))
 		x.Set(i, c.dim+1, 1)
 	}
-	matrix.Product(&dst.Dense, 1, &x.Dense, matrix.Plain, c.extended.View(0, first, c.dim+2, dst.Cols()), matrix.Plain, 0)
+	matrix.Product(&dst.Dense, 1, &x.Dense, matrix.Plain, c.extended.View(0, first, c.dim+2, dst.Cols()), matrix.Plain,
+		0)
 }
 
 // similarities is measure for exp(-distance).

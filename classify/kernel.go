@@ -74,7 +74,8 @@ func (e *expansion) Score(scores, rows *matrix.Dense) {
 			similar.borrow(count, min(width, e.centres.count-first))
 			e.centres.similarities(&similar, &mapped.Dense, first)
 			coefficients := f.Coefficients.View(first, 0, similar.Cols(), classes)
-			matrix.Product(scores.View(top, 0, count, classes), 1, &similar.Dense, matrix.Plain, coefficients, matrix.Plain, 1)
+			matrix.Product(scores.View(top, 0, count, classes), 1, &similar.Dense, matrix.Plain, coefficients,
+				matrix.Plain, 1)
 		}
 	}
 	for k, share := range f.Shares {

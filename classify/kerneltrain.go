@@ -23,13 +23,17 @@ const metricRows = 3000
 
 func init() {
 	Register(Method{
-		Name: "kernel", Summary: "Fisher's discriminant in a kernel's space, with a learned metric; the model holds rows",
+		Name:    "kernel",
+		Summary: "Fisher's discriminant in a kernel's space, with a learned metric; the model holds rows",
 		Params: []Param{
 			{
 				Name: "metric", Summary: "none, or a diagonal or full one to learn", Default: "diagonal",
 				Grid: []string{"none", "diagonal", "full"}, Check: registry.OneOf("none", "diagonal", "full"),
 			},
-			{Name: "rounds", Summary: "how often the metric is learned", Default: "1", Check: registry.WholeNumber(1, 10)},
+			{
+				Name: "rounds", Summary: "how often the metric is learned", Default: "1",
+				Check: registry.WholeNumber(1, 10),
+			},
 			{
 				Name: "distance", Summary: "euclidean or manhattan", Default: "euclidean",
 				Check: registry.OneOf("euclidean", "manhattan"),

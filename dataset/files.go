@@ -135,7 +135,8 @@ func (r *filePass) reading() table.Options {
 // rebase reports whether err shows that LIBSVM indices start at 0 after all, and if so
 // has them read that way from now on.
 func (s *Source) rebase(err error) bool {
-	return table.IsZeroIndex(err) && s.options.Schema == nil && s.CheckReplay() == nil && !s.files().zeroBased.Swap(true)
+	return table.IsZeroIndex(err) && s.options.Schema == nil && s.CheckReplay() == nil &&
+		!s.files().zeroBased.Swap(true)
 }
 
 func (r *filePass) readFile(ctx context.Context, in *table.Input) error {

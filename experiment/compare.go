@@ -216,7 +216,8 @@ func (c *Comparison) score(ctx context.Context, data *dataset.Source, o CompareO
 	}
 	if whole.Rows() > int64(most) {
 		c.Sampled = min(c.folds.Moments().Rows(), int64(most))
-		const format = "Compared the candidates on %d of the %d rows, drawn from each class, and fitted the best to all."
+		const format = "Compared the candidates on %d of the %d rows, drawn from each class, and fitted the best " +
+			"to all."
 		c.Notes = append(c.Notes, note.New(note.Sampled, format, c.Sampled, whole.Rows()))
 	}
 	if !o.Uncalibrated {
@@ -282,7 +283,9 @@ func (c *Comparison) addTestErrors(ctx context.Context, candidates []*candidate,
 
 // recommend chooses, and returns the candidates with any blend among them.
 func (c *Comparison) recommend(candidates []*candidate, o CompareOptions) (choice, []*candidate) {
-	simple := slices.DeleteFunc(slices.Clone(candidates), func(one *candidate) bool { return !isSimple(one.Classifier) })
+	simple := slices.DeleteFunc(slices.Clone(candidates), func(one *candidate) bool {
+		return !isSimple(one.Classifier)
+	})
 	best := o.choose(candidates, o.searches() && !o.Simple && candidates[0].Calibrate)
 	switch {
 	case len(simple) == 0 || isSimple(best.Classifier) && !o.Simple:
@@ -295,7 +298,8 @@ func (c *Comparison) recommend(candidates []*candidate, o CompareOptions) (choic
 		c.Members, _ = best.Spec.Members()
 		candidates = append(candidates, best.candidate)
 	}
-	if most := slices.MaxFunc(candidates, func(a, b *candidate) int { return a.sampled - b.sampled }); most.sampled > 0 {
+	if most := slices.MaxFunc(candidates,
+		func(a, b *candidate) int { return a.sampled - b.sampled }); most.sampled > 0 {
 		const format = "To save time, each fold of %s was fitted to %d rows, so its figures may understate it."
 		name, _, _ := strings.Cut(most.Classifier, ":")
 		c.Notes = append(c.Notes, note.New(note.Sampled, format, name, most.sampled))

@@ -216,7 +216,8 @@ func DescribeModel(m *model.Model) (*Description, error) {
 		return d, nil
 	}
 	if why := new(check).whyFlattered(m); why != "" || d.mostlyChance() {
-		d.leaveOut("The canonical correlations and bits are left out: " + cmp.Or(why, "chance accounts for much of them") + ".")
+		d.leaveOut("The canonical correlations and bits are left out: " + cmp.Or(why,
+			"chance accounts for much of them") + ".")
 		new(check).replaceClaims(d)
 		return d, nil
 	}
@@ -249,7 +250,8 @@ func describeAxes(m, scaled *model.Model) *Description {
 	used := shownFeatures(m)
 	d := &Description{Warnings: []Warning{}, Reducer: m.Lead().Reducer, Axes: []Axis{}, Ranking: m.Ranking()}
 	if m.Lead().Prepare == model.PrepareNormal {
-		d.Notes = append(d.Notes, note.New(note.Assumed, "The means and coefficients are those of the columns' normal scores."))
+		d.Notes = append(d.Notes,
+			note.New(note.Assumed, "The means and coefficients are those of the columns' normal scores."))
 	}
 	if d.Reducer == reduce.None {
 		d.Reducer = reduce.Fisher

@@ -58,10 +58,13 @@ func newCheck(ctx context.Context, summary *model.Summary, fitter *model.Fitter,
 	baseline := table.Losses(table.Baseline(), LogLoss)
 	_, entropy := baseline.Result()
 	excess := c.linear.losses.Excess(baseline)
-	c.result = &HeldOut{c.linear.Error, 1 - slices.Max(table.Shares), max(0, -excess.Mean) / math.Ln2, entropy.Mean / math.Ln2}
+	c.result = &HeldOut{c.linear.Error, 1 - slices.Max(table.Shares), max(0, -excess.Mean) / math.Ln2,
+		entropy.Mean / math.Ln2}
 	if !clearlyBelow(excess) {
-		c.warnings = slices.Insert(c.warnings, 0, newWarning(ChanceWarning, "On held-out rows these axes do no better than "+
-			"chance, so the tables below may describe noise. A comparison shows whether another method does better."))
+		c.warnings = slices.Insert(c.warnings, 0,
+			newWarning(ChanceWarning, "On held-out rows these axes do no better than "+
+				"chance, so the tables below may describe noise. A comparison shows whether another method does "+
+				"better."))
 	}
 	return c, nil
 }
@@ -154,7 +157,8 @@ func (c *check) verifyClaims(ctx context.Context, d *Description, shape stats.Sh
 		d.withdrawBounds(scored[0].Result)
 	}
 	if ldWorthTrying && scored[1].Err == nil && !anyBeats(scored[2:], scored[1], c.linear) {
-		d.Advice = "LD is unlikely to help: the classes' spreads differ, but on held-out rows it does no better than FD."
+		d.Advice = "LD is unlikely to help: the classes' spreads differ, but on held-out rows it does no better " +
+			"than FD."
 	}
 	return nil
 }
@@ -181,6 +185,7 @@ func (d *Description) withdrawBounds(quadratic Result) {
 	for i := range d.Pairs {
 		d.Pairs[i].Bound = Number(math.NaN())
 	}
-	d.leaveOut(fmt.Sprintf("The bounds on the error are left out: they hold for Gaussian classes that are known exactly, "+
+	d.leaveOut(fmt.Sprintf("The bounds on the error are left out: they hold for Gaussian classes that are known "+
+		"exactly, "+
 		"and on held-out rows the quadratic classifier gets %.2f%% wrong, which is more.", 100*quadratic.Error))
 }

@@ -65,7 +65,8 @@ func (c *Comparison) judge(ctx context.Context, best choice) error {
 		c.warnOfChance(c.Classes[answer], clearlyBelow(ranking) && c.Plan.Metric != Cost && c.BaselineError < 0.4)
 	}
 	c.Model = c.Model.WithExpectation(model.Expectation{
-		Metric: string(c.Plan.Metric), Loss: float64(c.Honest.Mean), Low: float64(c.Honest.Low), High: float64(c.Honest.High),
+		Metric: string(c.Plan.Metric), Loss: float64(c.Honest.Mean), Low: float64(c.Honest.Low),
+		High:         float64(c.Honest.High),
 		BaselineLoss: loss.Mean, Rows: cmp.Or(c.Sampled, c.Rows),
 	})
 	return nil

@@ -141,7 +141,9 @@ func (c *Comparison) inAxes(
 }
 
 // inPlane fits the quadratic classifier to the rows in a model's first two axes.
-func (c *Comparison) inPlane(ctx context.Context, axes *model.Model, rows *dataset.Batch) (*model.Model, *matrix.Dense, error) {
+func (c *Comparison) inPlane(
+	ctx context.Context, axes *model.Model, rows *dataset.Batch,
+) (*model.Model, *matrix.Dense, error) {
 	points, err := axes.Transform(rows.Values)
 	if err != nil {
 		return nil, nil, err
@@ -177,7 +179,9 @@ func (c *Comparison) fitterOf(ctx context.Context, values *matrix.Dense, b *data
 }
 
 // fitPicture fits the quadratic classifier on two of a reducer's axes, or one.
-func (c *Comparison) fitPicture(ctx context.Context, fitter *model.Fitter, reducer reduce.Method) (*model.Model, error) {
+func (c *Comparison) fitPicture(
+	ctx context.Context, fitter *model.Fitter, reducer reduce.Method,
+) (*model.Model, error) {
 	lead := c.Model.Lead()
 	spec := model.Spec{Unbiased: lead.Unbiased, Select: lead.Select, Rank: lead.Rank, Prepare: lead.Prepare}
 	spec.Uncalibrated = true

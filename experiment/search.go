@@ -55,7 +55,8 @@ func (o CompareOptions) Check() error {
 		return note.Errorf("CompareOptions.Dims holds %d; each must be at least 1", slices.Min(o.Dims))
 	}
 	if o.Permutations < 0 || o.Permutations > maxPermutations {
-		return note.Errorf("CompareOptions.Permutations is %d; it must be from 0 to %d", o.Permutations, maxPermutations)
+		return note.Errorf("CompareOptions.Permutations is %d; it must be from 0 to %d", o.Permutations,
+			maxPermutations)
 	}
 	if o.Simple && len(o.Classifiers) > 0 && !slices.ContainsFunc(o.Classifiers, isSimple) {
 		return note.Errorf("CompareOptions.Simple needs a linear or quadratic one among CompareOptions.Classifiers")
@@ -100,7 +101,9 @@ type search struct {
 }
 
 // candidates lists the specs to fit so many times each, with notes on the methods that it leaves out.
-func (o CompareOptions) candidates(ctx context.Context, fitter *model.Fitter, fits int) ([]model.Spec, []dataset.Note, error) {
+func (o CompareOptions) candidates(
+	ctx context.Context, fitter *model.Fitter, fits int,
+) ([]model.Spec, []dataset.Note, error) {
 	s := &search{CompareOptions: o, fitter: fitter, fits: float64(fits), seen: map[model.Spec]bool{}}
 	prepares := or(o.Prepares, model.PrepareNone)
 	if o.searches() && len(o.Prepares) == 0 && fitter.Normalises(ctx) {
@@ -134,7 +137,8 @@ func (o CompareOptions) candidates(ctx context.Context, fitter *model.Fitter, fi
 func (s *search) addLists(base model.Spec) error {
 	classifiers := s.classifiers()
 	for _, base.Reducer = range s.reducers() {
-		err := s.cross(base, s.dims(base.Reducer), classifiers, or(s.Shrinks, stats.Amount{}), or(s.Pools, stats.Amount{}))
+		err := s.cross(base, s.dims(base.Reducer), classifiers, or(s.Shrinks, stats.Amount{}),
+			or(s.Pools, stats.Amount{}))
 		if err != nil {
 			return err
 		}
@@ -312,7 +316,8 @@ func (s *search) variants() (all []string) {
 }
 
 func (s *search) triesUnasked(m classify.Method) bool {
-	return m.Searched && (m.Size != nil || !s.Simple) && s.affords(m.Name, m.Cost, s.shape, "CompareOptions.Classifiers")
+	return m.Searched && (m.Size != nil || !s.Simple) &&
+		s.affords(m.Name, m.Cost, s.shape, "CompareOptions.Classifiers")
 }
 
 // affords reports whether a method is quick enough to try unasked, and otherwise notes that.

@@ -118,8 +118,10 @@ func (t *posteriorTally) result(classes []string, rows float64) (p Posteriors) {
 		cost := flagged.hits*t.costs[yes][yes] + flagged.misses()*t.costs[no][yes] +
 			passed.hits*t.costs[yes][no] + passed.misses()*t.costs[no][no]
 		p.Thresholds = append(p.Thresholds, Threshold{
-			Threshold: threshold, Sensitivity: Number(flagged.hits / all.hits), Specificity: Number(passed.misses() / all.misses()),
-			Precision: Number(flagged.hits / flagged.posterior.Weight), Flagged: flagged.posterior.Weight / total, Cost: cost / total,
+			Threshold: threshold, Sensitivity: Number(flagged.hits / all.hits),
+			Specificity: Number(passed.misses() / all.misses()),
+			Precision:   Number(flagged.hits / flagged.posterior.Weight), Flagged: flagged.posterior.Weight / total,
+			Cost: cost / total,
 		})
 	}
 	return p

@@ -50,7 +50,8 @@ func leakWarnings(schema *dataset.Schema, folds *model.Folds) []Warning {
 // groupingNotes says which rows were kept in one fold unasked.
 func groupingNotes(summary *model.Summary, folds *model.Folds) (notes []dataset.Note) {
 	if subject := summary.Subject(); subject != "" {
-		const format = "Kept rows with the same %s in one fold, since a model would otherwise be tested on subjects that it knows."
+		const format = "Kept rows with the same %s in one fold, since a model would otherwise be tested on " +
+			"subjects that it knows."
 		notes = append(notes, note.New(note.Grouped, format, note.Columns{subject}))
 	}
 	if copies := folds.Copies(); copies > 0 {
@@ -75,7 +76,8 @@ func (c *Comparison) warnOfChance(answer string, informative bool) {
 		format += "Yet its posteriors do rank the rows, so say what a miss costs: " +
 			"try Decision.Threshold, Decision.Costs, or Decision.Priors equal."
 	case informative:
-		format += "Yet its posteriors do rank the rows, so say what a miss costs: try Decision.Costs, or Decision.Priors equal."
+		format += "Yet its posteriors do rank the rows, so say what a miss costs: try Decision.Costs, or " +
+			"Decision.Priors equal."
 	case len(c.RareClasses()) > 0:
 		format += "It needs more rows of the rare class, or more telling columns; " +
 			"try Decision.Priors equal to see whether that class can be found at all."
@@ -103,6 +105,7 @@ func (c *Comparison) warnOfUnfound() {
 	}
 	if unfound != nil {
 		c.Warnings = append(c.Warnings, newWarning(RareWarning,
-			"The model finds no held-out row of %s. If those matter, try Decision.Priors equal, or Decision.Costs.", unfound))
+			"The model finds no held-out row of %s. If those matter, try Decision.Priors equal, or Decision.Costs.",
+			unfound))
 	}
 }

@@ -150,7 +150,8 @@ func (m *Model) Functions() (coefficients *matrix.Dense, constants []float64) {
 	}
 	weights, temperature := form.Weights(), cmp.Or(m.spec.Temperature, 1)
 	for k, offset := range form.Offsets {
-		constants = append(constants, temperature*(offset-matrix.Dot(weights.Row(k), form.Means.Row(k))/2)+m.logPriors[k])
+		constants = append(constants,
+			temperature*(offset-matrix.Dot(weights.Row(k), form.Means.Row(k))/2)+m.logPriors[k])
 	}
 	if m.projection != nil {
 		weights = matrix.MulT(weights, m.projection)

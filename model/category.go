@@ -52,7 +52,8 @@ func (t *training) newCoding() *coding {
 	c.columns = append(numericFeatures(t.schema), c.gaps...)
 	if c.gaps != nil {
 		names := note.Columns(featureNames(pick(features, c.gaps)))
-		c.notes = append(c.notes, note.New(note.Missing, "Added %s: being missing there tells the classes apart.", names))
+		c.notes = append(c.notes,
+			note.New(note.Missing, "Added %s: being missing there tells the classes apart.", names))
 	}
 	for _, category := range c.categories {
 		c.columns = append(c.columns, category.Indicators...)

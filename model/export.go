@@ -50,7 +50,8 @@ func (m *Model) predictor(name string) (*export.Predictor, error) {
 	p := &export.Predictor{
 		Name: name, Method: fmt.Sprintf("reducer %s, classifier %s", m.spec.Reducer, m.spec.Classifier),
 		Inputs: m.Inputs(), Classes: m.schema.Classes, Gaps: m.gaps,
-		Floor: m.floor, CalibratedFor: m.calibratedFor, LogPriors: m.logPriors, Costs: denseOf(m.rule), Cutoff: m.cutoff,
+		Floor: m.floor, CalibratedFor: m.calibratedFor, LogPriors: m.logPriors, Costs: denseOf(m.rule),
+		Cutoff: m.cutoff,
 	}
 	p.SetCategories(m.categories)
 	if m.filling != nil {
@@ -84,7 +85,9 @@ func (m *Model) predictor(name string) (*export.Predictor, error) {
 }
 
 func (l *line) exported(p *export.Predictor, id string) *export.Line {
-	out := &export.Line{Predictor: p, ID: id, Columns: l.columns, Knots: l.normal.Matrix(), Centre: l.centre, Scale: l.scale}
+	out := &export.Line{
+		Predictor: p, ID: id, Columns: l.columns, Knots: l.normal.Matrix(), Centre: l.centre, Scale: l.scale,
+	}
 	out.SetProjection(l.projection)
 	return out
 }

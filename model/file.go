@@ -169,7 +169,8 @@ func (h *modelHeader) model(from *loader) (*Model, error) {
 		sizes: h.Sizes, shares: h.Shares, holdsRows: h.HoldsRows, notes: h.Notes,
 	}
 	classes := len(h.Schema.Classes)
-	if classes < 2 || h.Sizes != nil && len(h.Sizes) != classes || len(h.Shares) != classes || len(h.Priors) != classes {
+	if classes < 2 || h.Sizes != nil && len(h.Sizes) != classes || len(h.Shares) != classes ||
+		len(h.Priors) != classes {
 		return nil, errors.New("it needs at least two classes, each with a size, a share and a prior")
 	}
 	if err := errors.Join(checkPriors(m, h.Priors), checkPriors(m, h.Shares), checkGaps(h.Schema, h.Gaps)); err != nil {
@@ -204,7 +205,8 @@ func (h *modelHeader) model(from *loader) (*Model, error) {
 
 func loadView(from *loader, classes, n int) *view {
 	v := &view{
-		means: from.need("means", classes, n), deviations: from.need("deviations", 1, n), axes: from.optional("axes", -1, n),
+		means: from.need("means", classes, n), deviations: from.need("deviations", 1, n),
+		axes:    from.optional("axes", -1, n),
 		decoder: from.optional("decoder", 1, n), importance: from.optional("importance", 1, n),
 	}
 	if v.axes != nil {

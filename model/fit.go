@@ -108,7 +108,8 @@ func blendOf(members []Member, fitted []*Model) *Model {
 		m.holdsRows = m.holdsRows || one.holdsRows
 		m.categories = unionOfCategories(m.categories, one.categories)
 		for _, n := range one.notes {
-			if n.Kind == note.Sampled && !slices.ContainsFunc(m.notes, func(old note.Note) bool { return old.Text == n.Text }) {
+			if n.Kind == note.Sampled &&
+				!slices.ContainsFunc(m.notes, func(old note.Note) bool { return old.Text == n.Text }) {
 				m.notes = append(slices.Clip(m.notes), n)
 			}
 		}
@@ -182,8 +183,9 @@ func (f *Fitter) fitLine(ctx context.Context, p *pipeline) (_ *Model, err error)
 	m.holdsRows = p.classifier.HoldsRows || rows > 0 && keepsRows(classifier, int(rows)) || f.hasClassOfOneRow()
 	if rows > 0 && f.moments != nil && rows < f.moments.Rows() {
 		m.sampled = int(rows)
-		m.notes = append(m.notes, note.New(note.Sampled, "The %s classifier used %d of the %d rows, to stay within its budget.",
-			p.classifier.Name, rows, f.moments.Rows()))
+		m.notes = append(m.notes,
+			note.New(note.Sampled, "The %s classifier used %d of the %d rows, to stay within its budget.",
+				p.classifier.Name, rows, f.moments.Rows()))
 	}
 	if f.normal != nil {
 		m.normal = prepare.Normal(pick(f.normal, m.columns))
@@ -208,7 +210,8 @@ func (t *training) newModel(p *pipeline, r *reduction) *Model {
 	if p.Select > 0 {
 		by := map[string]string{"": "Wilks' lambda", RankF: "their F statistics"}[p.Rank]
 		names := note.Columns(featureNames(pick(t.features, m.columns)))
-		m.notes = append(m.notes, note.New(note.Reduced, "Selected %s by %s: %s.", phrase.Count(len(names), "column"), by, names))
+		m.notes = append(m.notes,
+			note.New(note.Reduced, "Selected %s by %s: %s.", phrase.Count(len(names), "column"), by, names))
 	}
 	if p.reducer != nil {
 		m.spec.Dim = m.Dim()

@@ -86,7 +86,9 @@ func NewFolds(ctx context.Context, rows dataset.Rows, plan Plan) (*Folds, error)
 
 // read counts the units and, if the plan allows and not whole, gathers each fold's moments.
 // A pass returns those of the gathering that it starts. After each batch, check may end it.
-func (f *Folds) read(whole bool, check func() error, pass func(start func() *gathering) ([]*stats.Moments, error)) error {
+func (f *Folds) read(
+	whole bool, check func() error, pass func(start func() *gathering) ([]*stats.Moments, error),
+) error {
 	parts := f.plan.Folds
 	if whole || f.plan.Split != crossval.Shuffled || parts == crossval.LeaveOneOut || parts > maxWindow {
 		parts = 1

@@ -65,7 +65,8 @@ func mergeGapped(parts []gapped) (gapped, error) {
 		}
 		for i, centre := range centres {
 			if centre != nil {
-				refills[i] = append(refills[i], stats.Refill{Column: j, Indicator: indicator, From: centre[j], To: mean})
+				refills[i] = append(refills[i],
+					stats.Refill{Column: j, Indicator: indicator, From: centre[j], To: mean})
 			}
 		}
 	}

@@ -37,7 +37,8 @@ func (g *gathering) add(b *dataset.Batch) error {
 		return g.addFinite(b)
 	}
 	known := g.moments.Columns() // An indicator that is new has no rows to mend.
-	g.moments = g.moments.Refilled(slices.DeleteFunc(refills, func(r stats.Refill) bool { return r.Indicator >= known }))
+	g.moments = g.moments.Refilled(slices.DeleteFunc(refills,
+		func(r stats.Refill) bool { return r.Indicator >= known }))
 	return visitRewritten(b, g.coder.columns, g.coder.code, &g.room, g.addFinite)
 }
 

@@ -219,7 +219,8 @@ func (m *Model) scoreLine(b *block, l *line, best []int, logPriors []float64) er
 	matrix.RowLargest(best, &b.scores, logPriors)
 	for i, k := range best {
 		if math.IsInf(b.scores.At(i, k)+logPriors[k], -1) {
-			return fmt.Errorf("the classifier %s gave the score -Inf to every class that has a prior", l.spec.Classifier)
+			return fmt.Errorf("the classifier %s gave the score -Inf to every class that has a prior",
+				l.spec.Classifier)
 		}
 	}
 	return nil

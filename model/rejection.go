@@ -34,7 +34,9 @@ func (l *line) givenFlags(e *stats.Estimate, found *reduce.Projection, p *pipeli
 	}
 	given := *l
 	given.projection = axes.Transpose()
-	training := &classify.Training{Classes: e.Classes.Project(axes, nil), Settings: p.classifier.Settings(), Seed: p.Seed}
+	training := &classify.Training{
+		Classes: e.Classes.Project(axes, nil), Settings: p.classifier.Settings(), Seed: p.Seed,
+	}
 	given.classifier, err = p.classifier.Train(context.Background(), training)
 	return &given, err
 }

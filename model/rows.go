@@ -25,7 +25,9 @@ type rewrite func(dst, rows *matrix.Dense)
 
 // visitRewritten visits a batch's rows, a few at a time, as rewritten to a new width. It
 // keeps its working memory in room.
-func visitRewritten(b *dataset.Batch, width int, change rewrite, room *[]float64, visit func(*dataset.Batch) error) error {
+func visitRewritten(
+	b *dataset.Batch, width int, change rewrite, room *[]float64, visit func(*dataset.Batch) error,
+) error {
 	size := max(32, (1<<18)/width)
 	for lo := 0; lo < len(b.Class); lo += size {
 		part := b.Slice(lo, min(lo+size, len(b.Class)))

@@ -107,7 +107,8 @@ func (m *Model) loadScorer(top *node, from *loader) (err error) {
 		m.line, err = m.loadLine(top, from)
 		return err
 	}
-	if len(members) == 0 || len(members) > maxMembers || !(top.Floor > 0 && top.Floor < 1) || !m.areLogPriors(top.LogPriors) {
+	if len(members) == 0 || len(members) > maxMembers || !(top.Floor > 0 && top.Floor < 1) ||
+		!m.areLogPriors(top.LogPriors) {
 		return errors.New("its scorer lacks members, a floor or priors")
 	}
 	m.floor, m.calibratedFor = top.Floor, top.LogPriors

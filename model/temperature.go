@@ -49,7 +49,8 @@ func (f *Fitter) calibrateUnasked(ctx context.Context, m *Model, p *pipeline, st
 		temperature, _ = f.temperature(ctx, p, canonical)
 	}
 	if temperature > 0 {
-		const format = "Calibrated the posteriors on held-out rows, with the temperature %v, since with so many columns " +
+		const format = "Calibrated the posteriors on held-out rows, with the temperature %v, since with so many " +
+			"columns " +
 			"chance alone would make them sure; Spec.Uncalibrated keeps the classifier's own."
 		m.spec.Calibrate, m.spec.Temperature = true, temperature
 		m.notes = append(m.notes, note.New(note.Calibrated, format, temperature))

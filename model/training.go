@@ -52,7 +52,9 @@ type whole struct {
 
 // newTraining takes moments that will not change, or nil for known Gaussians.
 func newTraining(table layout, moments *stats.Moments, rows scan) *training {
-	t := &training{table: table, schema: new(*table.schema), features: table.allFeatures(), byClass: moments, rows: rows}
+	t := &training{
+		table: table, schema: new(*table.schema), features: table.allFeatures(), byClass: moments, rows: rows,
+	}
 	t.classes = upTo(len(table.schema.Classes))
 	if moments != nil {
 		t.classes = presentClasses(moments)
@@ -133,8 +135,9 @@ func (t *training) reducedRows(ctx context.Context, m *Model, most int) (*classi
 		count = int64(most)
 	}
 	if need := 8 * float64(count) * float64(m.Dim()); need > maxRowBytes {
-		return nil, fmt.Errorf("%w: the training rows need %s of memory, and the limit is %s; use a reducer or fewer rows",
-			stats.ErrTooLarge, phrase.Bytes(need), phrase.Bytes(maxRowBytes))
+		return nil,
+			fmt.Errorf("%w: the training rows need %s of memory, and the limit is %s; use a reducer or fewer rows",
+				stats.ErrTooLarge, phrase.Bytes(need), phrase.Bytes(maxRowBytes))
 	}
 	if most > 0 {
 		sample, err := t.sample(ctx, most, m.spec.Seed)

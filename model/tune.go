@@ -110,7 +110,8 @@ func (f *Fitter) tuneShrink(ctx context.Context, p *pipeline) (t tuning, err err
 	best := lowest(losses)
 	t.shrink, t.temperature = specs[best].Shrink, temperatures[best]
 	const format = "Shrank the covariances by %v, which held-out rows chose, since %.6g rows are few for %s."
-	return t.noting("Spec.Shrink", format, t.shrink, e.Classes.Shape().Rows, phrase.Count(len(e.Columns), "column")), nil
+	return t.noting("Spec.Shrink", format, t.shrink, e.Classes.Shape().Rows, phrase.Count(len(e.Columns), "column")),
+		nil
 }
 
 func (f *Fitter) tunePool(ctx context.Context, p *pipeline, t tuning) (tuning, error) {
@@ -247,9 +248,12 @@ func canonical(b *dataset.Batch) *dataset.Batch {
 	centred.ScaleCols(scale)
 	distances, order := make([]float64, count), upTo(count)
 	matrix.RowSquares(distances, centred)
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(float32(distances[i]), float32(distances[j])) })
+	slices.SortStableFunc(order,
+		func(i, j int) int { return cmp.Compare(float32(distances[i]), float32(distances[j])) })
 
-	out := &dataset.Batch{Values: b.Values.Select(order, nil), Class: pick(b.Class, order), Weight: pick(b.Weight, order)}
+	out := &dataset.Batch{
+		Values: b.Values.Select(order, nil), Class: pick(b.Class, order), Weight: pick(b.Weight, order),
+	}
 	if b.Count != nil {
 		out.Count = pick(b.Count, order)
 	}
@@ -260,7 +264,9 @@ func canonical(b *dataset.Batch) *dataset.Batch {
 }
 
 // heldOut cross-validates and calibrates specs on a sample of the rows.
-func (t *training) heldOut(ctx context.Context, specs []Spec, sample *dataset.Batch, plan Plan) (*Table, []*Candidate, error) {
+func (t *training) heldOut(
+	ctx context.Context, specs []Spec, sample *dataset.Batch, plan Plan,
+) (*Table, []*Candidate, error) {
 	folds, err := t.foldsOf(ctx, sample, plan)
 	if err != nil {
 		return nil, nil, err

@@ -59,7 +59,8 @@ func (s *Summary) dropWild(ctx context.Context, p *firstPass) error {
 			}
 		}
 	}
-	const format = "Took wild values in %s as missing, on %s: they lie far beyond all the others, and would spoil the fit."
+	const format = "Took wild values in %s as missing, on %s: they lie far beyond all the others, and would " +
+		"spoil the fit."
 	s.wild = append(s.wild, note.New(note.Wild, format, columns, phrase.Join(places)))
 	return nil
 }

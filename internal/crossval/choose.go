@@ -191,7 +191,8 @@ func (c *Chooser) judge(in partSet) *Losses {
 // worth two points of error on 100 rows of noise, and falls as the root of their number.
 func (c *Chooser) calibratedOn(in partSet) *Chooser {
 	const mostScores = 2500
-	if first := c.candidates[0].Column; first == nil || first.Raw || len(c.candidates) == 1 || first.table.rows*len(first.logPriors) > mostScores {
+	if first := c.candidates[0].Column; first == nil || first.Raw || len(c.candidates) == 1 ||
+		first.table.rows*len(first.logPriors) > mostScores {
 		return c
 	}
 	out, set := *c, c.bucketsOf(in)

@@ -110,7 +110,8 @@ func report(ctx context.Context, title string, tables []table, folder, scratch s
 		return nil
 	}
 	fmt.Printf("### %s\n\n| table | Discern | forest | boosting | SVM | CatBoost | "+
-		"log loss: Discern | forest | CatBoost | seconds: Discern | CatBoost |\n|---%s|\n", title, strings.Repeat("|--:", 10))
+		"log loss: Discern | forest | CatBoost | seconds: Discern | CatBoost |\n|---%s|\n", title,
+		strings.Repeat("|--:", 10))
 	var mean figures
 	for _, t := range tables {
 		pairs, err := t.splits(ctx, folder, scratch)

@@ -18,8 +18,10 @@ import (
 var compareCommand = command{
 	name: "compare", args: "DATA", minArgs: 1, maxArgs: -1,
 	summary: "cross-validate reducers, dimensions and classifiers, and recommend one",
-	details: "With no list of candidates it searches: linear, quadratic and kernel classifiers, each reducer at a ladder " +
-		"of dimensions, normal scores, and blends of those. Given any list, it tries just the combinations of the lists.",
+	details: "With no list of candidates it searches: linear, quadratic and kernel classifiers, each reducer at " +
+		"a ladder " +
+		"of dimensions, normal scores, and blends of those. Given any list, it tries just the combinations of " +
+		"the lists.",
 	examples: []string{
 		"compare examples/data/wine.csv --save wine.model",
 		"compare examples/data/iris.csv --reducers fd,ld --dims 1-2 --folds loo --report iris.html",
@@ -34,7 +36,8 @@ var compareCommand = command{
 		j.inputsFlag(&tests, "test", "also score every candidate on the labelled rows in these `FILES`")
 		j.inputFlag(&testLabels, "test-labels", "the test rows' labels are in a `FILE` of their own")
 		j.flags.BoolVar(&o.Simple, "simple", false, "recommend one linear or quadratic model")
-		calibrate := j.flags.Bool("calibrate", true, "calibrate the posteriors; --calibrate=false keeps the classifiers' own")
+		calibrate := j.flags.Bool("calibrate", true,
+			"calibrate the posteriors; --calibrate=false keeps the classifiers' own")
 		save := j.outputFlag("save", "write the recommended `MODEL`, fitted to all rows")
 		answers := j.outputFlag("predictions", "write the recommendation's held-out answers to `FILE`, as CSV")
 		one(j, &o.Permutations, "permutations", asPositive, "test against chance by shuffling the labels `N` times")
@@ -132,12 +135,14 @@ func candidateFlags(j *job, o *experiment.CompareOptions) {
 }
 
 func planFlags(j *job, p *experiment.Plan) {
-	one(j, &p.Folds, "folds", asFolds, "use this many folds, or leave one out: `N|loo` (10; 5 in a search of 1,000 rows or more)")
+	one(j, &p.Folds, "folds", asFolds,
+		"use this many folds, or leave one out: `N|loo` (10; 5 in a search of 1,000 rows or more)")
 	one(j, &p.Repeats, "repeats", asPositive, "shuffle and cross-validate `N` times (1)")
 	one(j, &p.Split, "split", among(experiment.Shuffled, experiment.Blocks),
 		"assign rows to folds as `shuffled|blocks` (shuffled)")
 	one(j, &p.Metric, "metric", among(experiment.ErrorRate, experiment.Balanced, experiment.LogLoss, experiment.Brier,
-		experiment.AUC, experiment.Cost), "rank by `NAME`: error, balanced, logloss, brier, auc or cost (error; cost if a decision is given)")
+		experiment.AUC, experiment.Cost),
+		"rank by `NAME`: error, balanced, logloss, brier, auc or cost (error; cost if a decision is given)")
 	one(j, &p.Seed, "seed", asWhole, "shuffle from seed `N` (0)")
 }
 

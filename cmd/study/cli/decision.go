@@ -21,7 +21,8 @@ func (j *job) ruleFlags() func(context.Context) (model.Decision, error) {
 	var d model.Decision
 	var costs string
 	priors := j.flags.String("priors", "", "use these `PRIORS`, such as yes=0.2,no=0.8, or equal (the classes' shares)")
-	j.inputFlag(&costs, "costs", "predict the class of least expected cost; `FILE` is a table of true by predicted class")
+	j.inputFlag(&costs, "costs",
+		"predict the class of least expected cost; `FILE` is a table of true by predicted class")
 	j.flags.StringVar(&d.Positive, "positive", "", "of two classes, take `CLASS` as the positive one (the rarer)")
 	one(j, &d.Threshold, "threshold", asThreshold, "predict the positive class where its posterior is above `P`")
 	return func(ctx context.Context) (_ model.Decision, err error) {

@@ -25,8 +25,9 @@ var fitCommand = command{
 		spec := specFlags(j, "none")
 		j.flags.StringVar(&spec.Classifier, "classifier", "",
 			"classify with `NAME`, or NAME:KEY=VALUE; see study list (linear)")
-		j.flags.BoolVar(&spec.Calibrate, "calibrate", false, "make the posteriors as sure as held-out rows show them to be "+
-			"(where rows are few; never with --calibrate=false)")
+		j.flags.BoolVar(&spec.Calibrate, "calibrate", false,
+			"make the posteriors as sure as held-out rows show them to be "+
+				"(where rows are few; never with --calibrate=false)")
 		one(j, &spec.Temperature, "temperature", asTemperature, "calibrate by multiplying the scores by `T`")
 		j.flags.StringVar(&spec.Blend, "blend", "", "average the posteriors of these `MEMBERS`, as compare prints them")
 		one(j, &spec.Seed, "seed", asWhole, "rows are held out, and random numbers drawn, from seed `N` (0)")

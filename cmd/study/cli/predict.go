@@ -22,7 +22,8 @@ var predictCommand = command{
 		j.flags.BoolVar(&w.Posteriors, "proba", false, "add each class's posterior, as p_<class>")
 		j.flags.BoolVar(&w.Likelihood, "likelihood", false,
 			"add the label likelihood of a two-class model: -1 at the first class's mean, 1 at the second's")
-		j.flags.BoolVar(&w.Distances, "distances", false, "add the squared Mahalanobis distance to each class, as d2_<class>")
+		j.flags.BoolVar(&w.Distances, "distances", false,
+			"add the squared Mahalanobis distance to each class, as d2_<class>")
 		one(j, &w.Reasons, "explain", asPositive, "add the `N` columns that most favour the answer over the runner-up")
 		return j.stream(&w, j.decisionFlags(), (*predictions.Writer).Classes)
 	},

@@ -206,7 +206,9 @@ func (s *Search) Add(b *dataset.Batch) error {
 	for i, k := range b.Class {
 		row, weight := b.Values.Row(i), b.WeightOf(i)
 		for _, c := range s.columns {
-			x := cell{value: row[c.feature], distance: math.Abs(row[c.feature] - c.centres[k]), weight: weight, class: k}
+			x := cell{
+				value: row[c.feature], distance: math.Abs(row[c.feature] - c.centres[k]), weight: weight, class: k,
+			}
 			switch {
 			case math.IsNaN(x.value):
 			case len(c.outliers) > s.most && x.distance <= c.outliers[s.most].distance:

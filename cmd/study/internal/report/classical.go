@@ -18,7 +18,8 @@ func (d *Document) showCentroids(r *experiment.Description) {
 		t.numbers("", axisName(i))
 	}
 	for _, c := range classes {
-		t.add(append([]string{label(c.Name)}, each(first(c.Centroid, mostAxes), func(x float64) string { return fixed(x, 4) })...)...)
+		t.add(append([]string{label(c.Name)},
+			each(first(c.Centroid, mostAxes), func(x float64) string { return fixed(x, 4) })...)...)
 	}
 	d.show("Centroids: each class's mean on the axes", t)
 	d.sayCut(len(classes), len(r.Classes), "classes")
@@ -69,7 +70,8 @@ func functionRecords(r *experiment.Description) [][]string {
 	records := [][]string{{"class", "constant", "column", "coefficients"}}
 	for _, c := range r.Classes {
 		for j := 0; c.Function != nil && j < len(r.Columns); j++ {
-			records = append(records, []string{c.Name, exact(c.Function.Constant), r.Columns[j], exact(c.Function.Coefficients[j])})
+			records = append(records,
+				[]string{c.Name, exact(c.Function.Constant), r.Columns[j], exact(c.Function.Coefficients[j])})
 		}
 	}
 	return records
@@ -89,7 +91,8 @@ func (d *Document) showModel(r *experiment.Description) {
 	d.say(sentence, "The model uses %s.", methodName(used))
 	if t := r.Training; t != nil && !math.IsNaN(float64(t.Rows)) {
 		d.say(sentence, "It was trained to predict %s on %s rows of %s: %s.",
-			phrase.Quote(cmp.Or(t.Label, "the label")), weight(t.Rows), counted(len(t.Inputs), "column"), phrase.List(t.Inputs))
+			phrase.Quote(cmp.Or(t.Label, "the label")), weight(t.Rows), counted(len(t.Inputs), "column"),
+			phrase.List(t.Inputs))
 		if t.HoldsRows {
 			d.say(sentence, "Training rows can be read from it.")
 		}
@@ -99,8 +102,10 @@ func (d *Document) showModel(r *experiment.Description) {
 		if e.Outdated {
 			since = " That was under another decision rule than it has now."
 		}
-		d.say(sentence, "On new rows, compare expected its %s to be %s (95%%: %s to %s), against %s for ignoring the row.%s",
-			metricName(metric), loss(metric, e.Loss), loss(metric, e.Low), loss(metric, e.High), loss(metric, e.BaselineLoss), since)
+		d.say(sentence,
+			"On new rows, compare expected its %s to be %s (95%%: %s to %s), against %s for ignoring the row.%s",
+			metricName(metric), loss(metric, e.Loss), loss(metric, e.Low), loss(metric, e.High),
+			loss(metric, e.BaselineLoss), since)
 	}
 	if r.Rule != nil {
 		d.showRule(r)
@@ -111,7 +116,8 @@ func (d *Document) showModel(r *experiment.Description) {
 func (d *Document) showRule(r *experiment.Description) {
 	switch rule := r.Rule; {
 	case rule.Threshold > 0:
-		d.say(sentence, "It gives %s where its posterior is above the threshold %s.", phrase.Quote(rule.Positive), exact(rule.Threshold))
+		d.say(sentence, "It gives %s where its posterior is above the threshold %s.", phrase.Quote(rule.Positive),
+			exact(rule.Threshold))
 	case rule.Costs != nil:
 		d.say(sentence, "It gives the class of least expected cost, under the priors below.")
 	default:
@@ -125,8 +131,11 @@ func (d *Document) showRule(r *experiment.Description) {
 	}
 	t := new(table).words("true class")
 	for _, truth := range r.Classes {
-		costs := each(r.Classes, func(c experiment.ClassSummary) string { return exact(r.Rule.Costs[truth.Name][c.Name]) })
-		t.numbers("predicted", glyph.Label(truth.Name, maxMeanHeading)).add(append([]string{label(truth.Name)}, costs...)...)
+		costs := each(r.Classes, func(c experiment.ClassSummary) string {
+			return exact(r.Rule.Costs[truth.Name][c.Name])
+		})
+		t.numbers("predicted",
+			glyph.Label(truth.Name, maxMeanHeading)).add(append([]string{label(truth.Name)}, costs...)...)
 	}
 	d.show("Costs", t)
 }

@@ -50,7 +50,8 @@ func Compare(shown Comparison) *Document {
 	if c.Searched {
 		detail = onPage
 		d.only(onScreen, func() {
-			d.show(fmt.Sprintf("The best of each method, of %s (* recommended)", count(len(c.Results))), rankingTable(c, 0))
+			d.show(fmt.Sprintf("The best of each method, of %s (* recommended)", count(len(c.Results))),
+				rankingTable(c, 0))
 		})
 	}
 	d.only(detail, func() { d.showCandidates(c) })

@@ -84,8 +84,10 @@ func (d *Document) summarise(r *experiment.Description) {
 			size, counted(len(r.Axes), name+" axis"), percent(r.Axes[0].Share))
 	}
 	if h := r.HeldOut; h != nil {
-		d.say(sentence, "On held-out rows the linear classifier gets %s wrong, and always giving the largest class %s. "+
-			"It recovers %s of the label's %s bits.", percent(h.Error), percent(h.BaselineError), fixed(h.Bits, 3), fixed(h.Entropy, 3))
+		d.say(sentence,
+			"On held-out rows the linear classifier gets %s wrong, and always giving the largest class %s. "+
+				"It recovers %s of the label's %s bits.", percent(h.Error), percent(h.BaselineError), fixed(h.Bits, 3),
+			fixed(h.Entropy, 3))
 	}
 	if r.Advice != "" {
 		d.say(sentence, "%s", r.Advice)
@@ -229,7 +231,8 @@ func (d *Document) showPairs(r *experiment.Description) {
 	t := new(table).words("first", "second").numbers("", "Mahalanobis", "Chernoff", "error bound", "δ", "h_max")
 	for _, p := range first(r.Pairs, maxPairs) {
 		t.add(glyph.Label(p.First, nameWidth), glyph.Label(p.Second, nameWidth),
-			brief(p.Mahalanobis), brief(p.Chernoff), percent(max(float64(p.Bound), math.SmallestNonzeroFloat64)), brief(p.Delta),
+			brief(p.Mahalanobis), brief(p.Chernoff), percent(max(float64(p.Bound), math.SmallestNonzeroFloat64)),
+			brief(p.Delta),
 			brief(p.HMax))
 	}
 	d.show("Distances between classes if they were Gaussian, hardest pair first", t.compact())

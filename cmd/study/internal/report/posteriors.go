@@ -78,7 +78,9 @@ func (d *Document) drawReliability(p experiment.Posteriors, rows string) {
 			points, reach = append(points, plot.Point{b.Posterior, b.Observed}), max(reach, b.Posterior, b.Observed)
 		}
 		reach = min(1, math.Ceil(10*reach+0.01)/10)
-		panel := &plot.Panel{X: (&plot.Axis{Label: posterior}).Fix(0, reach), Y: (&plot.Axis{Label: observed}).Fix(0, reach)}
+		panel := &plot.Panel{
+			X: (&plot.Axis{Label: posterior}).Fix(0, reach), Y: (&plot.Axis{Label: observed}).Fix(0, reach),
+		}
 		panel.Rule(plot.Guide().Dashed(), plot.Point{0, 0}, plot.Point{1, 1})
 		panel.Line(plot.Series(0), points)
 		panel.Markers(plot.Series(0), points...)

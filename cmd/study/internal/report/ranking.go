@@ -44,5 +44,7 @@ func (d *Document) sayLeadingColumns(ranking []model.Rank) {
 }
 
 func rankingRecords(ranking []model.Rank) [][]string {
-	return withHeader([]string{"column", "share"}, ranking, func(r model.Rank) []string { return []string{r.Column, exact(r.Share)} })
+	return withHeader([]string{"column", "share"}, ranking, func(r model.Rank) []string {
+		return []string{r.Column, exact(r.Share)}
+	})
 }

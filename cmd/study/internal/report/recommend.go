@@ -71,7 +71,8 @@ func (d *Document) sayBaseline(c *experiment.Comparison) {
 	}
 	for _, r := range first(classes, most) {
 		d.say(sentence, "It finds %s of the %s rows of %s, with an area under the ROC curve of %s.",
-			count(int64(r.Rows*float64(r.Recall)+0.5)), count(int64(r.Rows+0.5)), phrase.Quote(r.Class), fixed(r.AUC, 3))
+			count(int64(r.Rows*float64(r.Recall)+0.5)), count(int64(r.Rows+0.5)), phrase.Quote(r.Class),
+			fixed(r.AUC, 3))
 	}
 }
 
@@ -114,17 +115,21 @@ func (d *Document) sayBlocks(c *experiment.Comparison) {
 	if c.Dependent {
 		d.say(warning, "Warning: on contiguous blocks of each class %s, which is much worse. "+
 			"Neighbouring rows are alike, so shuffled folds flatter every candidate. "+
-			"Compare again with --group COLUMN, if a column says which rows belong together, or with --split blocks.", result)
+			"Compare again with --group COLUMN, if a column says which rows belong together, or with --split blocks.",
+			result)
 		return
 	}
-	d.only(onPage, func() { d.say(sentence, "On contiguous blocks of each class, in place of shuffled folds, %s.", result) })
+	d.only(onPage, func() {
+		d.say(sentence, "On contiguous blocks of each class, in place of shuffled folds, %s.", result)
+	})
 }
 
 // Findings returns what a comparison's CSV has no place for.
 func Findings(c *experiment.Comparison) []string {
 	sentences := append(Warnings(c.Warnings), Failures(c.Failures)...)
 	if p := c.Permutation; p != nil {
-		sentences = append(sentences, fmt.Sprintf("Against %s of the labels, p = %s.", counted(p.Count, "shuffle"), exact(p.P)))
+		sentences = append(sentences,
+			fmt.Sprintf("Against %s of the labels, p = %s.", counted(p.Count, "shuffle"), exact(p.P)))
 	}
 	return sentences
 }
