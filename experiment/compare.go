@@ -195,7 +195,7 @@ func (c *Comparison) score(ctx context.Context, data *dataset.Source, o CompareO
 		if small && o.Folds == 0 && o.Repeats == 0 && o.Split != Blocks {
 			repeats = 3
 		}
-		o.Folds = cmp.Or(o.Folds, model.DefaultFolds(c.Rows))
+		o.Folds = cmp.Or(o.Folds, model.DefaultFolds(whole))
 	}
 	c.Plan = o.Plan.Resolved()
 	c.asked = c.Plan
@@ -219,6 +219,19 @@ func (c *Comparison) score(ctx context.Context, data *dataset.Source, o CompareO
 		const format = "Compared the candidates on %d of the %d rows, drawn from each class, and fitted the best " +
 			"to all."
 		c.Notes = append(c.Notes, note.New(note.Sampled, format, c.Sampled, whole.Rows()))
+	}
+	if o.searches() && !o.Uncalibrated {
+		specs, err = shortlist(ctx, c.folds, specs, c.Plan)
+		if err != nil {
+			return nil, err
+		}
+		// Where a fair share of the rows are copies, some new rows will be too. So the choice also looks
+		// at one shuffle that lets copies part. No figure comes from that.
+		share := float64(c.folds.Copies()) / c.folds.Moments().TotalCases()
+		if share > 0.03 && share < 0.25 && c.Plan.Split == Shuffled && c.Plan.Folds != LeaveOneOut {
+			c.folds.LooseFrom = repeats
+			repeats++
+		}
 	}
 	if !o.Uncalibrated {
 		candidates, err := calibrateOver(ctx, c.folds, specs, c.Plan, repeats)

@@ -17,6 +17,7 @@ func (c *Comparison) judge(ctx context.Context, best choice) error {
 	c.Warnings, c.Ranking = leakWarnings(c.folds.Summary().Schema(), c.folds), c.Model.Ranking()
 	shares := c.folds.Objective().Shares
 	c.BaselineError, c.BaselineLoss = 1-slices.Max(shares), Number(math.NaN())
+	best.chooser.Judged = c.folds.LooseFrom
 	estimate, judged := best.chooser.Honest()
 	c.Honest = c.honest(estimate)
 
@@ -39,6 +40,9 @@ func (c *Comparison) judge(ctx context.Context, best choice) error {
 		return err
 	}
 	table := members[0].Table()
+	if c.folds.LooseFrom > 0 {
+		table = table.First(c.folds.LooseFrom)
+	}
 	ignoring := table.Baseline()
 	baseline := table.Losses(ignoring, c.Plan.Metric)
 	_, loss := baseline.Result()

@@ -36,6 +36,20 @@ func TestCopiesAndSubjectsDoNotFlatter(t *testing.T) {
 	}
 }
 
+func TestASearchOfALongTableWithSomeCopiesStaysHonest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+	data := draw(11, 3, 0, 600, 600)
+	data.rows, data.labels = append(data.rows, data.rows[450:750]...), append(data.labels, data.labels[450:750]...)
+	c := must(experiment.Compare(t.Context(), data.source(), experiment.CompareOptions{}))
+	near(t, "the honest estimate", c.Honest.Mean, 0.5, 0.04)
+	isOther := func(r experiment.Result) bool { return !strings.HasPrefix(r.Classifier, "kernel") }
+	if kernels := slices.DeleteFunc(c.Results, isOther); len(kernels) != 6 || kernels[0].Error < 0.45 {
+		t.Errorf("the kernels are %+v", kernels)
+	}
+}
+
 // The class is the parity of three dice, so only a row's equals can tell it.
 func TestRowsThatRepeatByNatureKeepTheirError(t *testing.T) {
 	var data table

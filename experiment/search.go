@@ -106,7 +106,7 @@ func (o CompareOptions) candidates(
 ) ([]model.Spec, []dataset.Note, error) {
 	s := &search{CompareOptions: o, fitter: fitter, fits: float64(fits), seen: map[model.Spec]bool{}}
 	prepares := or(o.Prepares, model.PrepareNone)
-	if o.searches() && len(o.Prepares) == 0 && fitter.Normalises(ctx) {
+	if o.searches() && len(o.Prepares) == 0 && !isVast(fitter.Moments()) && fitter.Normalises(ctx) {
 		prepares = append(prepares, model.PrepareNormal)
 	}
 	base := model.Spec{Unbiased: o.Unbiased, Robust: o.Robust, Rank: o.Rank, Seed: o.Seed, Uncalibrated: o.Uncalibrated}
@@ -131,6 +131,12 @@ func (o CompareOptions) candidates(
 		}
 	}
 	return s.specs, s.notes, nil
+}
+
+// isVast reports whether a table has so many columns, and so few rows for them, that most of a
+// search's time would go to normal scores and to the kernel's distances.
+func isVast(m *stats.Moments) bool {
+	return int64(m.Columns()) > 2*m.Rows() && m.Rows()*int64(m.Columns()) >= 2e6
 }
 
 // addLists adds every combination of the options' lists.
@@ -178,7 +184,7 @@ func (s *search) addDefaults(ctx context.Context, base model.Spec, e *stats.Esti
 			}
 		}
 	}
-	err = errors.Join(err, s.cross(base, none, s.variants(), auto, auto))
+	err = errors.Join(err, s.addVariants(base))
 	if !withReducers {
 		return err
 	}
@@ -292,7 +298,7 @@ func (s *search) reducers() (all []string) {
 func (s *search) classifiers() (all []string) {
 	names := slices.Clone(s.Classifiers)
 	for _, m := range classify.Methods() {
-		if len(s.Classifiers) == 0 && m.Variants == nil && s.triesUnasked(m) {
+		if len(s.Classifiers) == 0 && m.Variants == nil && s.triesUnasked(m, s.shape) {
 			names = append(names, m.Name)
 		}
 	}
@@ -303,21 +309,25 @@ func (s *search) classifiers() (all []string) {
 	return all
 }
 
-// variants returns those of the default classifiers that have any.
-func (s *search) variants() (all []string) {
+// addVariants adds those of the default classifiers that have any. On a vast table they get the best columns.
+func (s *search) addVariants(spec model.Spec) (err error) {
+	shape, auto := s.shape, []stats.Amount{{}}
+	if most := slices.Max(selections); spec.Select == 0 && isVast(s.fitter.Moments()) {
+		spec.Select, spec.Rank, shape.Columns = most, model.RankF, most
+	}
 	for _, m := range classify.Methods() {
 		for _, variant := range m.Variants {
-			if s.triesUnasked(m) {
-				all = append(all, m.Name+":"+variant)
+			if s.triesUnasked(m, shape) {
+				err = errors.Join(err, s.cross(spec, []int{0}, []string{m.Name + ":" + variant}, auto, auto))
 			}
 		}
 	}
-	return all
+	return err
 }
 
-func (s *search) triesUnasked(m classify.Method) bool {
-	return m.Searched && (m.Size != nil || !s.Simple) &&
-		s.affords(m.Name, m.Cost, s.shape, "CompareOptions.Classifiers")
+func (s *search) triesUnasked(m classify.Method, shape stats.Shape) bool {
+	wanted := m.Searched && (m.Size != nil || !s.Simple)
+	return wanted && s.affords(m.Name, m.Cost, shape, "CompareOptions.Classifiers")
 }
 
 // affords reports whether a method is quick enough to try unasked, and otherwise notes that.

@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -54,6 +53,7 @@ func mostAxes(spec model.Spec, shape stats.Shape) int {
 
 // fitAtMost fits the spec with as many of its axes as the reducer has.
 func fitAtMost(ctx context.Context, f *model.Fitter, spec model.Spec, shape stats.Shape) (*model.Model, error) {
+	spec.Uncalibrated = true // The study is of the classifiers' own rules.
 	for spec.Dim = mostAxes(spec, shape); ; spec.Dim-- {
 		m, err := f.Fit(ctx, spec)
 		if spec.Dim <= 1 || !errors.Is(err, reduce.ErrDimension) {
@@ -119,10 +119,10 @@ func (t trial) storeExactError() bool {
 	if !ok {
 		return false
 	}
-	// A temperature scales the scores, which decides as if it divided the logarithms of the priors.
+
 	var logPriors []float64
 	for _, prior := range t.model.Priors() {
-		logPriors = append(logPriors, math.Log(prior)/cmp.Or(t.model.Spec().Temperature, 1))
+		logPriors = append(logPriors, math.Log(prior))
 	}
 	switch form := gaussian.Form(); {
 	case t.reduced.Dim() == 1:

@@ -66,10 +66,10 @@ func SampleRows(m *stats.Moments, candidates, wanted int) int {
 	return max(min(wanted, held), 5000, 10*m.Len(), 5*m.Columns())
 }
 
-// DefaultFolds returns how many folds suit a search on so many rows: ten, or from a thousand rows
-// on five, which are then as good and take half the time.
-func DefaultFolds(rows int64) int {
-	if rows >= 1000 {
+// DefaultFolds returns how many folds suit a search of a table: ten, or from a thousand cases or
+// a million values on five, which take half the time.
+func DefaultFolds(m *stats.Moments) int {
+	if m.TotalCases() >= 1000 || m.Rows()*int64(m.Columns()) >= 1e6 {
 		return 5
 	}
 	return 10

@@ -58,6 +58,9 @@ type reduction struct {
 // many fits to make uses one for each group that shares them, and then lets it go.
 func (t *training) fitter() *Fitter { return &Fitter{training: t} }
 
+// Moments returns those of the filled rows, or nil for known Gaussians. Do not change them.
+func (f *Fitter) Moments() *stats.Moments { return f.moments }
+
 // stagesFor does what comes before a spec's estimate: normal scores, the choice of amounts,
 // and robust weights. It returns the fitter of the rows so prepared, and the tuned pipeline.
 func (f *Fitter) stagesFor(ctx context.Context, spec Spec) (*Fitter, *pipeline, []dataset.Note, error) {

@@ -31,6 +31,8 @@ type Plan = crossval.Plan
 type Folds struct {
 	// TrialRows, if it is not 0, is the most rows that a classifier gets when it asks for a sample.
 	TrialRows int
+	// LooseFrom, if it is not 0, is the first repeat in which a group's rows need not share a fold.
+	LooseFrom int
 
 	whole  *Summary // nil for the folds inside a fit
 	fitter *Fitter
@@ -270,7 +272,9 @@ func merged(parts ...*stats.Moments) (*stats.Moments, error) {
 }
 
 func (f *Folds) splitter(plan Plan, repeat int) *crossval.Splitter {
-	s := &crossval.Splitter{Plan: plan, Repeat: repeat, Rounds: f.rounds}
+	s := &crossval.Splitter{
+		Plan: plan, Repeat: repeat, Rounds: f.rounds, Loose: f.LooseFrom > 0 && repeat >= f.LooseFrom,
+	}
 	for k := range f.total.Len() {
 		s.Rows = append(s.Rows, f.total.Count(k))
 	}

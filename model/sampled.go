@@ -39,6 +39,17 @@ func (f *Folds) Sample(ctx context.Context, most int, plan Plan) (*Folds, error)
 	return out, nil
 }
 
+// Subsample returns the folds of at most so many of the rows that are split into these.
+func (f *Folds) Subsample(ctx context.Context, most int, plan Plan) (*Folds, error) {
+	sample, err := f.rows.sample(ctx, f.total, most, plan.Seed)
+	if err != nil {
+		return nil, err
+	}
+	out := *f
+	out.plan = plan.Resolved()
+	return &out, out.hold(ctx, sample)
+}
+
 // foldsOf returns the folds of a sample of the training's rows, which it may give groups.
 func (t *training) foldsOf(ctx context.Context, sample *dataset.Batch, plan Plan) (*Folds, error) {
 	f := &Folds{TrialRows: TrialRows, table: t.table, plan: plan.Resolved(), total: t.byClass}

@@ -73,7 +73,7 @@ func (t *training) temperature(
 	if arrange != nil && sample.Group == nil {
 		sample = arrange(sample)
 	}
-	plan := Plan{Folds: DefaultFolds(t.moments.Rows()), Seed: p.Seed}
+	plan := Plan{Folds: DefaultFolds(t.moments), Seed: p.Seed}
 	_, candidates, err := t.heldOut(ctx, []Spec{p.Spec}, sample, plan)
 	if err == nil {
 		err = candidates[0].Err

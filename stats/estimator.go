@@ -230,6 +230,7 @@ func (e *Estimator) scaleSums(m *Moments, columns []int, factors []float64) (*st
 func (e *Estimator) scaleRows(m *Moments, columns []int, factors []float64) (*stage, error) {
 	classes, n, rows := m.Len(), m.columns, int(m.Rows())
 	f := &factored{start: []int{0}, factor: factors}
+	f.squares = sync.OnceValue(func() dense { return f.raw(f.rows, columnSquares) })
 	for k, t := range m.classes {
 		f.start = append(f.start, f.start[k]+int(t.count))
 	}

@@ -17,20 +17,27 @@ type factored struct {
 	gamma  float64
 	alphas []float64
 	flags  []bool // the columns whose variance all classes share
+
+	// squares holds the raw variances, as rows. They take a pass over the data, and are the same at any amounts.
+	squares func() dense
 }
 
 // derive returns the spread in which raw matrix k is f(Rₖ's part of rows).
 func (f *factored) derive(
 	rows *matrix.Dense, identity *matrix.Dense, of func(factor float64, rows *matrix.Dense) *matrix.Dense,
 ) dense {
+	return f.raw(rows, of).regularised(f.gamma, f.alphas, identity)
+}
+
+// raw is derive before shrinking and pooling.
+func (f *factored) raw(rows *matrix.Dense, of func(factor float64, rows *matrix.Dense) *matrix.Dense) dense {
 	classes := len(f.start) - 1
-	raw := newDense(classes, func(k int) *matrix.Dense {
+	return newDense(classes, func(k int) *matrix.Dense {
 		if k == classes {
 			return of(f.factor[k], rows)
 		}
 		return of(f.factor[k], rows.View(f.start[k], 0, f.start[k+1]-f.start[k], rows.Cols()))
 	})
-	return raw.regularised(f.gamma, f.alphas, identity)
 }
 
 func scatterOf(factor float64, rows *matrix.Dense) *matrix.Dense {
@@ -56,8 +63,8 @@ func (f *factored) covariance(k int) *matrix.Dense {
 
 func (f *factored) variances(k int) []float64 {
 	ones := rowMatrix(slices.Repeat([]float64{1}, f.rows.Cols()))
-	all := f.derive(f.rows, ones, columnSquares)
-	variances := all.covariance(k).Row(0)
+	all := f.squares().regularised(f.gamma, f.alphas, ones)
+	variances := slices.Clone(all.covariance(k).Row(0))
 	for j, flag := range f.flags {
 		if flag {
 			variances[j] = all.pooled().get().At(0, j)

@@ -47,6 +47,9 @@ func (s *bucketSet) has(p Place) bool { return s == nil || s[bucketOf(p.Unit)] }
 
 // A Chooser picks among candidates by their held-out losses.
 type Chooser struct {
+	// Judged, if it is not 0, is how many of the repeats the honest estimate scores.
+	Judged int
+
 	candidates []Candidate
 	seed       uint64
 	partOf     [buckets]int
@@ -72,12 +75,16 @@ func NewChooser(candidates []Candidate, blend bool, seed uint64) *Chooser {
 
 // Choose takes the best candidate of each tier in turn, and returns the first that is as good
 // as the best of all. That is the blend, if one may be chosen and is better than any one.
-func (c *Chooser) Choose() Choice {
-	var all partSet
+func (c *Chooser) Choose() Choice { return c.chooseOn(allParts()) }
+
+// Blend returns the best blend, if the chooser may choose one.
+func (c *Chooser) Blend() Choice { return c.blender.blend(allParts()) }
+
+func allParts() (all partSet) {
 	for part := range all {
 		all[part] = true
 	}
-	return c.chooseOn(all)
+	return all
 }
 
 func (c *Chooser) bucketsOf(in partSet) *bucketSet {
@@ -181,7 +188,11 @@ func (c *Chooser) judge(in partSet) *Losses {
 	choice := c.chooseOn(in)
 	lead, _ := choice.Lead()
 	if own := c.candidates[lead]; own.Column != nil {
-		return c.Losses(choice, own.Losses.metric)
+		table := own.Column.table
+		if c.Judged > 0 {
+			table = table.First(c.Judged)
+		}
+		return table.Losses(c.Members(choice), own.Losses.metric)
 	}
 	return c.candidates[lead].Losses
 }

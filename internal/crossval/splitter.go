@@ -18,6 +18,7 @@ type Splitter struct {
 	Plan   Plan
 	Repeat int
 	Rows   []int64 // of each class; only blocks need them
+	Loose  bool    // spreads a group's rows over the folds, though they stay one unit
 
 	// Rounds is, for each class, how many rounds of the folds are shuffled together; nil
 	// means one. Where equal rows arrive in runs, one round at a time would give every
@@ -56,6 +57,9 @@ func (s *Splitter) Split(room []Place, classes []int32, groups []uint64) []Place
 		switch {
 		case groups != nil && s.Plan.Split != Blocks:
 			place = s.placeGroup(groups[i], k)
+			if s.Loose {
+				place.Fold = s.nextFold(k)
+			}
 		case s.Plan.Folds != LeaveOneOut:
 			place.Fold = s.nextFold(k)
 			fallthrough
