@@ -95,7 +95,11 @@ func trainKernel(ctx context.Context, t *Training) (Classifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, err := all.fit(ctx, fit, learner)
+	source := learner // of the metric
+	if fit.metric.rounds == 0 {
+		source = all
+	}
+	e, err := all.fit(ctx, fit, source)
 	if err != nil {
 		return nil, err
 	}

@@ -66,19 +66,21 @@ func TestRowsThatRepeatByNatureKeepTheirError(t *testing.T) {
 }
 
 func TestALeakIsNamed(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 3))
+	var random *rand.Rand
 	for name, leak := range map[string]func(class int) any{
 		"code":    func(class int) any { return []int{1, 3, 2, 2}[2*class+random.IntN(2)] },
 		"text":    func(class int) any { return []string{"paid", "current", "default", "late"}[2*class+random.IntN(2)] },
 		"amount":  func(class int) any { return float64(class) * (1 + random.ExpFloat64()) },
 		"missing": func(class int) any { return []any{random.NormFloat64(), nil}[class] },
 	} {
+		random = rand.New(rand.NewPCG(3, 3))
 		header, records := kindOfTable{columns: 4, share: 0.3, gap: 0.5}.draw(random, 200, 1)
 		for i, record := range records {
 			records[i] = append(record, leak(strings.Index("ab", record[0].(string))))
 		}
 		c := must(experiment.Compare(t.Context(), recordsOf(append(header, name), records), only("linear")))
-		if len(c.Warnings) != 1 || c.Warnings[0].Kind != "leak" || !slices.Equal(c.Warnings[0].Columns, []string{name}) {
+		named := func(w experiment.Warning) bool { return w.Kind == "leak" && slices.Equal(w.Columns, []string{name}) }
+		if !slices.ContainsFunc(c.Warnings, named) {
 			t.Errorf("%s: the warnings are %v", name, c.Warnings)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/internal/parallel"
 )
 
 // Dense is a matrix stored row by row. The zero value has no rows and no columns.
@@ -44,10 +45,14 @@ func FromRows(rows [][]float64) *Dense {
 		return New(0, 0)
 	}
 	m := New(len(rows), len(rows[0]))
-	for i, row := range rows {
+	for _, row := range rows {
 		needLength("FromRows", row, m.cols)
-		copy(m.Row(i), row)
 	}
+	parallel.Ranges(len(rows), 1+(1<<17)/max(1, m.cols), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			copy(m.Row(i), rows[i])
+		}
+	})
 	return m
 }
 

@@ -106,7 +106,9 @@ func (m *Model) Inputs() []string { return featureNames(m.schema.Features()) }
 
 // Features returns the Inputs and then, if being missing tells the classes apart, an indicator
 // for each input that had gaps in training. The model sets those by itself.
-func (m *Model) Features() []string { return featureNames(layout{m.schema, m.gaps}.allFeatures()) }
+func (m *Model) Features() []string {
+	return featureNames(layout{schema: m.schema, gaps: m.gaps}.allFeatures())
+}
 
 func featureNames(features []dataset.Feature) []string {
 	names := make([]string, len(features))

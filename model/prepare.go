@@ -18,6 +18,7 @@ import (
 type layout struct {
 	schema *dataset.Schema
 	gaps   []int
+	scaled bool // whether they are to keep their scales
 }
 
 func (l layout) allFeatures() []dataset.Feature {

@@ -54,7 +54,8 @@ func summarize(ctx context.Context, data *dataset.Source, start func() *gatherin
 	if s.noRows == nil {
 		s.rows = data.Scan
 	}
-	s.some = pass.sample.Batch(pass.report.Order).Values
+	sample := pass.sample.Batch(pass.report.Order)
+	s.some = sample.Values
 	all := pass.finish(pass.report.Order)
 	s.moments = all[0]
 	parts := momentsOf(all)
@@ -64,7 +65,7 @@ func summarize(ctx context.Context, data *dataset.Source, start func() *gatherin
 			return nil, nil, err
 		}
 	}
-	err = s.dropWild(ctx, pass)
+	err = s.dropWild(ctx, sample)
 	if s.moments.gaps != nil {
 		parts = nil
 	}
@@ -207,7 +208,7 @@ func (s *Summary) Fitter(ctx context.Context) (*Fitter, error) {
 
 // fitterOf takes the filled rows and their moments, which will not change.
 func (s *Summary) fitterOf(moments *stats.Moments, rows scan, source fillingSource) *Fitter {
-	t := newTraining(layout{s.schema, s.moments.gaps}, moments, rows)
+	t := newTraining(layout{schema: s.schema, gaps: s.moments.gaps}, moments, rows)
 	t.known, t.noRows = s.known, s.noRows
 	t.whole = &whole{source, s.gapNotes(), cmp.Or(s.some, matrix.New(0, 0))}
 	return t.fitter()

@@ -6,6 +6,7 @@ import (
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/note"
+	"github.com/discern/discern/reduce"
 	"github.com/discern/discern/stats"
 )
 
@@ -40,7 +41,11 @@ func (f *Fitter) overconfident(m *Model, spec Spec) bool {
 // The pipeline is tuned, and has been fitted by stages.
 func (f *Fitter) calibrateUnasked(ctx context.Context, m *Model, p *pipeline, stages *Fitter) error {
 	temperature := 0.0
-	if plain := p.gaussian(true); p.Spec == plain.Spec && stages == f { // Choosing its shrinkage has found it.
+	asked := p.Spec
+	if p.reducer != nil && p.reducer.Canonical && p.Dim == 0 { // All FD's axes leave a linear model as it is.
+		asked.Reducer = reduce.None
+	}
+	if plain := p.gaussian(true); asked == plain.Spec && stages == f { // Choosing its shrinkage has found it.
 		plain.Shrink = stats.Amount{}
 		t, _ := f.tuning(ctx, plain)
 		temperature = t.temperature

@@ -37,7 +37,7 @@ func (m *Model) terms() (terms []term) {
 			firstOf[i] = inputs[0]
 		}
 	}
-	features, places := layout{m.schema, m.gaps}.allFeatures(), map[int]int{}
+	features, places := layout{schema: m.schema, gaps: m.gaps}.allFeatures(), map[int]int{}
 	for _, j := range used {
 		input := features[j].Input
 		first, joined := firstOf[input]

@@ -82,7 +82,7 @@ func (t *training) estimator(key estimatorKey) (*stats.Estimator, error) {
 	return t.estimators.Get(key, func() (*stats.Estimator, error) {
 		coding := t.coding()
 		options := stats.Options{
-			Columns: coding.columns, Flags: coding.gaps, Unbiased: key.unbiased,
+			Columns: coding.columns, Flags: coding.gaps, Unbiased: key.unbiased, Scaled: t.table.scaled,
 			ColumnNames: featureNames(t.features), ClassNames: t.schema.Classes,
 		}
 		if t.unweighted != nil {

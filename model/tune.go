@@ -229,6 +229,24 @@ func (t *training) brierScores(
 // on their order nor on the columns' order and units. It also makes a group of each row's copies,
 // which would favour too little smoothing if they were held out apart.
 func canonical(b *dataset.Batch) *dataset.Batch {
+	distances, order := make([]float64, len(b.Class)), upTo(len(b.Class))
+	matrix.RowSquares(distances, standardised(b))
+	slices.SortStableFunc(order,
+		func(i, j int) int { return cmp.Compare(float32(distances[i]), float32(distances[j])) })
+
+	out := &dataset.Batch{Values: b.Values.Select(order, nil), Class: pick(b.Class, order)}
+	out.Weight = pick(b.Weight, order)
+	if b.Count != nil {
+		out.Count = pick(b.Count, order)
+	}
+	for i, class := range out.Class {
+		out.Group = append(out.Group, fingerprint.Row(class, out.Values.Row(i)))
+	}
+	return out
+}
+
+// standardised returns a batch's values with each column's mean at 0, and its variance 1 unless it has none.
+func standardised(b *dataset.Batch) *matrix.Dense {
 	count, total := len(b.Class), sum(b.Weight)
 	centred, scale := matrix.New(count, b.Values.Cols()), make([]float64, b.Values.Cols())
 	matrix.Standardize(centred, b.Values, nil, b.Values.Row(0), nil) // A constant column is then exactly 0.
@@ -246,27 +264,20 @@ func canonical(b *dataset.Batch) *dataset.Batch {
 		}
 	}
 	centred.ScaleCols(scale)
-	distances, order := make([]float64, count), upTo(count)
-	matrix.RowSquares(distances, centred)
-	slices.SortStableFunc(order,
-		func(i, j int) int { return cmp.Compare(float32(distances[i]), float32(distances[j])) })
-
-	out := &dataset.Batch{
-		Values: b.Values.Select(order, nil), Class: pick(b.Class, order), Weight: pick(b.Weight, order),
-	}
-	if b.Count != nil {
-		out.Count = pick(b.Count, order)
-	}
-	for i, class := range out.Class {
-		out.Group = append(out.Group, fingerprint.Row(class, out.Values.Row(i)))
-	}
-	return out
+	return centred
 }
 
-// heldOut cross-validates and calibrates specs on a sample of the rows.
+// heldOut cross-validates and calibrates specs, which differ only in their amounts, on a sample of the rows.
 func (t *training) heldOut(
 	ctx context.Context, specs []Spec, sample *dataset.Batch, plan Plan,
 ) (*Table, []*Candidate, error) {
+	p, err := specs[0].pipeline()
+	if err == nil && p.Select == 0 && p.Prepare == "" && !p.rule().Columnwise && isVeryWide(sample) {
+		t, sample, err = t.inSpan(ctx, sample)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
 	folds, err := t.foldsOf(ctx, sample, plan)
 	if err != nil {
 		return nil, nil, err

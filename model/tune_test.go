@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -166,5 +167,25 @@ func TestClassesOfAsManyRowsAsColumnsArePooled(t *testing.T) {
 		if _, err := model.Fit(t.Context(), s.source(), model.Spec{Classifier: "quadratic"}); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+func TestVeryWideTablesAreTunedAsOthersAre(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	repeated := func(s sample) sample {
+		return s.mapped(func(_ int, row []float64) []float64 { return slices.Repeat(row, 40) })
+	}
+	s, test := repeated(spectra(random, 80)), repeated(spectra(random, 100))
+	if wrong := test.wrong(s.fit(t, model.Spec{})); wrong > 2 {
+		t.Errorf("%d of 100 spectra are wrong", wrong)
+	}
+	noise := clouds(random, 120, 8000, 1)
+	s = sample{rows: noise.rows[:80], labels: slices.Repeat([]string{"a", "b"}, 40)}
+	p, distance := sample{rows: noise.rows[80:]}.posteriors(t, s.fit(t, model.Spec{})), 0.0
+	for i := range 40 {
+		distance += math.Abs(p.At(i, 0)-0.5) / 40
+	}
+	if distance > 0.12 {
+		t.Errorf("on noise, the posteriors lie %v from the priors", distance)
 	}
 }

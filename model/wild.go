@@ -12,13 +12,13 @@ import (
 	"github.com/discern/discern/model/internal/wild"
 )
 
-// dropWild looks for wild values in a summary that the pass has made. If there are any, it
+// dropWild looks for wild values in a new summary, given the first pass's sample. If there are any, it
 // takes them as missing, gathers the moments again, and says so.
-func (s *Summary) dropWild(ctx context.Context, p *firstPass) error {
+func (s *Summary) dropWild(ctx context.Context, sample *dataset.Batch) error {
 	if s.moments.Rows() == 0 {
 		return nil
 	}
-	search := wild.NewSearch(&p.sample, p.report.Order, s.moments.Moments, numericFeatures(s.schema))
+	search := wild.NewSearch(sample, s.moments.Moments, numericFeatures(s.schema))
 	if search == nil {
 		return nil
 	}

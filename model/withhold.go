@@ -49,7 +49,7 @@ func (s *Summary) WithoutRows() (*Summary, error) {
 	}
 	out.report, out.schema, out.moments = report, report.Schema, gapped{moments, s.moments.gaps}.inOrder(order)
 	out.rows, out.holdsNoRows = nil, true
-	features := layout{s.schema, s.moments.gaps}.allFeatures()
+	features := layout{schema: s.schema, gaps: s.moments.gaps}.allFeatures()
 	var changed []string
 	for _, j := range w.Changed {
 		changed = append(changed, s.schema.Inputs[features[j].Input].Name)

@@ -23,6 +23,7 @@ type Options struct {
 	Categories  [][]int  // the indicators of each text column, which sum to 1; the first is its reference
 	Flags       []int    // other columns that are flags, whatever their values
 	Unbiased    bool     // divide by nₖ-1, and S_W by N-K, as R's MASS does
+	Scaled      bool     // the columns keep their scales, in place of step 2
 	ColumnNames []string // for notes and errors
 	ClassNames  []string
 
@@ -283,6 +284,9 @@ func (e *Estimator) standardise(columns []int, means *matrix.Dense, within []flo
 			constant = append(constant, column)
 		default:
 			scale := 1 / max(math.Sqrt(within[j]), 1e-3*deviation)
+			if e.options.Scaled {
+				scale = 1
+			}
 			keep = append(keep, j)
 			s.scale = append(s.scale, scale)
 			s.variances = append(s.variances, within[j]*scale*scale)

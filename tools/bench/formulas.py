@@ -200,3 +200,30 @@ def paper_problem(n: int, random: np.random.Generator) -> list[float]:
 def paper_run(seed: int) -> Array:
     random = np.random.default_rng(seed)
     return np.mean([paper_problem(n, random) for n in range(10, 101, 10)], axis=0)
+
+
+def kernel(x: Array, y: Labels) -> Callable[[Array], Array]:
+    """Fits the kernel discriminant with no metric, and returns what gives posteriors."""
+    mean, scale = x.mean(axis=0), 1 / (x.std(axis=0) * 2 * np.sqrt(2 * x.shape[1]))
+    centres, shares = (x - mean) * scale, np.bincount(y) / len(y)
+
+    def similarities(z: Array) -> Array:
+        g = z @ (-2 * centres.T)
+        g += (z**2).sum(axis=1)[:, None]
+        g += (centres**2).sum(axis=1)
+        np.sqrt(np.maximum(g, 0, out=g), out=g)
+        return np.exp(np.negative(g, out=g), out=g)
+
+    def odds(f: Array) -> Array:
+        return (f + np.sqrt(f**2 + 0.05 * shares)) / (1 - f + np.sqrt((1 - f) ** 2 + 0.05 * (1 - shares)))
+
+    def posteriors(rows: Array) -> Array:
+        f = shares + similarities((rows - mean) * scale) @ alpha
+        p = shares * (odds(f) / odds(shares)) ** (1 - 1 / len(shares))
+        return p / p.sum(axis=1, keepdims=True)
+
+    g = similarities(centres)
+    np.fill_diagonal(g, 1.1)
+    factor = linalg.cho_factor(g.T, overwrite_a=True, check_finite=False)
+    alpha = linalg.cho_solve(factor, np.eye(len(shares))[y] - shares, check_finite=False)
+    return posteriors

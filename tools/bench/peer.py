@@ -20,9 +20,11 @@ from scipy.linalg import lapack
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis as LDA
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis as QDA
+from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_info
 
@@ -96,6 +98,13 @@ def head(values: Array) -> Array:
 def fit(job: Job) -> Trial:
     name, estimator = fastest_solver(job)
     return Trial(f"scikit-learn, {name}", lambda: estimator.fit(job.x, job.y), lambda m: m.predict_proba(job.probes))
+
+
+def fit_missing(job: Job) -> Trial:
+    solver, _ = fastest_solver(job)
+    x = np.where(abs(job.x) * 1e3 % 1 < 0.1, np.nan, job.x)
+    run = partial(make_pipeline(SimpleImputer(), LDA(solver=solver)).fit, x, job.y)
+    return Trial(f"SimpleImputer, LDA, {solver}", run, lambda m: 1 - m.score(job.x, job.y))
 
 
 def fit_wide(job: Job) -> Trial:
@@ -218,6 +227,10 @@ def command(job: Job) -> Trial:
 
 TASKS: dict[str, Callable[[Job], Trial]] = {
     "fit": fit,
+    "fit-rows": fit,
+    "fit-missing": fit_missing,
+    "fit-kernel": lambda job: Trial("NumPy, SciPy", partial(formulas.kernel, job.x, job.y), lambda f: f(job.probes)),
+    "predict-kernel": lambda job: Trial("NumPy", partial(formulas.kernel(job.x, job.y), job.x), head),
     "fit-wide": fit_wide,
     "fit-weighted": fit_weighted,
     "predict": lambda job: Trial("scikit-learn", partial(fitted(job).predict, job.x), head),

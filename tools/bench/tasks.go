@@ -19,17 +19,21 @@ var tasks = map[string]struct {
 	prepare   func(order) trial
 	tolerance float64
 }{
-	"fit":          {fit, 1e-8},
-	"fit-wide":     {fitWide, 0},
-	"fit-weighted": {fitWeighted, 1e-8},
-	"predict":      {predict, 0},
-	"predict-one":  {predictOne, 0},
-	"posteriors":   {posteriors, 1e-8},
-	"transform":    {transform, 1e-8},
-	"describe":     {describe, 1e-8},
-	"pca":          {pca, 1e-8},
-	"select":       {selectColumns, 0},
-	"knn":          {knn, 0},
+	"fit":            {fit, 1e-8},
+	"fit-rows":       {fitRows, 1e-8},
+	"fit-missing":    {fitMissing, 0.02}, // The sides fill in other values.
+	"fit-kernel":     {fitKernel, 1e-6},
+	"predict-kernel": {predictKernel, 1e-6},
+	"fit-wide":       {fitWide, 0},
+	"fit-weighted":   {fitWeighted, 1e-8},
+	"predict":        {predict, 0},
+	"predict-one":    {predictOne, 0},
+	"posteriors":     {posteriors, 1e-8},
+	"transform":      {transform, 1e-8},
+	"describe":       {describe, 1e-8},
+	"pca":            {pca, 1e-8},
+	"select":         {selectColumns, 0},
+	"knn":            {knn, 0},
 
 	// The sides draw their own folds or problems, so sampling error parts them.
 	"cross-validate":  {crossValidate, 0.001},
@@ -88,6 +92,48 @@ func (s sample) probe(m *model.Model) []float64 { return head(posteriorsOf(m, s.
 func fit(o order) trial {
 	s := load(o)
 	return timed(func() *model.Model { return s.fit(model.Spec{Classifier: o.Method}) }, s.probe)
+}
+
+// fitRows starts from a slice for each row, as a program has them.
+func fitRows(o order) trial {
+	s := load(o)
+	rows := s.x.ToRows()
+	for i, row := range rows {
+		rows[i] = slices.Clone(row)
+	}
+	return timed(func() *model.Model {
+		data := must(dataset.FromRows(rows, s.classes, dataset.Columns{}))
+		return must(model.Fit(ctx, data, model.Spec{Classifier: o.Method}))
+	}, s.probe)
+}
+
+// fitMissing lacks the cells whose fourth decimal is 0, and answers with the error on whole rows.
+func fitMissing(o order) trial {
+	whole := load(o)
+	s := sample{x: whole.x.Clone(), classes: whole.classes}
+	for i := range s.x.Rows() {
+		for j, x := range s.x.Row(i) {
+			if math.Mod(math.Abs(x)*1e3, 1) < 0.1 {
+				s.x.Set(i, j, math.NaN())
+			}
+		}
+	}
+	return timed(func() *model.Model { return s.fit(model.Spec{}) }, func(m *model.Model) []float64 {
+		return []float64{must(experiment.Evaluate(ctx, m, whole.source())).Error}
+	})
+}
+
+var plainKernel = model.Spec{Classifier: "kernel:metric=none"}
+
+func fitKernel(o order) trial {
+	s := load(o)
+	return timed(func() *model.Model { return s.fit(plainKernel) }, s.probe)
+}
+
+func predictKernel(o order) trial {
+	s := load(o)
+	m := s.fit(plainKernel)
+	return timed(func() *matrix.Dense { return posteriorsOf(m, s.x) }, head)
 }
 
 func fitWide(o order) trial {

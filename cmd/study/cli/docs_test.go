@@ -105,8 +105,8 @@ func TestCompareShowsTheCommandForItsModel(t *testing.T) {
 		t.Fatal(err)
 	}
 	succeed(t, words(result.Command)[1:]...)
-	predict := func(m string) string { return succeed(t, "predict", m, "examples/data/wine.csv", "--proba") }
-	if predict("model.json") != predict("saved.json") {
+	evaluate := func(m string) string { return succeed(t, "evaluate", m, "examples/data/wine.csv") } // has the log loss
+	if evaluate("model.json") != evaluate("saved.json") {
 		t.Errorf("%s gives another model than --save", result.Command)
 	}
 }

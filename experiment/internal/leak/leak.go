@@ -61,9 +61,9 @@ func Find(b *dataset.Batch, features []dataset.Feature, schema *dataset.Schema) 
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// independentRows returns some thousands of the rows, with no two of one group and class.
+// independentRows returns up to about 2,000 of the rows, with no two of one group and class.
 func independentRows(b *dataset.Batch) (rows []int) {
-	const most = 4000
+	const most = 2000
 	seen := map[[2]uint64]bool{}
 	for i, class := range b.Class {
 		// Steps of the golden ratio spread a share of the rows evenly, with no period.

@@ -97,10 +97,10 @@ type cell struct {
 }
 
 // NewSearch returns a search of those numeric features whose variance the sample does not
-// account for, or nil if there are none. The order is that of the sample's batches.
-func NewSearch(s *Sample, order dataset.Order, m *stats.Moments, numeric []int) *Search {
+// account for, or nil if there are none. The batch is the sample's.
+func NewSearch(b *dataset.Batch, m *stats.Moments, numeric []int) *Search {
 	search := &Search{moments: m, most: int(min(max(m.Rows()/200, 3), 32))}
-	b, squares := s.Batch(order), m.WithinSquares()
+	squares := m.WithinSquares()
 	members, means := make([][]int, m.Len()), make([][]float64, m.Len())
 	for i, k := range b.Class {
 		members[k] = append(members[k], i)
@@ -110,7 +110,11 @@ func NewSearch(s *Sample, order dataset.Order, m *stats.Moments, numeric []int) 
 	}
 	var distances []float64
 	centres := make([]float64, m.Len())
+	usual := usualSquares(b, means)
 	for _, j := range numeric {
+		if squares[j]/m.TotalWeight() < 1.6*usual[j] { // That spares most columns the sorting for medians.
+			continue
+		}
 		distances = distances[:0]
 		for k, rows := range members {
 			first := len(distances)
@@ -130,7 +134,7 @@ func NewSearch(s *Sample, order dataset.Order, m *stats.Moments, numeric []int) 
 		}
 	}
 	search.restart()
-	if s.stride == 0 { // The sample is the whole table.
+	if int64(len(b.Class)) == m.Rows() { // The sample is the whole table.
 		search.Add(b)
 		search.columns = slices.DeleteFunc(search.columns, func(c *column) bool { return search.count(c) == 0 })
 		search.restart()
@@ -139,6 +143,30 @@ func NewSearch(s *Sample, order dataset.Order, m *stats.Moments, numeric []int) 
 		return nil
 	}
 	return search
+}
+
+// trimmed is how many of a sample's furthest values are left out of its usual spread.
+const trimmed = 3
+
+// usualSquares returns each column's mean square around the classes' means, without its furthest
+// values. It is NaN for a column with gaps.
+func usualSquares(b *dataset.Batch, means [][]float64) []float64 {
+	sums, largest := make([]float64, b.Values.Cols()), make([][trimmed]float64, b.Values.Cols())
+	for i, k := range b.Class {
+		for j, x := range b.Values.Row(i) {
+			square, top := (x-means[k][j])*(x-means[k][j]), &largest[j]
+			for place := 0; place < trimmed && square > top[trimmed-1]; place++ {
+				if square > top[place] {
+					square, top[place] = top[place], square
+				}
+			}
+			sums[j] += square
+		}
+	}
+	for j := range sums {
+		sums[j] /= float64(len(b.Class))
+	}
+	return sums
 }
 
 // centreOf returns the median of some values, which it sorts, or the mean if they are too few.
@@ -154,7 +182,7 @@ func centreOf(values []float64, mean float64) float64 {
 // leaves no room for any; and the ratio of that variance to the usual one. It takes a sample's
 // distances from their centres, and reorders them.
 func suspicion(distances []float64, variance float64, rows int64, columns int) (gap, ratio float64) {
-	const trimmed, fewest = 3, 6
+	const fewest = 6
 	if len(distances) < trimmed+fewest {
 		return 0, 0
 	}

@@ -102,7 +102,7 @@ var samples = sync.OnceValue(func() map[string]sample {
 	table("two", clouds([]string{"no", "yes"}, numbered("x", 3), 5000), fd, compare, evaluate, "ranking loadings")
 	table("26", clouds(numbered("letter ", 26), numbered("x", 3), 2600), fd, compare, evaluate, describe)
 	table("wide", clouds(numbered("", 3), numbered("gene ", 2308), 18), fd, compare, evaluate, "ranking shares loadings")
-	table("200", clouds(numbered("species ", 200), numbered("x", 2), 1200), experiment.CompareOptions{Reducers: []string{"none"}}, "ranking", "reliability", "ranking shares loadings")
+	table("200", clouds(numbered("species ", 200), numbered("x", 2), 1200), experiment.CompareOptions{Reducers: []string{"none"}}, "projections ranking", "reliability", "ranking shares loadings")
 
 	described := must(experiment.DescribeModel(all["compare-two"].result.(*experiment.Comparison).Model))
 	all["describe-model"] = sample{described, Describe(described), "ranking loadings"}
