@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/crossval"
 	"github.com/discern/discern/internal/note"
-	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
 
@@ -160,53 +158,6 @@ func checkLeaveOneOut(plan Plan, units float64) error {
 	return nil
 }
 
-// Decide makes every candidate decide so on the rows that are held out.
-func (f *Folds) Decide(d Decision) error {
-	t := f.fitter.training
-	m := t.baseline()
-	m.schema, m.positive = t.schema, rarer(m.shares)
-	m, err := m.WithDecision(d)
-	if err != nil {
-		return err
-	}
-	spread := func(values []float64) []float64 { // over all the table's classes, empty ones too
-		all := make([]float64, f.total.Len())
-		for i, k := range t.classes {
-			all[k] = values[i]
-		}
-		return all
-	}
-	square := func(costs [][]float64) (all [][]float64) {
-		if costs != nil {
-			all = matrix.New(f.total.Len(), f.total.Len()).ToRows()
-		}
-		for k, row := range costs {
-			all[t.classes[k]] = spread(row)
-		}
-		return all
-	}
-	f.decision = crossval.Decision{Rule: square(m.rule), Costs: square(m.costs)}
-	if m.costs == nil {
-		f.decision.Costs = f.decision.Rule
-	}
-	if d.Priors != nil || d.EqualPriors {
-		f.decision.Priors = spread(m.priors)
-	}
-	return nil
-}
-
-// An Objective holds a decision and the classes' shares, by which held-out rows are judged.
-type Objective = crossval.Objective
-
-// Objective returns that of the rows that are split into folds.
-func (f *Folds) Objective() *Objective {
-	o := &Objective{Decision: f.decision}
-	for k := range f.total.Len() {
-		o.Shares = append(o.Shares, f.total.Weight(k)/f.total.TotalWeight())
-	}
-	return o
-}
-
 // Fitter returns the whole table's.
 func (f *Folds) Fitter() *Fitter { return f.fitter }
 
@@ -289,83 +240,4 @@ func (s scan) oneAtATime() scan {
 		defer mu.Unlock()
 		return s(ctx, visit)
 	}
-}
-
-// A placedScan replays rows, with the fold of each.
-type placedScan func(ctx context.Context, visit func(*dataset.Batch, []crossval.Place) error) error
-
-func (f *Folds) placed(plan Plan, repeat int) placedScan {
-	return func(ctx context.Context, visit func(*dataset.Batch, []crossval.Place) error) error {
-		var places []crossval.Place
-		splitter := f.splitter(plan, repeat)
-		return f.rows(ctx, func(b *dataset.Batch) error {
-			places = splitter.Split(places, b.Class, b.Group)
-			return visit(b, places)
-		})
-	}
-}
-
-// outside replays the rows that are not in a fold.
-func (rows placedScan) outside(fold int) scan {
-	return func(ctx context.Context, visit func(*dataset.Batch) error) error {
-		return rows(ctx, func(b *dataset.Batch, places []crossval.Place) error {
-			rest := *b
-			rest.Class = slices.Clone(b.Class)
-			for i, place := range places {
-				if int(place.Fold) == fold {
-					rest.Class[i] = -1
-				}
-			}
-			return visit(&rest)
-		})
-	}
-}
-
-// A foldVisitor is given the moments of the rows outside a fold.
-type foldVisitor func(fold int, training *stats.Moments) error
-
-// eachFold visits the folds that have rows.
-func (f *Folds) eachFold(ctx context.Context, plan Plan, repeat int, visit foldVisitor) error {
-	gathered := repeat == 0 && plan.Folds == f.plan.Folds && plan.Split == f.plan.Split && plan.Seed == f.plan.Seed
-	if parts := f.first; parts != nil && gathered {
-		f.first = nil
-		return leaveEachOut(new(stats.Moments), parts, 0, visit)
-	}
-	folds, size := f.Count(plan), window(f.total.Rows(), f.total.Len(), f.total.Columns())
-	for lo := 0; lo < folds; lo += size {
-		hi := min(lo+size, folds)
-		g := newGathering(hi-lo+1, byFold(f.splitter(plan, repeat), lo, hi))
-		all, err := g.gather(ctx, f.rows, f.total.Columns(), f.total.Len())
-		if err != nil {
-			return err
-		}
-		parts := momentsOf(all)
-		if err := leaveEachOut(compacted(parts)[hi-lo], parts[:hi-lo], lo, visit); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// leaveEachOut visits outside plus all parts but one, for each part in turn. By
-// halving, it needs few merges and never subtracts.
-func leaveEachOut(outside *stats.Moments, parts []*stats.Moments, first int, visit foldVisitor) error {
-	if !slices.ContainsFunc(parts, func(part *stats.Moments) bool { return part.Rows() > 0 }) {
-		return nil
-	}
-	if len(parts) == 1 {
-		return visit(first, outside)
-	}
-	half := len(parts) / 2
-	halves := [2][]*stats.Moments{parts[:half], parts[half:]}
-	for side, own := range halves {
-		others, err := merged(append([]*stats.Moments{outside}, halves[1-side]...)...)
-		if err != nil {
-			return err
-		}
-		if err := leaveEachOut(others, own, first+side*half, visit); err != nil {
-			return err
-		}
-	}
-	return nil
 }

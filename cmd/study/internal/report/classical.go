@@ -103,7 +103,7 @@ func (d *Document) showModel(r *experiment.Description) {
 			since = " That was under another decision rule than it has now."
 		}
 		d.say(sentence,
-			"On new rows, compare expected its %s to be %s (95%%: %s to %s), against %s for ignoring the row.%s",
+			"On new rows, compare put its %s at %s (95%%: %s to %s), against %s for ignoring the row.%s",
 			metricName(metric), loss(metric, e.Loss), loss(metric, e.Low), loss(metric, e.High),
 			loss(metric, e.BaselineLoss), since)
 	}
