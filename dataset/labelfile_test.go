@@ -60,6 +60,9 @@ func TestLabelsAreJoinedOnIDs(t *testing.T) {
 }
 
 func TestLongFilesAreJoinedByTheirValues(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	const rows = 60_000 // so that the first rows of the two files have few ids in common
 	random := rand.New(rand.NewPCG(1, 1))
 	inData, inLabels := random.Perm(rows), random.Perm(rows)

@@ -30,6 +30,9 @@ func TestWineLeaveOneOut(t *testing.T) {
 }
 
 func TestCrossValidationEqualsRefitting(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	data := draw(1, 4, 1.5, 12, 18, 6)
 	for i := range data.rows {
 		data.Weights = append(data.Weights, float64(1+i%3))

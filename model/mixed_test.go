@@ -222,6 +222,9 @@ func TestRareCategoriesTrainAsTheirExpectedValues(t *testing.T) {
 }
 
 func TestNamesAndOrderChangeNoPosterior(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	for seed, count := range []int{300, 14} {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
 		s := sites(uint64(seed), count).with("flag", func(i int, _ []string) any { return max(0, 2-i) }).set(5, "site", "").set(6, "site", "odd")

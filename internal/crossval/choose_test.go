@@ -73,6 +73,9 @@ func TestChoosesTheSimplestThatIsAsGood(t *testing.T) {
 }
 
 func TestTheHonestEstimateTakesOutTheLuckOfChoosing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	noise := rand.New(rand.NewPCG(3, 3))
 	raters := make([]rater, 40)
 	for i := range raters {

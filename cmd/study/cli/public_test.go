@@ -102,6 +102,9 @@ type comparison struct {
 }
 
 func TestComparisonsOfPublicTables(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	enterPublicData(t)
 	vowel := decode[comparison](t, words("compare vowel.train --label y --ignore row.names --test vowel.test")...)
 	found := false
