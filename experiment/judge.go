@@ -18,11 +18,11 @@ func (c *Comparison) judge(ctx context.Context, best choice) error {
 	shares := c.folds.Objective().Shares
 	c.BaselineError, c.BaselineLoss = 1-slices.Max(shares), Number(math.NaN())
 	best.chooser.Judged = c.folds.LooseFrom
-	estimate, judged := best.chooser.Honest()
+	estimate, judged := best.chooser.Honest(c.Plan.Metric)
 	c.Honest = c.honest(estimate)
 
-	members := best.members
-	if members[0].Column == nil {
+	members, keptAll := best.members, best.members[0].Column != nil
+	if !keptAll {
 		kept, err := calibrate(ctx, c.folds, []model.Spec{best.Spec}, c.Plan)
 		if errors.Is(err, stats.ErrTooLarge) {
 			return nil
@@ -49,24 +49,29 @@ func (c *Comparison) judge(ctx context.Context, best choice) error {
 	c.BaselineLoss = Number(loss.Mean)
 	excess := judged.Excess(baseline)
 	excess.Mean = float64(c.Honest.Mean - c.BaselineLoss)
-	if len(c.Results) > 1 {
-		luck := luckIn(excess)
+	// How surely the model has learned anything shows best in how it ranks the rows.
+	const beyondDoubt, clear, leastGain = 4, 2.5, 0.02
+	evidence := c.standardErrorsBelow(excess)
+	if evidence < beyondDoubt && (keptAll || len(c.Results) == 1) {
+		ranked := table.Losses(members, AUC)
+		if keptAll {
+			_, ranked = best.chooser.Honest(AUC)
+		}
+		evidence = c.standardErrorsBelow(ranked.Excess(table.Losses(ignoring, AUC)))
+	}
+	if len(c.Results) > 1 && excess.Mean < 0 {
+		luck := -excess.Mean * shareOfLuck(evidence)
 		excess.Mean += luck
 		estimate.Mean = float64(c.Honest.Mean) + luck
 		discounted := c.honest(estimate)
 		c.Honest.Mean, c.Honest.High = discounted.Mean, discounted.High
 	}
-	// With a rare class, a real gain is small beside its noise, and shows better in the ranking.
-	ranking := table.Losses(members, AUC).Excess(table.Losses(ignoring, AUC))
-	ranking.StandardError *= 2 // The choice has flattered it.
-	const least = 0.02         // of the baseline's loss, that a gain must be
-	excused := len(c.RareClasses()) > 0 && clearlyBelow(ranking) && excess.Mean < -least*math.Abs(loss.Mean)
-	if clearlyBelow(excess) || excused {
+	if evidence > clear && excess.Mean < -leastGain*math.Abs(loss.Mean) {
 		c.warnOfUnfound()
 	} else {
 		answer := 0
 		table.Each(ignoring, func(a *crossval.Answer) { answer = a.Predicted })
-		c.warnOfChance(c.Classes[answer], clearlyBelow(ranking) && c.Plan.Metric != Cost && c.BaselineError < 0.4)
+		c.warnOfChance(c.Classes[answer], evidence > clear && c.Plan.Metric != Cost)
 	}
 	c.Model = c.Model.WithExpectation(model.Expectation{
 		Metric: string(c.Plan.Metric), Loss: float64(c.Honest.Mean), Low: float64(c.Honest.Low),
@@ -76,15 +81,19 @@ func (c *Comparison) judge(ctx context.Context, best choice) error {
 	return nil
 }
 
-// luckIn returns the part of a gain over the baseline that is put down to luck: nearly all within one
-// standard error, half at two, and none from three. The folds train on one another, so the rows that
-// choose and the rows that judge share some luck, which on noise is half a standard error.
-func luckIn(excess crossval.Estimate) float64 {
-	if excess.Mean >= 0 {
+// standardErrorsBelow returns how far a difference lies under 0. It allows for few groups, as Student's t would.
+func (c *Comparison) standardErrorsBelow(excess crossval.Estimate) float64 {
+	if excess.Mean > -1e-9 {
 		return 0
 	}
-	return -excess.Mean * math.Exp(-math.Pow(excess.Mean/excess.StandardError/2.2, 4))
+	z, freedom := -excess.Mean/excess.StandardError, float64(c.folds.Units()-1)
+	return math.Sqrt(freedom * math.Log1p(z*z/freedom))
 }
+
+// shareOfLuck returns how much of a gain over the baseline is put down to luck, given the evidence in
+// standard errors: nearly all up to one, a third at two, and none from three. The folds train on one another,
+// so the rows that choose and the rows that judge share some luck, which on noise is half a standard error.
+func shareOfLuck(evidence float64) float64 { return math.Exp(-math.Pow(evidence/2, 4)) }
 
 // honest returns the interval around the estimate for the way of choosing.
 func (c *Comparison) honest(e crossval.Estimate) Interval {

@@ -156,8 +156,8 @@ func (c *Chooser) Losses(choice Choice, metric Metric) *Losses {
 // cross-validates the choosing itself, temperatures and blend included: it chooses on four
 // fifths of the held-out rows, and scores that choice on the rest. The standard error
 // covers both the rows and the ways of splitting them. It also returns the losses by unit, to
-// pair with another's.
-func (c *Chooser) Honest() (Estimate, *Losses) {
+// pair with another's. Candidates that have no Column are judged by their own metric.
+func (c *Chooser) Honest(metric Metric) (Estimate, *Losses) {
 	const shuffles, fifths = 4, 5
 	judged, sets := make([]*Losses, shuffles*fifths), make([]*bucketSet, shuffles*fifths)
 	parallel.For(len(judged), func(i int) {
@@ -166,7 +166,7 @@ func (c *Chooser) Honest() (Estimate, *Losses) {
 		for place, part := range order {
 			in[part] = place%fifths != i%fifths
 		}
-		judged[i], sets[i] = c.calibratedOn(in).judge(in), c.bucketsOf(in)
+		judged[i], sets[i] = c.calibratedOn(in).judge(in, metric), c.bucketsOf(in)
 	})
 	all := new(Losses)
 	var byShuffle [shuffles]Mean
@@ -184,7 +184,7 @@ func (c *Chooser) Honest() (Estimate, *Losses) {
 }
 
 // judge chooses on some parts, and returns that choice's losses on all.
-func (c *Chooser) judge(in partSet) *Losses {
+func (c *Chooser) judge(in partSet, metric Metric) *Losses {
 	choice := c.chooseOn(in)
 	lead, _ := choice.Lead()
 	if own := c.candidates[lead]; own.Column != nil {
@@ -192,7 +192,7 @@ func (c *Chooser) judge(in partSet) *Losses {
 		if c.Judged > 0 {
 			table = table.First(c.Judged)
 		}
-		return table.Losses(c.Members(choice), own.Losses.metric)
+		return table.Losses(c.Members(choice), metric)
 	}
 	return c.candidates[lead].Losses
 }

@@ -86,7 +86,7 @@ func TestTheHonestEstimateTakesOutTheLuckOfChoosing(t *testing.T) {
 		chooser := NewChooser(rate(100, seed, raters...), true, seed)
 		errorRate, _ := chooser.Losses(chooser.Choose(), ErrorRate).Result()
 		chosen.Add(errorRate.Mean, 1)
-		estimate, _ := chooser.Honest()
+		estimate, _ := chooser.Honest(ErrorRate)
 		honest.Add(estimate.Mean, 1)
 	}
 	if chosen.Value() > 0.45 || math.Abs(honest.Value()-0.5) > 0.015 { // Its standard error is 0.007.
