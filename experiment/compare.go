@@ -75,6 +75,7 @@ func Compare(ctx context.Context, rows dataset.Rows, o CompareOptions) (*Compari
 	}
 	if err == nil && o.Permutations > 0 {
 		c.Permutation, err = c.permute(ctx, o, candidates)
+		c.warnIfShufflesDoAsWell()
 	}
 	c.Plan.Folds = min(c.Plan.Folds, c.folds.Units())
 	return c, err

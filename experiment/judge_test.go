@@ -212,6 +212,8 @@ func TestPermutationsMoveLabelsBetweenSubjects(t *testing.T) {
 		c := must(experiment.Compare(t.Context(), recordsOf(k.draw(rand.New(rand.NewPCG(seed, 8)), 12, 6)), o))
 		if c.Permutation.P <= 0.1 {
 			small++
+		} else if !warns(c.Warnings, experiment.ChanceWarning) {
+			t.Errorf("p is %v, and there is no warning", c.Permutation.P)
 		}
 	}
 	k.gap = 4
