@@ -236,8 +236,7 @@ func (c *Comparison) rank(candidates []*candidate, best choice) {
 	c.Best = best.Result
 	// Losses that differ only by rounding are ties, which go to the simpler.
 	c.Results = resultsOf(candidates)
-	rounded := func(r Result) float64 { return math.Round(r.Loss * 1e12) }
-	slices.SortStableFunc(c.Results, func(a, b Result) int { return cmp.Compare(rounded(a), rounded(b)) })
+	slices.SortStableFunc(c.Results, func(a, b Result) int { return cmp.Compare(rounded(a.Loss), rounded(b.Loss)) })
 	c.ByDim = slices.DeleteFunc(slices.Clone(c.Results), func(r Result) bool { return r.Blend != "" })
 	slices.SortStableFunc(c.ByDim, func(a, b Result) int { return a.Dim - b.Dim })
 	c.ByDim = slices.CompactFunc(c.ByDim, func(a, b Result) bool { return a.Dim == b.Dim })

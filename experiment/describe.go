@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/discern/discern/classify"
-	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
@@ -51,9 +50,7 @@ func Describe(ctx context.Context, summary *model.Summary, spec model.Spec) (*De
 		return nil, err
 	}
 	for _, n := range estimate.Notes {
-		if !slices.ContainsFunc(d.Notes, func(old dataset.Note) bool { return old.Text == n.Text }) {
-			d.Notes = append(d.Notes, n)
-		}
+		d.Notes = note.AppendNew(d.Notes, n)
 	}
 	check, err := newCheck(ctx, summary, fitter, spec)
 	if err != nil {

@@ -230,10 +230,7 @@ func (s *search) affords(name string, cost func(stats.Shape) float64, shape stat
 		return true
 	}
 	const format = "Left out %s, which would be slow on a problem this large; name it in %s to try it."
-	n := note.New(note.LeftOut, format, name, option)
-	if !slices.ContainsFunc(s.notes, func(old dataset.Note) bool { return old.Text == n.Text }) {
-		s.notes = append(s.notes, n)
-	}
+	s.notes = note.AppendNew(s.notes, note.New(note.LeftOut, format, name, option))
 	return false
 }
 

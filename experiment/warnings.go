@@ -92,9 +92,8 @@ func (c *Comparison) warnIfShufflesDoAsWell() {
 	const level = 0.05
 	p, warned := c.Permutation, len(c.Warnings) > 0 && c.Warnings[0].Kind == ChanceWarning
 	if !warned && p != nil && p.P > level && float64(p.Count+1) >= 1/level {
-		const format = "The best model may be no better than chance: shuffled labels do as well too often (p = " +
-			"%.2g). " +
-			"Try more rows, or more subjects if the rows come in groups."
+		const format = "The best model may be no better than chance: shuffled labels do as well too often " +
+			"(p = %.2g). Try more rows, or more subjects if the rows come in groups."
 		c.Warnings = slices.Insert(c.Warnings, 0, newWarning(ChanceWarning, format, p.P))
 	}
 }

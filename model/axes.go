@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/classify"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/reduce"
@@ -185,7 +186,7 @@ func (m *Model) Means() *matrix.Dense {
 	means = m.onInputs(means)
 	m.eachReference(func(reference int, others []int) {
 		for k := range means.Rows() {
-			means.Set(k, reference, max(0, 1-sum(pick(means.Row(k), others))))
+			means.Set(k, reference, max(0, 1-kernel.Sum(pick(means.Row(k), others))))
 		}
 	})
 	return means

@@ -194,7 +194,7 @@ func (m *Model) WithPriors(priors map[string]float64) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("priors: %w", err)
 	}
-	total := sum(ordered)
+	total := kernel.Sum(ordered)
 	for k := range ordered {
 		ordered[k] /= total
 	}

@@ -108,9 +108,8 @@ func blendOf(members []Member, fitted []*Model) *Model {
 		m.holdsRows = m.holdsRows || one.holdsRows
 		m.categories = unionOfCategories(m.categories, one.categories)
 		for _, n := range one.notes {
-			if n.Kind == note.Sampled &&
-				!slices.ContainsFunc(m.notes, func(old note.Note) bool { return old.Text == n.Text }) {
-				m.notes = append(slices.Clip(m.notes), n)
+			if n.Kind == note.Sampled {
+				m.notes = note.AppendNew(m.notes, n)
 			}
 		}
 	}

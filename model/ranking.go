@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/classify"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
@@ -27,7 +28,7 @@ func (m *Model) Ranking() (ranking []Rank) {
 	if len(effects) != len(terms) {
 		effects = m.partsInAxes(terms)
 	}
-	total := cmp.Or(sum(effects), 1)
+	total := cmp.Or(kernel.Sum(effects), 1)
 	for i, t := range terms {
 		ranking = append(ranking, Rank{m.termName(t), effects[i] / total})
 	}
@@ -50,7 +51,7 @@ func (m *Model) partsInAxes(terms []term) []float64 {
 	}
 	parts := make([]float64, len(terms))
 	for i, t := range terms {
-		parts[i] = math.Abs(sum(pick(byFeature, t.features)))
+		parts[i] = math.Abs(kernel.Sum(pick(byFeature, t.features)))
 	}
 	return parts
 }
@@ -97,7 +98,7 @@ func (t *training) shuffleEffects(m *Model) []float64 {
 		}
 		return err
 	})
-	if err != nil || !(sum(effects) > 0) {
+	if err != nil || !(kernel.Sum(effects) > 0) {
 		return nil
 	}
 	return effects

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/model/internal/copies"
 )
@@ -137,7 +138,7 @@ func shuffleGroups(classes []int32, groups []uint64, random *rand.Rand) {
 // mostPieces cases, it moves them in pieces.
 func shuffleCases(b *dataset.Batch, random *rand.Rand) *dataset.Batch {
 	var rows []int
-	out, size := new(dataset.Batch), pieceSize(sum(b.Count))
+	out, size := new(dataset.Batch), pieceSize(kernel.Sum(b.Count))
 	for i, left := range b.Count {
 		for ; left > 0; left -= size {
 			rows = append(rows, i)

@@ -55,8 +55,7 @@ func (f *Fitter) calibrateUnasked(ctx context.Context, m *Model, p *pipeline, st
 	}
 	if temperature > 0 {
 		const format = "Calibrated the posteriors on held-out rows, with the temperature %v, since with so many " +
-			"columns " +
-			"chance alone would make them sure; Spec.Uncalibrated keeps the classifier's own."
+			"columns chance alone would make them sure; Spec.Uncalibrated keeps the classifier's own."
 		m.spec.Calibrate, m.spec.Temperature = true, temperature
 		m.notes = append(m.notes, note.New(note.Calibrated, format, temperature))
 	}

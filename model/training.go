@@ -10,6 +10,7 @@ import (
 
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/memo"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
@@ -128,7 +129,7 @@ func (t *training) reducedRows(ctx context.Context, m *Model, most int) (*classi
 	}
 	count, factor, from := int64(0), 1.0, t.rows
 	if t.known == nil {
-		count, factor = t.moments.Rows(), sum(m.sizes)/cmp.Or(t.unweighted, t).moments.TotalWeight()
+		count, factor = t.moments.Rows(), kernel.Sum(m.sizes)/cmp.Or(t.unweighted, t).moments.TotalWeight()
 	}
 	if most > 0 {
 		factor *= float64(most) / float64(count)
@@ -161,11 +162,4 @@ func (t *training) reducedRows(ctx context.Context, m *Model, most int) (*classi
 	})
 	rows.Values = matrix.FromSlice(len(rows.Class), m.Dim(), values)
 	return rows, err
-}
-
-func sum(values []float64) (total float64) {
-	for _, value := range values {
-		total += value
-	}
-	return total
 }

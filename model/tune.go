@@ -9,6 +9,7 @@ import (
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/crossval"
 	"github.com/discern/discern/internal/fingerprint"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
 	"github.com/discern/discern/matrix"
@@ -247,7 +248,7 @@ func canonical(b *dataset.Batch) *dataset.Batch {
 
 // standardised returns a batch's values with each column's mean at 0, and its variance 1 unless it has none.
 func standardised(b *dataset.Batch) *matrix.Dense {
-	count, total := len(b.Class), sum(b.Weight)
+	count, total := len(b.Class), kernel.Sum(b.Weight)
 	centred, scale := matrix.New(count, b.Values.Cols()), make([]float64, b.Values.Cols())
 	matrix.Standardize(centred, b.Values, nil, b.Values.Row(0), nil) // A constant column is then exactly 0.
 	centre := matrix.Mul(rowMatrix(b.Weight), centred)

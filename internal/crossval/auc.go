@@ -3,6 +3,8 @@ package crossval
 import (
 	"cmp"
 	"slices"
+
+	"github.com/discern/discern/internal/kernel"
 )
 
 // A ranked is one row, in the order of its odds of one class.
@@ -24,7 +26,7 @@ func (t *Table) misrankings(members []Member) []float64 {
 		for k, p := range a.Posteriors {
 			rest := 1 - p
 			if p > 0.5 { // The others' sum is then more exact.
-				rest = sum(a.Posteriors[:k]) + sum(a.Posteriors[k+1:])
+				rest = kernel.Sum(a.Posteriors[:k]) + kernel.Sum(a.Posteriors[k+1:])
 			}
 			curves[k] = append(curves[k], ranked{p / rest, a.Row})
 		}
@@ -39,13 +41,6 @@ func (t *Table) misrankings(members []Member) []float64 {
 		losses[row] /= max(1, present)
 	}
 	return losses
-}
-
-func sum(values []float64) (total float64) {
-	for _, value := range values {
-		total += value
-	}
-	return total
 }
 
 // addMisrankings adds the losses for one class against the rest, if both have rows.

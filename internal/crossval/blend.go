@@ -27,7 +27,7 @@ func newBlender(candidates []Candidate, partOf *[buckets]int) *blender {
 		rows[part] = append(rows[part], row)
 	}
 	b, classes := &blender{count: len(candidates)}, len(t.Shares)
-	total := sum(t.weights)
+	total := kernel.Sum(t.weights)
 	parallel.For(parts, func(part int) {
 		b.products[part] = make([]float64, b.count*b.count)
 		size := max(1, 256/classes) // rows whose residuals stay in cache

@@ -65,7 +65,7 @@ func Temper(scores []float64, temperature float64, logPriors []float64, floor fl
 	uniform := floor / float64(classes)
 	for first := 0; first < len(scores); first += classes {
 		row := scores[first:][:classes]
-		factor := (1 - floor) / sum(row)
+		factor := (1 - floor) / kernel.Sum(row)
 		for k := range row {
 			row[k] = row[k]*factor + uniform
 		}

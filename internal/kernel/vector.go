@@ -57,3 +57,11 @@ func (portable) quotients(q, x, poles []float64, origin, offset float64) (value,
 	}
 	return value, slope
 }
+
+// Sum adds the values in order, so it gives the same bits on every processor.
+func Sum(values []float64) (total float64) {
+	for _, value := range values {
+		total += value
+	}
+	return total
+}

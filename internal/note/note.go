@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/discern/discern/internal/phrase"
@@ -52,6 +53,14 @@ type (
 
 func (c Columns) String() string { return phrase.List(c) }
 func (c Classes) String() string { return phrase.List(c) }
+
+// AppendNew adds a note to a list, unless one there has the same text. It leaves the list's storage as it is.
+func AppendNew(notes []Note, n Note) []Note {
+	if slices.ContainsFunc(notes, func(old Note) bool { return old.Text == n.Text }) {
+		return notes
+	}
+	return append(slices.Clip(notes), n)
+}
 
 // New formats a note, and records the columns, classes and option that it names.
 func New(kind Kind, format string, args ...any) Note {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
 )
 
@@ -31,7 +32,7 @@ func Find(b *dataset.Batch, features []dataset.Feature, schema *dataset.Schema) 
 		sizes[b.Class[i]] += b.CountOf(i)
 	}
 	const fewestErrors = 10 // With fewer, some column does well by chance.
-	baseline := sum(sizes) - slices.Max(sizes)
+	baseline := kernel.Sum(sizes) - slices.Max(sizes)
 	if baseline < fewestErrors {
 		return nil
 	}
@@ -147,11 +148,4 @@ func errorsOf(cells []cell, sizes []float64) (errors float64, values int) {
 	}
 	// Even a perfect column has a boundary between each class and the next.
 	return errors + max(0, sides-float64(len(sizes)-1)), values
-}
-
-func sum(values []float64) (total float64) {
-	for _, value := range values {
-		total += value
-	}
-	return total
 }
