@@ -27,7 +27,8 @@ type assembler struct {
 	width                int // features so far
 	runs                 []run
 	categories           []*coder
-	blanks               []int // features that are always NaN
+	blanks               []int                 // features that are always NaN
+	converted            map[int]table.Percent // features whose percentages are put on another scale
 	label                *coder
 	classes              int
 	lastClass            int32 // of the row last delivered
@@ -50,7 +51,7 @@ func (r run) endsAt(column, feature int) bool {
 
 // newAssembler returns an assembler that has no features yet.
 func newAssembler(f *profile, p purpose, visit func(*Batch) error) *assembler {
-	a := &assembler{profile: f, purpose: p, visit: visit}
+	a := &assembler{profile: f, purpose: p, visit: visit, converted: map[int]table.Percent{}}
 	a.weight, a.count, a.group = f.asked(roleWeight), f.asked(roleCount), f.asked(roleGroup)
 	if j := max(f.used(roleLabel), f.asked(roleLabel)); j >= 0 {
 		a.label = newCoder(j, maxClasses, f.matching(&f.Columns[j]))
@@ -89,6 +90,9 @@ func (a *assembler) addSchema(s *Schema, inputs []int) {
 				a.width++
 			}
 		case in.Categories == nil:
+			if in.Percent.Differs(a.Columns[j].Percent) {
+				a.converted[a.width] = in.Percent
+			}
 			a.addNumber(j)
 		default:
 			c, categories := newCoder(j, fewValues, matching{}), s.index(in.Categories)
@@ -210,7 +214,7 @@ func gather[T any](dst []T, b *table.Block, rows []int32, column int, from func(
 
 // inPlace reports whether the features are a part of the block as it stands.
 func (a *assembler) inPlace(b *table.Block) bool {
-	if len(a.runs) != 1 || len(a.rows) != b.Rows {
+	if len(a.runs) != 1 || len(a.rows) != b.Rows || len(a.converted) > 0 {
 		return false
 	}
 	r := a.runs[0]
@@ -244,6 +248,11 @@ func (a *assembler) features(b *table.Block, lo, hi int) *matrix.Dense {
 	for column, feature := range a.worded(b) {
 		for k, i := range rows {
 			a.values[k*a.width+feature] = b.Word(int(i), column).Value
+		}
+	}
+	for feature, scale := range a.converted {
+		for k := range rows {
+			x.Set(k, feature, scale.Convert(x.At(k, feature)))
 		}
 	}
 	return x

@@ -195,13 +195,24 @@ func (r *filePass) admit(layout *table.Layout, open opener) (modes []table.Mode,
 	}
 	modes = slices.Clone(r.modes)
 	order, err = align(&r.first, layout)
-	if err == nil {
-		for j, to := range order {
+	if err != nil {
+		return nil, nil, err
+	}
+	for j, name := range uniqueNames(layout.Names) {
+		to := j
+		if order != nil {
+			to = order[j]
 			modes[j] = r.modes[to]
 		}
+		if layout.Percent(j).Differs(r.first.Percent(to)) && modes[j] != table.Skip {
+			return nil, nil, table.Errorf(layout.File, 0, "its column %s %s", phrase.Quote(name), mixedPercentages)
+		}
 	}
-	return modes, order, err
+	return modes, order, nil
 }
+
+const mixedPercentages = `holds percentages as text ("20%" is 20) in one table and as a workbook's cells ` +
+	"(20% is 0.2) in another; save them all in one format"
 
 func (r *filePass) deliver(b *table.Block, order []int) error {
 	b.Before = r.rows

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -195,6 +196,10 @@ func (f *profile) mergeColumn(sum, c *column) error {
 	case sum.Use.isInput() || c.Use.isInput() || sum.Use == roleLabel || c.Use == roleLabel:
 		return f.differ("only some use %s", c)
 	}
+	if sum.Use == roleNumber && sum.Percent.Differs(c.Percent) {
+		return f.errorf("the shards' columns differ: %s %s", c.title(), mixedPercentages)
+	}
+	sum.Percent = cmp.Or(sum.Percent, c.Percent)
 	if sum.Asked == undecided && c.Asked != undecided && c.Asked != roleIgnored {
 		sum.Asked, sum.Type = c.Asked, c.Type
 	}

@@ -77,7 +77,8 @@ type column struct {
 
 	// Codes marks labels or categories that are not all whole numbers, so that
 	// 250 and 250.0 may be two of them.
-	Codes bool `json:"codes,omitempty"`
+	Codes   bool          `json:"codes,omitempty"`
+	Percent table.Percent `json:"percent,omitempty"`
 	tally
 	Lost int64 `json:"lost,omitempty"` // incomplete rows that lack this column
 	// Levels counts the delivered rows of each spelling of a label or category.
@@ -104,7 +105,7 @@ func newProfile(layout *table.Layout, o *Options) *profile {
 	}
 	for j, name := range uniqueNames(layout.Names) {
 		c := &f.Columns[j]
-		c.Name, c.Unnamed = name, layout.Names[j] == ""
+		c.Name, c.Unnamed, c.Percent = name, layout.Names[j] == "", layout.Percent(j)
 		if j < len(layout.Types) {
 			c.Type = layout.Types[j]
 			c.Codes = j < len(layout.Distinct) && needsDecimals(layout.Distinct[j])

@@ -40,6 +40,9 @@ type Input struct {
 	// Optional marks an input that a model does not use. It may be absent or
 	// hold anything, and reads as NaN.
 	Optional bool `json:"optional,omitempty"`
+	// Percent is "of 100" if the column had texts such as "20%", which are read as 20, and "of 1" if
+	// it had a workbook's percentages, read as 0.2. Another table's percentages are put on this scale.
+	Percent table.Percent `json:"percent,omitempty"`
 }
 
 // A Feature is a column of a batch: a numeric input, or the indicator of a category.
@@ -127,6 +130,8 @@ func (s *Schema) check() error {
 			err = fmt.Errorf("its position %d is taken or out of range", in.Position)
 		case in.Name == "" || names[in.Name]:
 			err = errors.New("its name is empty or taken")
+		case in.Percent.Differs(table.OfHundred) && in.Percent.Differs(table.OfOne):
+			err = fmt.Errorf("its percentages are on the unknown scale %s", phrase.Quote(string(in.Percent)))
 		case in.Categories != nil && len(in.Categories) == 0:
 			err = errors.New("its list of categories is empty")
 		}
@@ -163,7 +168,7 @@ func (f *profile) schema() *Schema {
 	for j := range f.Columns {
 		switch c := &f.Columns[j]; c.Use {
 		case roleNumber:
-			s.Inputs = append(s.Inputs, Input{Name: c.Name, Position: j + 1})
+			s.Inputs = append(s.Inputs, Input{Name: c.Name, Position: j + 1, Percent: c.Percent})
 		case roleCategory:
 			names := f.levelNames(c)
 			if len(names) == 0 {

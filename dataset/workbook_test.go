@@ -143,6 +143,28 @@ func TestKindsOfCell(t *testing.T) {
 	says(t, read(t, zipped(parts), o).kept, "2028-02-01")
 }
 
+func TestPercentagesKeepTheScaleOfTraining(t *testing.T) {
+	const text = "rate,class\n25%,a\n50%,b\n75%,a\n"
+	cells := workbook(sheet("rate,class") +
+		`<row><c s="4"><v>0.25</v></c><c t="inlineStr"><is><t>a</t></is></c></row>` +
+		`<row><c s="4"><v>0.5</v></c><c t="inlineStr"><is><t>b</t></is></c></row>` +
+		`<row><c t="inlineStr"><is><t>75%</t></is></c><c t="inlineStr"><is><t>a</t></is></c></row>`)
+	for training, want := range map[string][][]float64{text: {{25}, {50}, {75}}, cells: {{0.25}, {0.5}, {0.75}}} {
+		first := read(t, training, dataset.Options{})
+		equal(t, want, first.Rows)
+		for _, later := range []string{text, cells} {
+			equal(t, want, read(t, later, dataset.Options{Schema: first.report.Schema}).Rows)
+		}
+	}
+
+	shard := dataset.Options{Shard: true}
+	_, _, err := dataset.Merge(read(t, text, shard).report, read(t, cells, shard).report)
+	says(t, err, `"rate" holds percentages as text`)
+	both, _ := dataset.OpenAll([]string{write(t, text), write(t, cells)}, dataset.Options{})
+	_, err = both.Schema(t.Context())
+	says(t, err, `"rate" holds percentages as text`)
+}
+
 func TestChoiceOfSheet(t *testing.T) {
 	table, other := sheet(clean), sheet("x,class\n1.5,a\n2.5,b\n3.5,a\n")
 	notes := sheet("column,meaning\nlength,of the trunk\nwidth,of the crown\n")

@@ -130,12 +130,16 @@ func (e *evidence) notation(table, separator byte) (n Notation, assumed bool) {
 }
 
 // Notations returns how each of a layout's columns writes its numbers, judged by its Sample
-// unless the decimal mark is given, and the table's usual mark. It notes what it assumed.
+// unless the decimal mark is given, and the table's usual mark. It notes what it assumed,
+// and which columns hold percentages.
 func (l *Layout) Notations(given, separator byte) (notations []Notation, point byte) {
 	columns := make([]evidence, len(l.Names))
 	for _, row := range l.Sample {
 		for j, w := range row[:min(len(row), len(columns))] {
 			columns[j].add(w)
+			if isPercentage(w) {
+				l.setPercent(j, OfHundred)
+			}
 		}
 	}
 	point = cmp.Or(given, tableMark(columns, separator))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/discern/discern/dataset/internal/xlsx"
@@ -17,13 +18,14 @@ type sheetStart struct {
 	rows        int  // how many of the first rows are its own
 	numeric     bool // whether at least a third of those hold a number
 	kinds       [xlsx.Uncalculated + 1]bool
+	percents    map[int]bool // the sheet's columns that have a cell shown as a percentage
 }
 
 func readSheetStart(ctx context.Context, book *xlsx.Workbook, sheet xlsx.Sheet) (*sheetStart, error) {
 	const enoughRows, enoughCells = 1000, 200_000
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &sheetStart{Sheet: sheet}
+	s := &sheetStart{Sheet: sheet, percents: map[int]bool{}}
 	var filled [][]int // the columns of each row's cells
 	rows, cells, withNumbers := book.Rows(ctx, sheet), 0, 0
 	for len(filled) < enoughRows && cells < enoughCells {
@@ -35,6 +37,9 @@ func readSheetStart(ctx context.Context, book *xlsx.Workbook, sheet xlsx.Sheet) 
 		var columns []int
 		for _, c := range rows.Cells {
 			columns, s.kinds[c.Kind] = append(columns, c.Column), true
+			if c.Kind == xlsx.Percent {
+				s.percents[c.Column] = true
+			}
 		}
 		if slices.ContainsFunc(rows.Cells, isNumberCell) {
 			withNumbers++
@@ -87,9 +92,9 @@ func (s *sheetStart) locate(filled [][]int) {
 
 // A sheetWriter writes the table in a sheet as comma-separated text.
 type sheetWriter struct {
-	file        string
-	rows        *xlsx.Rows
-	left, width int
+	*sheetStart
+	file string
+	rows *xlsx.Rows
 
 	cells []xlsx.Cell // of a row that waits for the lines above it
 	lines int         // written so far
@@ -107,6 +112,9 @@ func (w *sheetWriter) appendRow(line []byte) ([]byte, error) {
 	column := w.left
 	if w.lines == w.rows.Number {
 		for _, c := range w.cells {
+			if c.Kind == xlsx.Text && w.percents[c.Column] {
+				c.Text = asFraction(c.Text)
+			}
 			line = appendCell(appendCommas(line, c.Column-column), c)
 			column = c.Column
 			if len(line) > MaxLine {
@@ -122,6 +130,14 @@ func (w *sheetWriter) appendRow(line []byte) ([]byte, error) {
 			maxSheetCells/1_000_000, xlsx.MaxUnpacked>>20, saveAsCSV)
 	}
 	return line, nil
+}
+
+// asFraction rewrites a text such as "20%" as the cells around it are stored.
+func asFraction(text []byte) []byte {
+	if w := (Markers{}).ReadSample(string(text)); isPercentage(w) {
+		return strconv.AppendFloat(nil, OfOne.Convert(w.Value), 'f', -1, 64)
+	}
+	return text
 }
 
 // maxSheetCells counts the empty ones too. Full ones would pass the limit on the unpacked size first.

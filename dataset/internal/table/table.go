@@ -130,6 +130,8 @@ type Layout struct {
 	Sample  [][]Word    // the first rows of delimited text
 	Files   int         // how many files share the layout
 	Remarks []note.Note // on what was assumed
+
+	percents map[int]Percent // by column, as the first rows show
 }
 
 // AddColumn adds a column if it is wanted. It returns the column's number from 1, or 0.

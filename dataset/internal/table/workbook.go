@@ -40,7 +40,10 @@ func (r *Reader) openWorkbook(content io.Reader, file *os.File, o Options) (form
 	if found.kinds[xlsx.Percent] {
 		r.Remark("Read the percentages in %s as they are stored, so 20%% is 0.2.", r.File)
 	}
-	w := &sheetWriter{file: r.File, rows: book.Rows(ctx, found.Sheet), left: found.left, width: found.width}
+	for column := range found.percents {
+		r.setPercent(column-found.left, OfOne)
+	}
+	w := &sheetWriter{sheetStart: found, file: r.File, rows: book.Rows(ctx, found.Sheet)}
 	o.Separator, o.sheet = ',', true
 	return openText(&r.Layout, &lineReader{next: w.appendRow}, o)
 }
