@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -30,8 +31,17 @@ type Columns struct {
 // Unlike a text file's, labels that differ only in letter case are separate
 // classes, and only "" is a missing label. All text must be UTF-8.
 func FromMatrix[L ~string | ~int](x *matrix.Dense, labels []L, c Columns) (*Source, error) {
-	if x == nil || x.Cols() == 0 {
-		return nil, errors.New("the data has no columns")
+	if x == nil {
+		return nil, errNoColumns
+	}
+	return fromValues(matrixValues(x), labels, c)
+}
+
+var errNoColumns = errors.New("the data has no columns")
+
+func fromValues[L ~string | ~int](x values, labels []L, c Columns) (*Source, error) {
+	if x.cols == 0 {
+		return nil, errNoColumns
 	}
 	mismatch := func(what string, given, want int, of string) error {
 		if given == 0 || given == want {
@@ -40,13 +50,13 @@ func FromMatrix[L ~string | ~int](x *matrix.Dense, labels []L, c Columns) (*Sour
 		return fmt.Errorf("there are %d %s for %d %s", given, what, want, of)
 	}
 	if err := errors.Join(
-		mismatch("labels", len(labels), x.Rows(), "rows"), mismatch("weights", len(c.Weights), x.Rows(), "rows"),
-		mismatch("counts", len(c.Counts), x.Rows(), "rows"), mismatch("groups", len(c.Groups), x.Rows(), "rows"),
-		mismatch("names", len(c.Names), x.Cols(), "columns"), checkUTF8("name", c.Names), checkUTF8("group", c.Groups),
+		mismatch("labels", len(labels), x.rows, "rows"), mismatch("weights", len(c.Weights), x.rows, "rows"),
+		mismatch("counts", len(c.Counts), x.rows, "rows"), mismatch("groups", len(c.Groups), x.rows, "rows"),
+		mismatch("names", len(c.Names), x.cols, "columns"), checkUTF8("name", c.Names), checkUTF8("group", c.Groups),
 	); err != nil {
 		return nil, err
 	}
-	m := &memory{x: x, clean: true}
+	m := &memory{x: x, clean: true, gaps: sync.OnceValue(x.countGaps)}
 	if len(c.Weights) > 0 {
 		m.weights, m.rows.Weight = c.Weights, c.Weights
 		m.clean = !slices.ContainsFunc(c.Weights, func(w float64) bool { return !(w > 0 && w <= math.MaxFloat64) })
@@ -87,7 +97,8 @@ func checkUTF8(what string, texts []string) error {
 	return nil
 }
 
-// FromRows is [FromMatrix] for a copy of rows, which must be equally long.
+// FromRows is [FromMatrix] for rows that are equally long. It may share them too, so
+// they must not change while the source, or a summary of it, is in use.
 func FromRows[L ~string | ~int](rows [][]float64, labels []L, c Columns) (*Source, error) {
 	if len(rows) == 0 {
 		return nil, errors.New("there are no rows of data")
@@ -97,7 +108,7 @@ func FromRows[L ~string | ~int](rows [][]float64, labels []L, c Columns) (*Sourc
 			return nil, raggedRow(i+1, len(row), len(rows[0]), "the first row")
 		}
 	}
-	return FromMatrix(matrix.FromRows(rows), labels, c)
+	return fromValues(sliceValues(rows), labels, c)
 }
 
 func raggedRow(row, length, wanted int, model string) error {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/discern/discern/dataset"
@@ -149,4 +150,32 @@ func TestBadSlices(t *testing.T) {
 		}
 		says(t, err, message)
 	}
+}
+
+func TestGapsInAMatrixReadAsInAFile(t *testing.T) {
+	for text, rows := range map[string][][]float64{
+		"x,z,label\n1,,a\n,,a\n3,5,b\n4,1,b\n5,2,a\n": {{1, nan}, {nan, nan}, {3, 5}, {4, 1}, {5, 2}},
+		"x,z,label\n1,,a\n,,a\n3,,b\n4,1,b\n6,2,a\n":  {{1, nan}, {nan, nan}, {3, nan}, {4, 1}, {6, 2}}, // z is left out
+	} {
+		s, err := dataset.FromRows(rows, []string{"a", "a", "b", "b", "a"}, dataset.Columns{Names: []string{"x", "z"}})
+		equal(t, read(t, text, dataset.Options{Features: []string{"x", "z"}[:len(must(t, s, err).Features)]}).contents,
+			must(t, s, err).contents)
+		equal(t, 1+strings.Count(text, "3,5"), len(must(t, s, err).Features))
+	}
+}
+
+func TestLongSlicesAreSharedAndWatched(t *testing.T) {
+	const count, columns = 2200, 1000 // two batches
+	rows, labels := make([][]float64, count), make([]int, count)
+	for i := range rows {
+		rows[i], labels[i] = slices.Repeat([]float64{float64(i)}, columns), i%2
+	}
+	s, err := dataset.FromRows(rows, labels, dataset.Columns{})
+	if !slices.EqualFunc(rows, must(t, s, err).Rows, slices.Equal) {
+		t.Error("other rows were delivered")
+	}
+	for _, row := range rows {
+		clear(row)
+	}
+	says(t, s.Scan(t.Context(), func(*dataset.Batch) error { return nil }), "the rows have changed")
 }

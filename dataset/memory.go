@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/discern/discern/dataset/internal/table"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
@@ -20,11 +21,11 @@ const (
 	uncheckedRows  = 1 << 18
 )
 
-// memory is the origin of rows that are in a matrix. Clean rows are delivered as
-// views of it; the others go through blocks, as a file's do.
+// memory is the origin of a program's numbers. Clean rows are delivered as
+// views of them; the others go through blocks, as a file's do.
 type memory struct {
 	generated
-	x       *matrix.Dense
+	x       values
 	rows    Batch     // the classes, weights, counts and groups of all the rows
 	weights []float64 // as they were given, without the counts
 	codes   bool      // whether the labels are not all whole numbers
@@ -33,7 +34,9 @@ type memory struct {
 	groups  []string
 	clean   bool // whether the weights and counts are positive and valid, and each label is a class of its own
 
-	finite, notFinite atomic.Bool // what a scan has shown x to be
+	viewed    atomic.Bool    // whether a scan has delivered all the rows as views
+	notFinite atomic.Bool    // whether a scan has met a value that is not finite
+	gaps      func() []int64 // see [values.countGaps]
 }
 
 // cleanMemory returns the matrix that a source reads, if it may be delivered as views, or else nil.
@@ -46,7 +49,7 @@ func (s *Source) cleanMemory() *memory {
 
 // describe lays out the matrix's columns, and after them the label, the weight, the count and the group.
 func (m *memory) describe(names []string) {
-	l := table.Layout{Names: make([]string, m.x.Cols()), Header: len(names) > 0, Fields: m.x.Cols(), Files: 1}
+	l := table.Layout{Names: make([]string, m.x.cols), Header: len(names) > 0, Fields: m.x.cols, Files: 1}
 	copy(l.Names, names)
 	l.Distinct = [][]string{make([]string, len(m.labels))}
 	for k, w := range m.labels {
@@ -62,12 +65,15 @@ func (m *memory) describe(names []string) {
 
 // writeFrom writes the rows from the given one on.
 func (m *memory) writeFrom(w *rowWriter, start int) error {
+	if err := m.x.checkUnchanged(); err != nil {
+		return err
+	}
 	w.block.Advance(start)
-	for i := start; i < m.x.Rows(); i++ {
+	for i := start; i < m.x.rows; i++ {
 		if err := w.nextRow(); err != nil {
 			return err
 		}
-		for _, value := range m.x.Row(i) {
+		for _, value := range m.x.row(i) {
 			w.number(value)
 		}
 		if m.labels != nil {
@@ -86,18 +92,30 @@ func (m *memory) writeFrom(w *rowWriter, start int) error {
 	return nil
 }
 
-// views delivers batches until one is not finite, and returns the rows delivered.
-// Given [Pass.Finite], it checks a batch only afterwards, and only if that leaves doubt.
-func (m *memory) views(ctx context.Context, visit func(*Batch) error, finite func() bool) (done int, err error) {
-	step := max(1, viewCells/m.x.Cols())
-	if finite != nil {
-		step = max(1, min(uncheckedCells/m.x.Cols(), uncheckedRows))
+// views delivers batches until one is not finite, unless they may be incomplete, and returns the rows
+// delivered. Given [Pass.Finite], it checks a batch only afterwards, and only if that leaves doubt.
+func (m *memory) views(
+	ctx context.Context, visit func(*Batch) error, finite func() bool, incomplete bool,
+) (done int, err error) {
+	if err := m.x.checkUnchanged(); err != nil {
+		return 0, err
 	}
-	for done < m.x.Rows() {
-		end := min(done+step, m.x.Rows())
+	step := max(1, viewCells/m.x.cols)
+	if finite != nil && m.x.matrix != nil {
+		step = max(1, min(uncheckedCells/m.x.cols, uncheckedRows))
+	}
+	trusted := incomplete || m.viewed.Load() && !m.notFinite.Load()
+	var room kernel.Loan
+	defer room.Release()
+	for done < m.x.rows {
+		end := min(done+step, m.x.rows)
 		batch := m.rows.Slice(done, end)
-		batch.Values = m.x.View(done, 0, end-done, m.x.Cols())
-		if finite == nil && !m.check(batch.Values) {
+		batch.Values, batch.Incomplete = m.x.view(done, end, &room), incomplete
+		first := batch.Values
+		if finite != nil { // Gaps are seldom rare, so a few rows may spare a visit in vain.
+			first = first.View(0, 0, (end-done)/256, m.x.cols)
+		}
+		if !trusted && !m.check(first) {
 			return done, nil
 		}
 		if err := ctx.Err(); err != nil {
@@ -106,44 +124,45 @@ func (m *memory) views(ctx context.Context, visit func(*Batch) error, finite fun
 		if err := visit(batch); err != nil {
 			return done, err
 		}
-		if finite != nil && !finite() && !m.check(batch.Values) {
+		if !trusted && finite != nil && !finite() && !m.check(batch.Values) {
 			return done, errRescan
 		}
 		done = end
 	}
-	m.finite.Store(true)
+	m.viewed.Store(true)
 	return done, nil
 }
 
-// check reports whether a view of the matrix is finite, and remembers if it is not.
+// check reports whether a view is finite, and remembers if it is not.
 func (m *memory) check(x *matrix.Dense) bool {
-	if m.finite.Load() {
-		return true
+	finite := m.x.isFinite(x)
+	if !finite {
+		m.notFinite.Store(true)
 	}
-	var failed atomic.Bool
-	parallel.Ranges(x.Rows(), max(1, table.BlockCells/x.Cols()), func(lo, hi int) {
-		if !x.View(lo, 0, hi-lo, x.Cols()).Finite() {
-			failed.Store(true)
-			m.notFinite.Store(true)
-		}
-	})
-	return !failed.Load()
+	return finite
 }
 
 // scanViews makes a training scan of views. It returns nothing if the rows must go through blocks.
 func (m *memory) scanViews(ctx context.Context, visit func(*Batch) error, finite func() bool) (*Report, error) {
-	if m.labels == nil || m.notFinite.Load() {
+	incomplete := m.notFinite.Load()
+	if m.labels == nil || incomplete && m.gaps() == nil {
 		return nil, nil
 	}
 	f, _, err := request(&m.layout, &Options{})
 	if err != nil {
 		return nil, err
 	}
-	f.Read = int64(m.x.Rows())
+	f.Read = int64(m.x.rows)
 	for j := range f.Columns {
+		if incomplete && j < m.x.cols {
+			f.Columns[j].Missing = m.gaps()[j]
+		}
 		f.Columns[j].Use = f.useOf(j, 0)
 	}
-	label := &f.Columns[m.x.Cols()]
+	if f.used(roleEmpty) >= 0 {
+		return nil, nil
+	}
+	label := &f.Columns[m.x.cols]
 	label.Codes, label.Levels = m.codes, make(map[string]int64, len(m.labels))
 	for k, w := range m.labels {
 		label.Levels[spell(w)] = m.counts[k]
@@ -151,10 +170,12 @@ func (m *memory) scanViews(ctx context.Context, visit func(*Batch) error, finite
 	if err := f.checkRows(); err != nil {
 		return nil, err
 	}
-	switch done, err := m.views(ctx, visit, finite); {
-	case err != nil || done == 0:
+	switch done, err := m.views(ctx, visit, finite, incomplete); {
+	case err != nil:
 		return nil, err
-	case done < m.x.Rows():
+	case done == 0:
+		return m.scanViews(ctx, visit, finite)
+	case done < m.x.rows:
 		return nil, errRescan
 	}
 	return f.report(), nil
@@ -164,7 +185,7 @@ func (m *memory) scanViews(ctx context.Context, visit func(*Batch) error, finite
 // the number of rows delivered, which is 0 unless the schema's features are the matrix's columns.
 func (m *memory) applyViews(ctx context.Context, a *assembler) (int, error) {
 	moved := slices.ContainsFunc(a.runs, func(r run) bool { return r.column != r.feature })
-	if len(a.NA) > 0 || moved || a.categories != nil || a.width != m.x.Cols() {
+	if len(a.NA) > 0 || moved || a.categories != nil || a.width != m.x.cols {
 		return 0, nil
 	}
 	spellings := make([]*spelled, len(m.labels))
@@ -189,7 +210,7 @@ func (m *memory) applyViews(ctx context.Context, a *assembler) (int, error) {
 		}
 		a.Read += int64(len(classes))
 		return a.visit(b)
-	}, nil)
+	}, nil, false)
 }
 
 // blanked returns a copy of x with NaN for the features that are not read.

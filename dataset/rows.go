@@ -147,7 +147,7 @@ func From(ctx context.Context, rows Rows) (*Source, error) {
 // checkCustomSchema is [Schema.Check] for the part of a schema that a program's Rows must give.
 func checkCustomSchema(s *Schema) error {
 	if s == nil || len(s.Inputs) == 0 {
-		return errors.New("the data has no columns")
+		return errNoColumns
 	}
 	complete := Schema{Inputs: slices.Clone(s.Inputs), Classes: s.Classes, Fields: len(s.Inputs), MatchCase: true}
 	for j, name := range uniqueNames(s.names()) {

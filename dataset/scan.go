@@ -66,7 +66,7 @@ var errRescan = errors.New("the table must be scanned again")
 // Read is [Source.Scan] that also reports what was read, and that can learn the schema
 // in the same pass.
 func (s *Source) Read(ctx context.Context, p Pass) (*Report, error) {
-	if m := s.cleanMemory(); p.Restart == nil && (m == nil || !m.finite.Load()) {
+	if m := s.cleanMemory(); p.Restart == nil && (m == nil || !m.viewed.Load()) {
 		if _, err := s.Schema(ctx); err != nil {
 			return nil, err
 		}

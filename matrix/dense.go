@@ -18,7 +18,7 @@ type Dense struct {
 }
 
 // New returns a matrix of zeros.
-func New(rows, cols int) *Dense { return FromSlice(rows, cols, make([]float64, rows*cols)) }
+func New(rows, cols int) *Dense { return FromSlice(rows, cols, kernel.Zeros(rows*cols)) }
 
 // FromSlice returns a matrix that shares data, which holds exactly its rows, one
 // after another.

@@ -25,9 +25,8 @@ func (m *Model) WithMeanFill() *Model {
 		if m.learned == nil {
 			return m.centreFilling()
 		}
-		means := *m.learned()
-		means.Factors = nil
-		return &means
+		f := m.learned()
+		return &prepare.Filling{Columns: f.Columns, Means: f.Means, Deviations: f.Deviations}
 	})
 	return &out
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
@@ -112,8 +113,9 @@ func upTo(n int) []int {
 type gapCoder struct {
 	features []codedFeature
 	columns  int
-	unseen   int  // features that have had no value yet
-	hasGaps  bool // if not, a row is its own code
+	unseen   int // features that have had no value yet
+	gapped   int // features that have had a gap; with none, a row is its own code
+
 }
 
 type codedFeature struct {
@@ -129,13 +131,14 @@ func (c *gapCoder) observe(b *dataset.Batch) (refills []stats.Refill) {
 		c.columns++
 		c.unseen++
 	}
-	for i := 0; i < b.Values.Rows() && (c.unseen > 0 || b.Incomplete); i++ {
+	for i := 0; i < b.Values.Rows() && (c.unseen > 0 || b.Incomplete && c.gapped < len(c.features)); i++ {
 		for j, x := range b.Values.Row(i) {
 			switch f := &c.features[j]; {
-			case math.IsNaN(x) && f.indicator == 0 && b.Incomplete:
-				f.indicator, c.hasGaps = c.columns, true
+			case f.indicator == 0 && math.IsNaN(x) && b.Incomplete:
+				f.indicator = c.columns
 				c.columns++
-			case !math.IsNaN(x) && !f.seen:
+				c.gapped++
+			case !f.seen && !math.IsNaN(x):
 				f.standIn, f.seen = x, true
 				c.unseen--
 				if f.indicator > 0 {
@@ -153,9 +156,9 @@ func (c *gapCoder) code(dst, rows *matrix.Dense) {
 		out := dst.Row(i)
 		for j, x := range rows.Row(i) {
 			f := &c.features[j]
-			out[f.column] = x
-			if math.IsNaN(x) {
-				out[f.column], out[f.indicator] = f.standIn, 1
+			out[f.column] = kernel.IfNaN(x, f.standIn)
+			if f.indicator > 0 {
+				out[f.indicator] = kernel.OneIfNaN(x)
 			}
 		}
 	}
@@ -163,7 +166,7 @@ func (c *gapCoder) code(dst, rows *matrix.Dense) {
 
 // finish puts the means in the gaps of the coded rows' moments, and the indicators last.
 func (c *gapCoder) finish(m *stats.Moments) gapped {
-	if !c.hasGaps {
+	if c.gapped == 0 {
 		return gapped{Moments: m}
 	}
 	var columns, indicators, gaps []int

@@ -22,9 +22,8 @@ type gathering struct {
 
 	moments *stats.Moments // with a class for each pair of a class and a part
 	coder   gapCoder
-	pairs   []int32   // of the batch's rows
-	room    []float64 // for its coded values
-	finite  bool      // whether all of them were seen to be
+	pairs   []int32 // of the batch's rows
+	finite  bool    // whether all its values were seen to be
 }
 
 func newGathering(parts int, partition partition) *gathering {
@@ -33,13 +32,13 @@ func newGathering(parts int, partition partition) *gathering {
 
 func (g *gathering) add(b *dataset.Batch) error {
 	refills := g.coder.observe(b)
-	if !g.coder.hasGaps {
+	if g.coder.gapped == 0 {
 		return g.addFinite(b)
 	}
 	known := g.moments.Columns() // An indicator that is new has no rows to mend.
 	g.moments = g.moments.Refilled(slices.DeleteFunc(refills,
 		func(r stats.Refill) bool { return r.Indicator >= known }))
-	return visitRewritten(b, g.coder.columns, g.coder.code, &g.room, g.addFinite)
+	return visitRewritten(b, g.coder.columns, g.coder.code, g.addFinite)
 }
 
 func (g *gathering) addFinite(b *dataset.Batch) (err error) {

@@ -2,11 +2,11 @@ package model
 
 import (
 	"context"
-	"math"
 	"slices"
 	"sync"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/prepare"
@@ -49,10 +49,7 @@ func fill(dst, rows *matrix.Dense, gaps []int, filling *prepare.Filling) {
 	for i := range rows.Rows() {
 		row := dst.Row(i)
 		for place, j := range gaps {
-			row[width+place] = 0
-			if math.IsNaN(row[j]) {
-				row[width+place] = 1
-			}
+			row[width+place] = kernel.OneIfNaN(row[j])
 		}
 	}
 	if filling != nil {

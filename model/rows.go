@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
@@ -23,18 +24,18 @@ func scanOf(b *dataset.Batch) scan {
 // A rewrite makes new rows in dst, which starts as zero.
 type rewrite func(dst, rows *matrix.Dense)
 
-// visitRewritten visits a batch's rows, a few at a time, as rewritten to a new width. It
-// keeps its working memory in room.
-func visitRewritten(
-	b *dataset.Batch, width int, change rewrite, room *[]float64, visit func(*dataset.Batch) error,
-) error {
-	size := max(32, (1<<18)/width)
+// visitRewritten visits a batch's rows, some at a time, as rewritten to a new width.
+func visitRewritten(b *dataset.Batch, width int, change rewrite, visit func(*dataset.Batch) error) error {
+	var room kernel.Loan
+	defer room.Release()
+	size := max(32, (1<<19)/width)
 	for lo := 0; lo < len(b.Class); lo += size {
 		part := b.Slice(lo, min(lo+size, len(b.Class)))
 		count, rows := len(part.Class), part.Values
-		*room = append((*room)[:0], make([]float64, count*width)...)
-		part.Values = matrix.FromSlice(count, width, *room)
+		values := room.Values(count * width)
+		part.Values = matrix.FromSlice(count, width, values)
 		parallel.Ranges(count, max(1, cachedValues/width), func(lo, hi int) {
+			clear(values[lo*width : hi*width])
 			change(part.Values.View(lo, 0, hi-lo, width), rows.View(lo, 0, hi-lo, rows.Cols()))
 		})
 		if err := visit(part); err != nil {
@@ -47,9 +48,9 @@ func visitRewritten(
 // rewritten returns the scan of the rows as rewritten. Incomplete says whether they may then hold NaN.
 func (s scan) rewritten(width int, incomplete bool, change rewrite) scan {
 	return func(ctx context.Context, visit func(*dataset.Batch) error) error {
-		var room []float64
+
 		return s(ctx, func(b *dataset.Batch) error {
-			return visitRewritten(b, width, change, &room, func(part *dataset.Batch) error {
+			return visitRewritten(b, width, change, func(part *dataset.Batch) error {
 				part.Incomplete = incomplete
 				return visit(part)
 			})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/matrix"
@@ -22,6 +23,9 @@ type Filling struct {
 	Deviations []float64 // 0 for a constant column
 
 	Factors *matrix.Dense // a row for each column; nil to fill in plain means
+
+	multiplied sync.Once
+	products   *matrix.Dense // GGᵀ, unless the columns are many
 }
 
 // Bounds on a filling's factors, which keep a model small and quick to save.
@@ -111,7 +115,8 @@ func totalDeviations(c *stats.Classes) []float64 {
 // maxDeviations bounds a standardised value as a Filling reads it, so that no sum overflows.
 const maxDeviations = 1e100
 
-// Apply fills the rows in place. It does not allocate.
+// Apply fills the rows in place. It allocates only on its first call, after which the
+// filling must not change.
 func (f *Filling) Apply(rows *matrix.Dense) {
 	rank := 0
 	if f.Factors != nil {
@@ -126,6 +131,7 @@ func (f *Filling) Apply(rows *matrix.Dense) {
 	sums := matrix.FromStrided(loans[0].Matrix(rows.Rows(), max(1, rank)))
 	system := matrix.FromStrided(loans[1].Matrix(rank+1, rank+1))
 	if rank > 0 {
+		f.multiplied.Do(f.multiply)
 		standardised := matrix.FromStrided(loans[2].Matrix(rows.Rows(), len(f.Columns)))
 		f.standardise(&standardised, rows)
 		matrix.Product(&sums, 1, &standardised, matrix.Plain, f.Factors, matrix.Plain, 0)
@@ -135,18 +141,35 @@ func (f *Filling) Apply(rows *matrix.Dense) {
 	}
 }
 
+func (f *Filling) multiply() {
+	const mostColumns = 256
+	if len(f.Columns) <= mostColumns {
+		f.products = matrix.MulT(f.Factors, f.Factors)
+	}
+}
+
+// product returns an element of GGᵀ.
+func (f *Filling) product(i, j int) float64 {
+	if f.products == nil {
+		return matrix.Dot(f.Factors.Row(i), f.Factors.Row(j))
+	}
+	return f.products.Row(i)[j]
+}
+
 func (f *Filling) standardise(dst, rows *matrix.Dense) {
+	means, deviations := f.Means[:len(f.Columns)], f.Deviations[:len(f.Columns)]
 	for i := range rows.Rows() {
-		row, z := rows.Row(i), dst.Row(i)
+		row, out := rows.Row(i), dst.Row(i)[:len(f.Columns)]
 		for j, column := range f.Columns {
-			z[j] = (row[column] - f.Means[j]) / f.Deviations[j]
+			z := kernel.IfNaN((row[column]-means[j])/deviations[j], 0)
 			switch {
-			case math.Abs(z[j]) <= maxDeviations:
-			case f.Deviations[j] == 0 || math.IsNaN(row[column]) || math.IsInf(row[column], 0):
-				z[j] = 0
+			case math.Abs(z) <= maxDeviations:
+			case deviations[j] == 0 || math.IsInf(row[column], 0):
+				z = 0
 			default:
-				z[j] = math.Copysign(maxDeviations, z[j])
+				z = math.Copysign(maxDeviations, z)
 			}
+			out[j] = z
 		}
 	}
 }
@@ -154,26 +177,25 @@ func (f *Filling) standardise(dst, rows *matrix.Dense) {
 // fillRow fills a row, given Gᵀz as sums. It solves the smaller of two equivalent systems:
 // one unknown for each missing value, or one for each factor.
 func (f *Filling) fillRow(row, sums []float64, system *matrix.Dense) {
-	var room [maxFactors]int
-	missing := room[:0]
+	var room [maxFactors + 1]int
+	count, most := 0, min(len(sums), maxFactors)
 	for j, column := range f.Columns {
-		if !math.IsNaN(row[column]) {
-			continue
-		}
-		if len(missing) == min(len(sums), len(room)) {
+		room[count] = j
+		count += kernel.OneIf(math.IsNaN(row[column]))
+		if count > most {
 			f.fillByFactors(row, sums, system)
 			return
 		}
-		missing = append(missing, j)
 	}
-	values := system.Row(len(sums))[:len(missing)]
+	missing := room[:count]
+	values := system.Row(len(sums))[:count]
 	for a, i := range missing {
-		factors, equation := f.Factors.Row(i), system.Row(a)
+		equation := system.Row(a)
 		for b, j := range missing[:a+1] {
-			equation[b] = -matrix.Dot(factors, f.Factors.Row(j))
+			equation[b] = -f.product(i, j)
 		}
 		equation[a]++
-		values[a] = matrix.Dot(factors, sums)
+		values[a] = matrix.Dot(f.Factors.Row(i), sums)
 	}
 	solve(system, values)
 	for a, j := range missing {

@@ -1,8 +1,10 @@
 package stats
 
 import (
+	"math"
 	"slices"
 
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -97,6 +99,8 @@ func countModes(rows *matrix.Dense, masses []mass, original func(row int) []floa
 		index[i] = i * rows.Rows() / count
 		sample[i] = rows.Row(index[i])
 	}
+	var room [64]counter
+	counters := room[:0]
 	for j := range rows.Cols() {
 		if !recurs(sample[:count], j) {
 			continue
@@ -106,13 +110,17 @@ func countModes(rows *matrix.Dense, masses []mass, original func(row int) []floa
 		for i := 0; i < rows.Rows() && rows.At(second, j) == rows.At(first, j); i++ {
 			second = i // The sample has one value, so take any other.
 		}
-		a, b := rows.At(first, j), rows.At(second, j)
-		withA, withB := casesWith(rows, masses, j, a, b)
-		pair := [2]mode{{original(first)[j], withA}}
-		if b != a {
-			pair[1] = mode{original(second)[j], withB}
+		counters = append(counters, counter{
+			column: j, rows: [2]int{first, second}, bits: [2]uint64{bitsOf(rows.At(first, j)), bitsOf(rows.At(second, j))},
+		})
+	}
+	countCases(counters, rows, masses)
+	for _, c := range counters {
+		pair := [2]mode{{original(c.rows[0])[c.column], c.cases[0]}}
+		if c.bits[1] != c.bits[0] {
+			pair[1] = mode{original(c.rows[1])[c.column], c.cases[1]}
 		}
-		m.set(j, rows.Cols(), pair)
+		m.set(c.column, rows.Cols(), pair)
 	}
 	return m
 }
@@ -153,31 +161,31 @@ func mostFrequent(sample [][]float64, column int) (first, second int) {
 	return rows[first], rows[slices.Index(counts[:], slices.Max(counts[:]))]
 }
 
-// casesWith adds up the cases of the rows that hold a, and of those that hold b. It
-// does not branch on them, since no processor can foresee a column of zeros and ones.
-func casesWith(rows *matrix.Dense, masses []mass, column int, a, b float64) (withA, withB float64) {
-	if masses != nil {
-		for i, m := range masses {
-			value, cases := rows.Row(i)[column], m.uncounted()
-			withA += cases * float64(oneIf(value == a))
-			withB += cases * float64(oneIf(value == b))
-		}
-		return withA, withB
-	}
-	var rowsA, rowsB int
-	for i := range rows.Rows() {
-		value := rows.Row(i)[column]
-		rowsA += oneIf(value == a)
-		rowsB += oneIf(value == b)
-	}
-	return float64(rowsA), float64(rowsB)
+// A counter adds up the cases that hold each of two values in a column.
+type counter struct {
+	column int
+	rows   [2]int    // that have the values
+	bits   [2]uint64 // of the values
+	cases  [2]float64
 }
 
-func oneIf(condition bool) (n int) {
-	if condition {
-		n = 1
+// bitsOf returns the same bits for equal numbers, since adding 0 makes -0 into 0.
+func bitsOf(value float64) uint64 { return math.Float64bits(value + 0) }
+
+// countCases does not branch on the values, since no processor can foresee a column of zeros and ones.
+func countCases(counters []counter, rows *matrix.Dense, masses []mass) {
+	for i := 0; i < rows.Rows() && len(counters) > 0; i++ {
+		row, cases := rows.Row(i), [2]float64{0, 1} // for a value that differs, and one that is the same
+		if masses != nil {
+			cases[1] = masses[i].uncounted()
+		}
+		for k := range counters {
+			c := &counters[k]
+			bits := bitsOf(row[c.column])
+			c.cases[0] += cases[kernel.OneIf(bits == c.bits[0])]
+			c.cases[1] += cases[kernel.OneIf(bits == c.bits[1])]
+		}
 	}
-	return n
 }
 
 // commonest returns a column's commonest value over all classes, if most cases hold

@@ -53,8 +53,18 @@ func (l *Loan) Release() {
 	}
 }
 
+// Zeros returns n new values. It is make, but quicker to fill if they are many.
+func Zeros(n int) []float64 {
+	const many = 1 << 19 // 4 MB
+	values := make([]float64, n)
+	if n >= many {
+		adviseHugePages(values)
+	}
+	return values
+}
+
 func aligned(n int) []float64 {
-	data := make([]float64, n+Line)
+	data := Zeros(n + Line)
 	skip := -(uintptr(unsafe.Pointer(&data[0])) / 8) % Line
 	return data[skip:][:n]
 }
