@@ -13,18 +13,18 @@ import (
 func init() {
 	Register(Method{
 		Name: "diagonal-linear", Summary: "linear, with the columns taken as independent",
-		Traits: stats.Traits{Pooled: true, Columnwise: true},
+		Traits: stats.Traits{Pooled: true, Columnwise: true, Diagonal: true},
 		Train:  trainDiagonalLinear, Decode: decodeGaussian, Size: sizeOfMean,
 	})
 	Register(Method{
 		Name: "diagonal-quadratic", Summary: "quadratic, with the columns taken as independent (naive Bayes)",
-		Traits: stats.Traits{Columnwise: true},
+		Traits: stats.Traits{Columnwise: true, Diagonal: true},
 		Train:  trainDiagonalQuadratic, Decode: decodeGaussian,
 		Size: func(dim int) float64 { return 2 * float64(dim) },
 	})
 	Register(Method{
 		Name: "nearest-mean", Summary: "the nearest class mean in scaled columns, whatever the class sizes",
-		Traits:      stats.Traits{Pooled: true, Columnwise: true},
+		Traits:      stats.Traits{Pooled: true, Columnwise: true, Diagonal: true},
 		EqualPriors: true, Size: sizeOfMean,
 		Train: trainDiagonalLinear, Decode: decodeGaussian,
 	})

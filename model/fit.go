@@ -24,7 +24,16 @@ func Fit(ctx context.Context, data dataset.Rows, spec Spec) (*Model, error) {
 	if err := spec.Check(); err != nil {
 		return nil, err
 	}
-	summary, err := Summarize(ctx, data)
+	source, err := dataset.From(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	var summary *Summary
+	if spec.needsOnlyVariances() && !source.Streamed() {
+		summary, err = summarizeVariances(ctx, source)
+	} else {
+		summary, err = Summarize(ctx, source)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -248,18 +257,18 @@ func (m *Model) markUnused(features []dataset.Feature) {
 // classes anew when it is first used, so that the model keeps no covariances. That
 // cannot fail, since it has succeeded once.
 func (t *training) addLazyParts(m *Model, p *pipeline, axes *reduce.Projection, fromRows bool) {
-	key, l := t.keyOf(p), m.line
+	key, l := t.correlatedKeyOf(p), m.line
 	m.view = sync.OnceValue(func() *view {
 		pooled := key
 		pooled.rule.Pooled = true
-		e, _ := t.fitter().estimate(pooled)
+		e, _ := t.correlated().fitter().estimate(pooled)
 		return newView(e.problem, axes, l)
 	})
 	m.far = sync.OnceValues(func() (*line, error) {
 		if _, gaussian := l.classifier.(classify.Gaussian); !gaussian || fromRows || l.wide {
 			return l, nil
 		}
-		e, _ := t.fitter().estimate(key)
+		e, _ := t.correlated().fitter().estimate(key)
 		return l.givenFlags(e.Estimate, axes, p)
 	})
 }

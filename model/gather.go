@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset"
-	"github.com/discern/discern/model/internal/wild"
 	"github.com/discern/discern/stats"
 )
 
@@ -19,6 +18,8 @@ type partition func(b *dataset.Batch, part []int32) error
 type gathering struct {
 	parts     int
 	partition partition // nil if there is one part
+
+	correlations *reservoir // nil unless the moments may have only variances
 
 	moments *stats.Moments // with a class for each pair of a class and a part
 	coder   gapCoder
@@ -31,6 +32,11 @@ func newGathering(parts int, partition partition) *gathering {
 }
 
 func (g *gathering) add(b *dataset.Batch) error {
+	if g.correlations != nil {
+		if err := g.keepVariances(b); err != nil {
+			return err
+		}
+	}
 	refills := g.coder.observe(b)
 	if g.coder.gapped == 0 {
 		return g.addFinite(b)
@@ -81,7 +87,7 @@ func (g *gathering) gather(ctx context.Context, rows scan, features, classes int
 // A firstPass learns a table's schema while it gathers.
 type firstPass struct {
 	*gathering
-	sample wild.Sample
+	sample reservoir // in which to look for wild values
 	report *dataset.Report
 }
 
@@ -95,7 +101,7 @@ func readFirst(ctx context.Context, data *dataset.Source, start func() *gatherin
 			if cautious && p.moments.Bytes() > largeBytes {
 				return errLarge
 			}
-			p.sample.Add(b)
+			p.sample.add(b, min(max((1<<19)/max(1, b.Values.Cols()), 48), 192))
 			return p.add(b)
 		},
 	}

@@ -59,7 +59,7 @@ func fill(dst, rows *matrix.Dense, gaps []int, filling *prepare.Filling) {
 
 // A fillingSource is what a model learns its filling from.
 type fillingSource struct {
-	moments *stats.Moments // with means in the gaps, and no empty class; nil for known Gaussians
+	moments func() *stats.Moments // with means in the gaps, and no empty class; nil for known Gaussians
 	// meansOnly is set if the model was trained on rows that were so filled. It must then
 	// fill new rows in the same way.
 	meansOnly bool
@@ -69,9 +69,9 @@ type fillingSource struct {
 func (s fillingSource) learn(schema *dataset.Schema) func() *prepare.Filling {
 	return sync.OnceValue(func() *prepare.Filling {
 		if s.meansOnly {
-			return prepare.MeanFilling(s.moments, numericFeatures(schema))
+			return prepare.MeanFilling(s.moments(), numericFeatures(schema))
 		}
-		return prepare.NewFilling(s.moments, numericFeatures(schema))
+		return prepare.NewFilling(s.moments(), numericFeatures(schema))
 	})
 }
 
@@ -82,7 +82,13 @@ func (s *Summary) filled() (scan, fillingSource) {
 	if s.known != nil {
 		return s.rows, source
 	}
-	source.moments = s.moments.Select(presentClasses(s.moments.Moments), nil)
+	m, correlated := s.moments.Moments, s.correlated // A later Add replaces the summary's.
+	source.moments = sync.OnceValue(func() *stats.Moments {
+		if correlated != nil {
+			m = correlated()
+		}
+		return m.Select(presentClasses(m), nil)
+	})
 	if s.rows == nil || s.moments.gaps == nil {
 		return s.rows, source
 	}

@@ -112,7 +112,7 @@ func (t *training) draw(m *Model, count int, random *rand.Rand) *matrix.Dense {
 		return nil
 	}
 	p, _ := m.line.spec.pipeline() // It has been fitted.
-	e, err := t.fitter().estimate(t.keyOf(p))
+	e, err := t.correlated().fitter().estimate(t.correlatedKeyOf(p))
 	if err != nil || !slices.Equal(e.Columns, m.columns) {
 		return nil
 	}

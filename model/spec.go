@@ -128,7 +128,7 @@ func (p *pipeline) rule() stats.Rule {
 	rule := stats.Rule{Shrink: p.Shrink, Traits: p.classifier.Traits}
 	if p.reducer != nil { // The classifier then sees axes, not columns.
 		rule.Pooled = rule.Pooled && p.reducer.Traits.Pooled
-		rule.Columnwise = p.reducer.Traits.Columnwise
+		rule.Columnwise, rule.Diagonal = p.reducer.Traits.Columnwise, false
 	}
 	if !rule.Pooled {
 		rule.Pool = p.Pool

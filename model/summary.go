@@ -25,6 +25,8 @@ type Summary struct {
 	subject string         // the id column by which the rows were grouped unasked
 	wild    []dataset.Note // they name lines, so Save leaves them out
 
+	correlated func() *stats.Moments // nil unless the moments have only variances
+
 	holdsNoRows bool     // whether all that would give a row away is gone
 	withRows    bool     // whether Save is to write it whole
 	withheld    []string // the columns in which something was withheld
@@ -54,7 +56,7 @@ func summarize(ctx context.Context, data *dataset.Source, start func() *gatherin
 	if s.noRows == nil {
 		s.rows = data.Scan
 	}
-	sample := pass.sample.Batch(pass.report.Order)
+	sample := pass.sample.batch(pass.report.Order)
 	s.some = sample.Values
 	all := pass.finish(pass.report.Order)
 	s.moments = all[0]
@@ -66,6 +68,9 @@ func summarize(ctx context.Context, data *dataset.Source, start func() *gatherin
 		}
 	}
 	err = s.dropWild(ctx, sample)
+	if s.moments.Diagonal() {
+		s.correlated = withCorrelations(s.moments.Moments, pass.correlations, pass.report.Order)
+	}
 	if s.moments.gaps != nil {
 		parts = nil
 	}
@@ -210,7 +215,7 @@ func (s *Summary) Fitter(ctx context.Context) (*Fitter, error) {
 func (s *Summary) fitterOf(moments *stats.Moments, rows scan, source fillingSource) *Fitter {
 	t := newTraining(layout{schema: s.schema, gaps: s.moments.gaps}, moments, rows)
 	t.known, t.noRows = s.known, s.noRows
-	t.whole = &whole{source, s.gapNotes(), cmp.Or(s.some, matrix.New(0, 0))}
+	t.whole = &whole{source, s.gapNotes(), cmp.Or(s.some, matrix.New(0, 0)), s.correlated}
 	return t.fitter()
 }
 

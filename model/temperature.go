@@ -10,6 +10,9 @@ import (
 	"github.com/discern/discern/stats"
 )
 
+// manyPerColumn is how many rows for each column leave little to chance.
+const manyPerColumn = 20
+
 // overconfident reports whether a model's own posteriors would owe much to chance, and rows can be
 // held out to calibrate them. That is so if rows are few for the columns, or if they are not many and
 // the classes' means do not clearly differ. The spec is as it was asked for.
@@ -21,7 +24,7 @@ func (f *Fitter) overconfident(m *Model, spec Spec) bool {
 	if spec.Uncalibrated || shrinks || pools || !gaussian && !kernel || f.rows == nil || f.known != nil {
 		return false
 	}
-	const fewestColumns, fewestRows, manyPerColumn, chance = 10, 20, 20, 0.01
+	const fewestColumns, fewestRows, chance = 10, 20, 0.01
 	n, cases := float64(len(f.coding().columns)), f.moments.TotalCases()
 	if n < fewestColumns || cases < fewestRows || cases >= manyPerColumn*n {
 		return false

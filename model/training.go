@@ -49,6 +49,8 @@ type whole struct {
 	filling fillingSource
 	notes   []dataset.Note
 	some    *matrix.Dense // a few of the rows as they were read, or none
+
+	correlated func() *stats.Moments // as in Summary
 }
 
 // newTraining takes moments that will not change, or nil for known Gaussians.

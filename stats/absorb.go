@@ -74,7 +74,7 @@ func fold(run []task, turns *sync.Cond) (finite bool) {
 		if t.blocks == 0 {
 			continue
 		}
-		b := newBlock(blockRows, t.rows.Cols())
+		b := newBlock(blockRows, t.rows.Cols(), t.to.diagonal)
 		finite = b.fill(t.arrival, t.block*blockRows) && finite
 		b.findModes(t.arrival, t.block*blockRows)
 		if t.block < run[len(run)-1].block { // The run will go on to the rows past these.

@@ -25,13 +25,12 @@ type block struct {
 	rowsLoan, resultLoan kernel.Loan
 }
 
-func newBlock(rows, columns int) *block {
-	b := new(block)
-	var room matrix.Dense
+func newBlock(rows, columns int, diagonal bool) *block {
+	b, height := new(block), scatterRows(columns, diagonal)
 	b.rows = matrix.FromStrided(b.rowsLoan.Matrix(rows, columns))
-	room = matrix.FromStrided(b.resultLoan.Matrix(columns+2, columns))
-	b.scatter = *room.View(0, 0, columns, columns)
-	b.origin, b.result.mean = room.Row(columns), room.Row(columns+1)
+	room := matrix.FromStrided(b.resultLoan.Matrix(height+2, columns))
+	b.scatter = *room.View(0, 0, height, columns)
+	b.origin, b.result.mean = room.Row(height), room.Row(height+1)
 	return b
 }
 
@@ -75,7 +74,11 @@ func (b *block) findModes(a *arrival, start int) {
 func (b *block) summarise() *sums {
 	b.result.totals = centre(&b.rows, b.masses, b.result.mean)
 	matrix.Axpy(1, b.origin, b.result.mean)
-	matrix.RankUpdate(&b.scatter, 1, &b.rows, matrix.Transposed, 0)
+	if b.scatter.Rows() == b.scatter.Cols() {
+		matrix.RankUpdate(&b.scatter, 1, &b.rows, matrix.Transposed, 0)
+	} else {
+		b.scatter.CopyFrom(columnSquares(1, &b.rows))
+	}
 	b.result.scatter = &b.scatter
 	b.rowsLoan.Release()
 	return &b.result

@@ -42,11 +42,12 @@ type Estimator struct {
 	sizes   []float64
 	total   float64 // N; infinite for known classes
 
-	scaled      *stage        // after steps 1 and 2 of the rule
-	implied     map[int]bool  // the reference categories among its columns
-	referenced  func() *stage // without those
-	independent func() *stage // after step 3 too
-	flags       func() []bool // by column of the moments
+	scaled       *stage        // after steps 1 and 2 of the rule
+	uncorrelated func() *stage // that, with only its variances
+	implied      map[int]bool  // the reference categories among its columns
+	referenced   func() *stage // without those
+	independent  func() *stage // after step 3 too
+	flags        func() []bool // by column of the moments
 }
 
 // A stage is the classes in some of the columns, centred and scaled.
@@ -63,6 +64,14 @@ type stage struct {
 
 	located  sync.Once
 	location *location
+}
+
+// inSpan returns the stage's matrices and their order. For wide data they are in the span of the rows.
+func (s *stage) inSpan() (raw dense, dim int) {
+	if s.span == nil {
+		return s.raw.(dense), len(s.columns)
+	}
+	return s.span().raw, s.span().means.Cols()
 }
 
 // locate returns a stage's location model, or nil if it has no flags or is wide.
@@ -107,6 +116,7 @@ func NewEstimator(weighted *Moments, options Options) (*Estimator, error) {
 		return nil, err
 	}
 	e.implied = findImplied(e.scaled.columns, options.Categories)
+	e.uncorrelated = sync.OnceValue(e.dropCorrelations)
 	e.referenced = sync.OnceValue(e.dropImplied)
 	e.independent = sync.OnceValue(e.dropExplained)
 	e.flags = sync.OnceValue(func() []bool { return findFlags(m, options.indicators()) })
@@ -191,7 +201,7 @@ func (e *Estimator) scaleSums(m *Moments, columns []int, factors []float64) (*st
 	}
 	means := matrix.New(classes, n)
 	scatters := make([]*matrix.Dense, classes+1)
-	scatters[classes] = matrix.New(n, n)
+	scatters[classes] = matrix.New(scatterRows(n, m.diagonal), n)
 	sum := func(k int) *matrix.Dense {
 		s := m.classes[k].sums(n)
 		copy(means.Row(k), s.mean)
@@ -208,22 +218,33 @@ func (e *Estimator) scaleSums(m *Moments, columns []int, factors []float64) (*st
 		}
 		scatters[classes].AddScaled(1, scatter)
 	}
-	variances := rowMatrix(scatters[classes].Diag())
+	variances := rowMatrix(diagonalOf(scatters[classes]))
 	variances.Scale(factors[classes])
 	s, keep, err := e.standardise(columns, means, variances.Row(0))
 	if err != nil {
 		return nil, err
 	}
-	s.raw = newDense(classes, func(k int) *matrix.Dense {
+	raw := newDense(classes, func(k int) *matrix.Dense {
 		scatter := scatters[k]
 		if scatter == nil {
 			scatter = m.classes[k].sums(n).scatter
+		}
+		if m.diagonal {
+			variances := scatter.Select(nil, keep)
+			variances.ScaleCols(s.scale)
+			variances.ScaleCols(s.scale)
+			variances.Scale(factors[k])
+			return variances
 		}
 		if len(keep) < n {
 			scatter, scatters[k] = scatter.Select(keep, keep), nil
 		}
 		return rescaled(scatter, s.scale, factors[k])
 	})
+	s.raw = raw
+	if m.diagonal {
+		s.raw = newDiagonal(raw)
+	}
 	return s, nil
 }
 

@@ -59,6 +59,9 @@ func newLocation(raw dense, isFlag []bool) *location {
 	if flags == nil {
 		return nil
 	}
+	if raw.isDiagonal() {
+		return independentLocation(raw, flags, others)
+	}
 	within := raw.pooled().get()
 	l := &location{others: others, residuals: residuals(within, flags, others)}
 	l.own = raw.project(l.residuals)

@@ -12,6 +12,7 @@ import (
 type lazyMatrix struct {
 	compute  func() *matrix.Dense
 	shortcut func() *matrix.Cholesky // a quicker way to the factor; may be nil
+	diagonal *lazyMatrix             // S's variances as a row, if it has no covariances
 
 	computed, factored, inverted sync.Once
 
@@ -46,13 +47,16 @@ func (m *lazyMatrix) whitener() *matrix.Dense {
 // hasPivot reports whether the columns before some column leave it a variance
 // of at most floor.
 func (m *lazyMatrix) hasPivot(floor float64) bool {
+	if m.diagonal != nil {
+		return slices.Min(m.diagonal.get().Row(0)) <= floor
+	}
 	return m.factor() == nil || square(slices.Min(m.factor().L().Diag())) <= floor
 }
 
 // singular reports whether all the other columns leave some column a variance
 // of at most floor. Unlike a pivot, that does not depend on their order.
 func (m *lazyMatrix) singular(floor float64) bool {
-	if small := m.hasPivot(floor); small || floor == 0 {
+	if small := m.hasPivot(floor); small || floor == 0 || m.diagonal != nil {
 		return small
 	}
 	precisions := make([]float64, m.get().Rows())

@@ -26,8 +26,9 @@ var ErrTooLarge = errors.New("the table is too large")
 // not on how they were split among calls to Add, nor on the number of cores.
 // The zero value is empty and ready to use.
 type Moments struct {
-	columns int
-	classes []*tally
+	columns  int
+	classes  []*tally
+	diagonal bool // see NewVariances
 }
 
 // Columns returns the number of columns.
@@ -81,8 +82,10 @@ func (m *Moments) WithinSquares() []float64 {
 	squares := make([]float64, m.columns)
 	for k, t := range m.classes {
 		mean := m.Mean(k)
-		for j := 0; j < m.columns && t.folded.count > 0; j++ {
-			squares[j] += t.folded.scatter.At(j, j) + t.folded.weight*square(t.folded.mean[j]-mean[j])
+		if t.folded.count > 0 {
+			for j, own := range diagonalOf(t.folded.scatter) {
+				squares[j] += own + t.folded.weight*square(t.folded.mean[j]-mean[j])
+			}
 		}
 		for i, mass := range t.masses {
 			for j, x := range t.held[i*m.columns:][:m.columns] {
@@ -168,6 +171,9 @@ func (m *Moments) Merge(other *Moments) error {
 	if other.Rows() == 0 {
 		return nil
 	}
+	if m.diagonal || other.diagonal {
+		panic("stats: merging moments that have only variances")
+	}
 	if m.columns != other.columns {
 		panic(fmt.Sprintf("stats: merging moments of %d and %d columns", m.columns, other.columns))
 	}
@@ -205,12 +211,12 @@ func (m *Moments) Select(classes, columns []int) *Moments {
 	if sameColumns && isSequence(classes, m.Len()) {
 		return m
 	}
-	out := &Moments{columns: len(columns), classes: make([]*tally, len(classes))}
+	out := &Moments{columns: len(columns), classes: make([]*tally, len(classes)), diagonal: m.diagonal}
 	if sameColumns {
 		out.columns, columns = m.columns, nil
 	}
 	for i, k := range classes {
-		out.classes[i] = new(tally)
+		out.classes[i] = &tally{diagonal: m.diagonal}
 		if k >= 0 && k < m.Len() {
 			out.classes[i] = m.classes[k].selectColumns(m.columns, columns)
 		}
@@ -270,7 +276,7 @@ func tooLarge(what string, need float64, remedy string) error {
 
 func (m *Moments) grow(classes int) {
 	for len(m.classes) < classes {
-		m.classes = append(m.classes, new(tally))
+		m.classes = append(m.classes, &tally{diagonal: m.diagonal})
 	}
 }
 

@@ -24,6 +24,9 @@ type Traits struct {
 	// Columnwise means that the result depends on the columns themselves, as
 	// it does for diagonal, principal-component and distance methods.
 	Columnwise bool
+	// Diagonal means that the method takes the columns as independent, and is Columnwise. It then
+	// gets covariances that are diagonal, and the rule judges those.
+	Diagonal bool
 }
 
 // A Rule makes degenerate data fit for a method. Where no step applies, the
@@ -88,12 +91,10 @@ func (e *Estimator) Estimate(rule Rule) (*Estimate, error) {
 	r := &application{Estimator: e, rule: rule, stage: s, n: len(s.columns)}
 	r.out = &Estimate{Columns: s.columns, Centre: s.centre, Scale: s.scale, Notes: slices.Clip(s.notes)}
 	r.out.location = func() *location { return e.locate(s) }
-	if s.span == nil {
-		r.raw = s.raw.(dense)
-	} else {
-		r.raw = s.span().raw
+	if rule.Diagonal && s.span == nil && e.sizes != nil {
+		r.stage = e.uncorrelated()
 	}
-	r.dim = r.raw.pooled().get().Rows()
+	r.raw, r.dim = r.stage.inSpan()
 	if e.sizes == nil { // Known classes need neither step, unless it is asked for.
 		r.rule.Shrink, r.rule.Pool = Fixed(rule.Shrink.value), Fixed(rule.Pool.value)
 	}
@@ -125,7 +126,7 @@ func (e *Estimator) fewRows() bool { return e.scarce(len(e.scaled.columns) - len
 // map leaves unchanged, and shrinking makes every method depend on the columns.
 func (e *Estimator) stageFor(rule Rule) *stage {
 	switch {
-	case rule.Columnwise, rule.Shrink.value > 0, !rule.Shrink.fixed && e.fewRows():
+	case rule.Columnwise, rule.Diagonal, rule.Shrink.value > 0, !rule.Shrink.fixed && e.fewRows():
 		return e.scaled
 	case e.fewRows():
 		return e.referenced()
@@ -170,7 +171,8 @@ func (r *application) shrink() {
 	case r.rule.Shrink.fixed:
 		r.out.Shrink = r.rule.Shrink.value
 	case r.fewRows():
-		r.out.Shrink = intensity(r.raw.pooled().get(), r.n-r.dim, 0, r.total-float64(len(r.shares))+1)
+		whole, _ := r.scaled.inSpan()
+		r.out.Shrink = intensity(whole.pooled().get(), r.n-r.dim, 0, r.total-float64(len(r.shares))+1)
 		r.out.FewRows = true
 		r.note(note.Regularised, "Spec.Shrink",
 			"Shrank the covariances by %.3g, from a formula, since %.6g rows are few for %s.",

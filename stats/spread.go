@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/discern/discern/matrix"
@@ -31,7 +32,7 @@ func newDense(classes int, compute func(k int) *matrix.Dense) dense {
 
 func (d dense) pooled() *lazyMatrix            { return d[len(d)-1] }
 func (d dense) covariance(k int) *matrix.Dense { return d[k].get() }
-func (d dense) variances(k int) []float64      { return d[k].get().Diag() }
+func (d dense) variances(k int) []float64      { return diagonalOf(cmp.Or(d[k].diagonal, d[k]).get()) }
 
 func (d dense) times(axes *matrix.Dense) *matrix.Dense { return matrix.Mul(axes, d.pooled().get()) }
 
@@ -48,6 +49,10 @@ func (d dense) keep(index []int) dense {
 // and then every S by (1-γ)·S + γ·I. What does not change is shared. Alphas may
 // be nil for no pooling, and identity is what stands for I, if I does not.
 func (d dense) regularised(gamma float64, alphas []float64, identity *matrix.Dense) dense {
+	if d.isDiagonal() {
+		ones := rowMatrix(slices.Repeat([]float64{1}, len(d.variances(0))))
+		return newDiagonal(d.diagonals().regularised(gamma, alphas, ones))
+	}
 	out := append(dense(nil), d...)
 	for k, own := range slices.Backward(d) {
 		alpha := 0.0

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -70,7 +71,7 @@ func (t totals) size() float64 {
 type sums struct {
 	totals
 	mean    []float64
-	scatter *matrix.Dense // Σ w (x - mean)(x - mean)ᵀ, lower triangle only
+	scatter *matrix.Dense // Σ w (x - mean)(x - mean)ᵀ: its lower triangle, or its diagonal as one row
 }
 
 // merge adds o by the pairwise update of Chan, Golub and LeVeque, which never
@@ -88,6 +89,10 @@ func (s *sums) merge(o *sums) {
 	shift := append(room[:0], o.mean...)
 	matrix.Axpy(-1, s.mean, shift)
 	for i, d := range shift {
+		if s.scatter.Rows() < len(shift) {
+			s.scatter.Row(0)[i] += o.scatter.Row(0)[i] + s.weight*share*d*d
+			continue
+		}
 		row := s.scatter.Row(i)[:i+1]
 		matrix.Axpy(1, o.scatter.Row(i)[:i+1], row)
 		matrix.Axpy(s.weight*share*d, shift[:i+1], row)
@@ -103,6 +108,8 @@ type tally struct {
 	modes  modes     // of all but the held rows that are not yet counted
 	held   []float64 // row after row
 	masses []mass    // of the held rows
+
+	diagonal bool // whether its sums have only the scatter's diagonal
 }
 
 func (t *tally) heldRows(columns int) *matrix.Dense {
@@ -129,7 +136,7 @@ func (t *tally) sums(columns int) *sums {
 	all := new(sums)
 	all.merge(&t.folded)
 	if len(t.masses) > 0 {
-		b := newBlock(len(t.masses), columns)
+		b := newBlock(len(t.masses), columns, t.diagonal)
 		defer b.release()
 		b.fill(&arrival{to: t}, 0)
 		all.merge(b.summarise())
@@ -185,13 +192,13 @@ func (t *tally) foldHeld(columns int) {
 
 // selectColumns copies the class with only the given columns; nil means all.
 func (t *tally) selectColumns(columns int, keep []int) *tally {
-	out := &tally{totals: t.totals, masses: slices.Clone(t.masses)}
+	out := &tally{totals: t.totals, masses: slices.Clone(t.masses), diagonal: t.diagonal}
 	if keep == nil {
 		out.held, out.modes = slices.Clone(t.held), t.modes.clone()
 		out.folded.merge(&t.folded)
 		return out
 	}
-	out.held = make([]float64, 0, len(t.masses)*len(keep))
+	out.held = kernel.Zeros(len(t.masses) * len(keep))[:0]
 	for i := range t.masses {
 		out.held = append(out.held, pick(t.heldRows(columns).Row(i), keep)...)
 	}
@@ -207,7 +214,12 @@ func (t *tally) selectColumns(columns int, keep []int) *tally {
 	if t.folded.count == 0 {
 		return out
 	}
-	out.folded = sums{t.folded.totals, pick(t.folded.mean, keep), matrix.New(len(keep), len(keep))}
+	out.folded = sums{totals: t.folded.totals, mean: pick(t.folded.mean, keep)}
+	if t.diagonal {
+		out.folded.scatter = rowMatrix(pick(t.folded.scatter.Row(0), keep))
+		return out
+	}
+	out.folded.scatter = matrix.New(len(keep), len(keep))
 	for i, a := range keep {
 		for j, b := range keep[:i+1] {
 			if min(a, b) >= 0 && max(a, b) < columns {

@@ -46,13 +46,11 @@ func scatterOf(factor float64, rows *matrix.Dense) *matrix.Dense {
 
 // columnSquares returns factor times each column's sum of squares, as a row.
 func columnSquares(factor float64, rows *matrix.Dense) *matrix.Dense {
-	sums := make([]float64, rows.Cols())
+	out, squares := matrix.New(1, rows.Cols()), matrix.New(1, rows.Cols())
 	for i := range rows.Rows() {
-		for j, x := range rows.Row(i)[:len(sums)] {
-			sums[j] += x * x
-		}
+		matrix.Standardize(squares, rows.View(i, 0, 1, rows.Cols()), nil, nil, rows.Row(i))
+		matrix.Axpy(1, squares.Row(0), out.Row(0))
 	}
-	out := rowMatrix(sums)
 	out.Scale(factor)
 	return out
 }
