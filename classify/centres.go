@@ -9,11 +9,17 @@ import (
 type centres struct {
 	count, dim int
 	// For the Manhattan distance, panels holds the points as [kernel.Manhattan] takes them.
-	// For the Euclidean one, extended has the column (-2z, 1, ‖z‖²) for each point z. Its product
+	// For the Euclidean one, strips have the column (-2z, 1, ‖z‖²) for each point z. Its product
 	// with the row (x, ‖x‖², 1) is ‖x - z‖².
-	panels   []float64
-	extended *matrix.Dense
+	panels []float64
+	strips []*matrix.Dense
 }
+
+// A strip has so many columns: whole tiles of a product, and few enough to stay in the fastest cache.
+const stripWidth = 24
+
+// aligned is a number of centres that fills whole strips and whole panels.
+const aligned = 96
 
 // belowRounding shortens squared lengths by more than a product's rounding error, so that a
 // point's squared distance to itself comes out at most 0. Its root would magnify any excess.
@@ -36,7 +42,9 @@ func newCentres(points *matrix.Dense, manhattan bool) *centres {
 		rows.Set(i, c.dim, 1)
 		rows.Set(i, c.dim+1, belowRounding*matrix.Dot(points.Row(i), points.Row(i)))
 	}
-	c.extended = rows.Transpose()
+	for first := 0; first < c.count; first += stripWidth {
+		c.strips = append(c.strips, rows.View(first, 0, min(stripWidth, c.count-first), c.dim+2).Transpose())
+	}
 	return c
 }
 
@@ -61,7 +69,7 @@ func (b *block) part(row, col, rows int) block {
 }
 
 // measure writes the distance from each row to each centre from the first on, which
-// starts a panel. A Euclidean distance is left squared.
+// is a multiple of aligned. A Euclidean distance is left squared.
 func (c *centres) measure(dst *block, rows *matrix.Dense, first int) {
 	var x block
 	x.borrow(rows.Rows(), c.dim+2)
@@ -78,8 +86,10 @@ func (c *centres) measure(dst *block, rows *matrix.Dense, first int) {
 		x.Set(i, c.dim, belowRounding*matrix.Dot(rows.Row(i), rows.Row(i)))
 		x.Set(i, c.dim+1, 1)
 	}
-	matrix.Product(&dst.Dense, 1, &x.Dense, matrix.Plain, c.extended.View(0, first, c.dim+2, dst.Cols()), matrix.Plain,
-		0)
+	for at := 0; at < dst.Cols(); at += stripWidth {
+		strip := c.strips[(first+at)/stripWidth]
+		matrix.Product(dst.View(0, at, dst.Rows(), strip.Cols()), 1, &x.Dense, matrix.Plain, strip, matrix.Plain, 0)
+	}
 }
 
 // similarities is measure for exp(-distance).

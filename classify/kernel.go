@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -60,7 +59,7 @@ func newExpansion(form Kernel) *expansion {
 func (e *expansion) Kernel() *Kernel { return &e.form }
 
 func (e *expansion) Score(scores, rows *matrix.Dense) {
-	const height, width = 96, 12 * kernel.Panel // of a block that stays in cache
+	const height, width = 96, 4 * aligned // of a block that stays in cache
 	var mapped, similar block
 	defer mapped.loan.Release()
 	defer similar.loan.Release()

@@ -155,7 +155,7 @@ func (p *kernelProblem) fit(ctx context.Context, fit kernelFit, learner *kernelP
 		var g block
 		g.borrow(count, count)
 		defer g.loan.Release()
-		parallel.Ranges(count, 96, func(lo, hi int) { // Only the upper triangle is needed.
+		parallel.Ranges(count, aligned, func(lo, hi int) { // Only the upper triangle is needed.
 			part := g.part(lo, lo, hi-lo)
 			e.centres.similarities(&part, form.Centres.View(lo, 0, hi-lo, m.Cols()), lo)
 		})

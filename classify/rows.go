@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/discern/discern/internal/fingerprint"
@@ -26,22 +27,24 @@ func (r *Rows) derive[K comparable, V any](key K, compute func() (V, error)) (V,
 
 // distinct returns the rows with each one's copies merged into it, which adds up their weights.
 func (r *Rows) distinct() *Rows {
-	var kept []int
-	out := new(Rows)
-	byHash := map[uint64]int{}
+	count := len(r.Class)
+	kept, out := make([]int, 0, count), &Rows{Class: make([]int32, 0, count), Weight: make([]float64, 0, count)}
+	slots := make([]int32, 2<<bits.Len(uint(count))) // a hash table of places in kept, from 1
 	for i, class := range r.Class {
-		hash := fingerprint.Row(class, r.Values.Row(i))
-		first, seen := byHash[hash]
-		if seen && out.Class[first] == class && slices.Equal(r.Values.Row(kept[first]), r.Values.Row(i)) {
-			out.Weight[first] += r.Weight[i]
-			continue
+		row, mask := r.Values.Row(i), uint64(len(slots)-1)
+		slot := fingerprint.Row(class, row) & mask
+		for ; slots[slot] > 0; slot = (slot + 1) & mask {
+			if first := kept[slots[slot]-1]; r.Class[first] == class && slices.Equal(r.Values.Row(first), row) {
+				break
+			}
 		}
-		byHash[hash] = len(kept)
-		kept = append(kept, i)
-		out.Class = append(out.Class, class)
-		out.Weight = append(out.Weight, r.Weight[i])
+		if slots[slot] == 0 {
+			kept, out.Class, out.Weight = append(kept, i), append(out.Class, class), append(out.Weight, 0)
+			slots[slot] = int32(len(kept))
+		}
+		out.Weight[slots[slot]-1] += r.Weight[i]
 	}
-	if len(kept) == len(r.Class) {
+	if len(kept) == count {
 		return r
 	}
 	out.Values = r.Values.Select(kept, nil)

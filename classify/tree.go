@@ -18,16 +18,14 @@ const leafRows = 120
 // dimensions it prunes nearly every leaf. In many it prunes none, and becomes
 // an exhaustive search by matrix products.
 type tree struct {
-	points *matrix.Dense
-
 	column    int // a branch splits on points[column] < cut
 	cut       float64
 	low, high *tree
 
 	members []int         // a leaf's rows of points
 	columns *matrix.Dense // those rows, transposed
-	squares []float64     // their squared lengths
-	largest float64       // of squares
+	offsets []float64     // their squared lengths, negated
+	largest float64       // of the squared lengths
 }
 
 func newTree(points *matrix.Dense) *tree {
@@ -39,18 +37,18 @@ func newTree(points *matrix.Dense) *tree {
 }
 
 func grow(points *matrix.Dense, members []int) *tree {
-	t := &tree{points: points}
+	t := new(tree)
 	if len(members) <= leafRows {
 		t.members = members
 		t.columns = matrix.New(points.Cols(), len(members))
-		t.squares = make([]float64, len(members))
+		t.offsets = make([]float64, len(members))
 		for i, row := range members {
 			for j, value := range points.Row(row) {
 				t.columns.Set(j, i, value)
-				t.squares[i] += value * value
+				t.offsets[i] -= value * value
 			}
 		}
-		t.largest = slices.Max(t.squares)
+		t.largest = -slices.Min(t.offsets)
 		return t
 	}
 	t.column = widestColumn(points, members)
@@ -107,26 +105,36 @@ func widestColumn(points *matrix.Dense, members []int) int {
 	return max(0, slices.Index(spread, slices.Max(spread)))
 }
 
-// A hunt is one search of a tree.
-type hunt struct {
+// A traversal is one search of a tree.
+type traversal struct {
 	queries *matrix.Dense
 	squares []float64 // the queries' squared lengths
 	reach   []float64 // how far each still looks
 	home    []*tree   // the leaf that each falls in
 	offer   func(query, row int, distance float64) (reach float64)
+
+	chosen, products matrix.Dense // room for the queries that reach a leaf, and their products with its rows
+	nearest          []int        // room for the row that each of those is nearest to
 }
 
 // search offers to each query every row within its reach, a squared distance
 // that starts infinite and is then what offer last returned for that query.
 func (t *tree) search(queries *matrix.Dense, offer func(query, row int, distance float64) (reach float64)) {
 	count := queries.Rows()
-	h := &hunt{queries, make([]float64, count), slices.Repeat([]float64{math.Inf(1)}, count),
-		make([]*tree, count), offer}
-	matrix.RowSquares(h.squares, queries)
+	var loans [2]kernel.Loan
+	defer loans[0].Release()
+	defer loans[1].Release()
+	s := &traversal{
+		queries: queries, squares: make([]float64, count), reach: slices.Repeat([]float64{math.Inf(1)}, count),
+		home: make([]*tree, count), offer: offer, nearest: make([]int, count),
+		chosen:   matrix.FromStrided(loans[0].Matrix(count, queries.Cols())),
+		products: matrix.FromStrided(loans[1].Matrix(count, leafRows)),
+	}
+	matrix.RowSquares(s.squares, queries)
 	// A query's own leaf comes first, since it shortens the reach most.
 	active := make([]int32, 0, 4*count)
 	for q := range count {
-		if !(h.squares[q] < math.Inf(1)) {
+		if !(s.squares[q] < math.Inf(1)) {
 			continue // Such a row is equally far from all.
 		}
 		leaf := t
@@ -138,71 +146,76 @@ func (t *tree) search(queries *matrix.Dense, offer func(query, row int, distance
 			}
 		}
 		active = append(active, int32(q))
-		h.scan(leaf, active[len(active)-1:])
-		h.home[q] = leaf
+		s.scan(leaf, active[len(active)-1:])
+		s.home[q] = leaf
 	}
 	if t.members == nil {
-		h.descend(t, active)
+		s.descend(t, active)
 	}
 }
 
 // descend visits the children of t with the queries that can reach them.
-func (h *hunt) descend(t *tree, active []int32) {
+func (s *traversal) descend(t *tree, active []int32) {
 	for side, child := range [2]*tree{t.low, t.high} {
 		near := active[len(active):] // Spare capacity serves as the stack.
 		for _, q := range active {
-			gap := (h.queries.At(int(q), t.column) - t.cut) * float64(1-2*side)
-			if h.home[q] != child && (gap <= 0 || gap*gap <= h.reach[q]) {
+			gap := (s.queries.At(int(q), t.column) - t.cut) * float64(1-2*side)
+			if s.home[q] != child && (gap <= 0 || gap*gap <= s.reach[q]) {
 				near = append(near, q)
 			}
 		}
 		switch {
 		case len(near) == 0:
 		case child.members == nil:
-			h.descend(child, near)
+			s.descend(child, near)
 		default:
-			h.scan(child, near)
+			s.scan(child, near)
 		}
 	}
 }
 
-// scan sifts a leaf by ‖x‖² + ‖y‖² - 2x·y, which is fast but cancels, and
+// scan filters a leaf by ‖x‖² + ‖y‖² - 2x·y, which is fast but cancels, and
 // measures the rows that pass directly.
-func (h *hunt) scan(leaf *tree, active []int32) {
-	count, d, size := len(active), h.queries.Cols(), len(leaf.members)
-	var loan kernel.Loan
-	queries := matrix.FromStrided(loan.Matrix(count, d))
-	defer loan.Release()
-	var more kernel.Loan
-	products := matrix.FromStrided(more.Matrix(count, size))
-	defer more.Release()
-	matrix.Standardize(&queries, h.queries, active, nil, nil)
-	matrix.Product(&products, -2, &queries, matrix.Plain, leaf.columns, matrix.Plain, 0)
+func (s *traversal) scan(leaf *tree, active []int32) {
+	count, queries := len(active), s.queries
+	if count < queries.Rows() {
+		queries = s.chosen.View(0, 0, count, queries.Cols())
+		matrix.Standardize(queries, s.queries, active, nil, nil)
+	}
+	products := s.products.View(0, 0, count, len(leaf.members))
+	matrix.Product(products, 2, queries, matrix.Plain, leaf.columns, matrix.Plain, 0)
+	finite := matrix.RowLargest(s.nearest[:count], products, leaf.offsets)
 	for i, q := range active {
-		offset := 1e-12*(h.squares[q]+leaf.largest) - h.squares[q]
-		for j := 0; j < size; j++ {
-			if j += firstWithin(products.Row(i)[j:], leaf.squares[j:], h.reach[q]+offset); j < size {
-				row := leaf.members[j]
-				h.reach[q] = h.offer(int(q), row, squaredDistance(queries.Row(i), leaf.points.Row(row)))
+		row, nearest := products.Row(i), s.nearest[i]
+		square := s.squares[q] - 1e-12*(s.squares[q]+leaf.largest)
+		if finite && row[nearest]+leaf.offsets[nearest] < square-s.reach[q] {
+			continue
+		}
+		for j := 0; j < len(row); j++ {
+			j += firstAtLeast(row[j:], leaf.offsets[j:], square-s.reach[q])
+			if j < len(row) {
+				s.reach[q] = s.offer(int(q), leaf.members[j], leaf.squaredDistance(queries.Row(i), j))
 			}
 		}
 	}
 }
 
-// firstWithin returns the first j with x[j] + y[j] ≤ limit, or else the length of x.
-func firstWithin(x, y []float64, limit float64) int {
+// firstAtLeast returns the first j with x[j] + y[j] ≥ limit, or else the length of x.
+func firstAtLeast(x, y []float64, limit float64) int {
 	y = y[:len(x)]
 	for j, value := range x {
-		if value+y[j] <= limit {
+		if value+y[j] >= limit {
 			return j
 		}
 	}
 	return len(x)
 }
 
-func squaredDistance(x, y []float64) (sum float64) {
+// squaredDistance is that from x to one of a leaf's members.
+func (t *tree) squaredDistance(x []float64, member int) (sum float64) {
 	for j, value := range x {
-		sum += (value - y[j]) * (value - y[j])
+		gap := value - t.columns.Row(j)[member]
+		sum += gap * gap
 	}
 	return sum
 }

@@ -18,7 +18,7 @@ const (
 	blockRows    = 1024
 	tileMultiple = 24 // blocks hold whole register tiles of every form
 
-	// A triangle nearly always comes from aᵀ·a. Its A is read down the columns, which
+	// A triangle mostly comes from aᵀ·a. Its A is read down the columns, which
 	// takes a cache line for each step in depth.
 	triangleDepth = 128
 	triangleCols  = 192
@@ -28,8 +28,8 @@ const (
 	packStride = 128
 )
 
-func blockSize(shape kernel.Shape) (depth, cols int) {
-	if shape == kernel.Full {
+func blockSize(p *kernel.Product) (depth, cols int) {
+	if p.Shape == kernel.Full || p.A.ColStep == 1 {
 		return blockDepth, blockCols
 	}
 	return triangleDepth, triangleCols
@@ -60,7 +60,7 @@ func multiply(c *Dense, alpha float64, a *Dense, opA Op, b *Dense, opB Op, beta 
 	if shape != kernel.Full {
 		work /= 2
 	}
-	switch maxDepth, maxCols := blockSize(shape); {
+	switch maxDepth, maxCols := blockSize(&p); {
 	case work > parallel.Worth:
 		multiplyOnAllCores(p, maxCols)
 	case depth <= maxDepth && !needsPacking(&p):
@@ -108,7 +108,7 @@ func multiplyBlock(p *kernel.Product, i, j, rows, cols int) {
 	if i+j == 0 && p.Ahead != nil {
 		share = len(p.Ahead) / max(p.Depth, 1)
 	}
-	depth, _ := blockSize(p.Shape)
+	depth, _ := blockSize(p)
 	for k := 0; k == 0 || k < p.Depth; k += depth { // With no depth, C is still scaled by Beta.
 		block.Depth = min(depth, p.Depth-k)
 		block.A, block.B = p.A.From(i, k), p.B.From(k, j)

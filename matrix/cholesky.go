@@ -61,8 +61,25 @@ func factorRows(u *Dense) (definite bool) {
 		return false
 	}
 	rest := u.View(h, h, u.rows-h, u.cols-h)
-	multiply(rest, -1, u.View(0, h, h, rest.rows), Transposed, u.View(0, h, h, rest.cols), Plain, 1, kernel.UpperC)
+	subtractProducts(rest, u.View(0, h, h, rest.cols))
 	return factorRows(rest)
+}
+
+// subtractProducts takes aᵀ·a from the leading rows of a symmetric matrix, from the diagonal rightwards.
+func subtractProducts(s, a *Dense) {
+	const long = 384 // Rows this long lie too far apart to be read down the columns.
+	if s.cols < long {
+		multiply(s, -1, a.View(0, 0, a.rows, s.rows), Transposed, a, Plain, 1, kernel.UpperC)
+		return
+	}
+	var scratch kernel.Loan
+	defer scratch.Release()
+	for k := 0; k < a.rows; k += blockDepth {
+		depth := min(blockDepth, a.rows-k)
+		left := FromStrided(scratch.Matrix(s.rows, depth))
+		kernel.Transpose(left.grid(), a.grid().From(k, 0), depth, s.rows)
+		multiply(s, -1, &left, Plain, a.View(k, 0, depth, a.cols), Plain, 1, kernel.UpperC)
+	}
 }
 
 // L returns the lower triangular factor, which the caller must not change.
