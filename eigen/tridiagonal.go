@@ -2,6 +2,7 @@ package eigen
 
 import (
 	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
 
@@ -23,7 +24,7 @@ type tridiagonal struct {
 func (t *tridiagonal) reduce(a *matrix.Dense, width int) (err error) {
 	n := a.Rows()
 	padded, cols := kernel.Pad(n), kernel.Pad(max(n, width))
-	work, grid := borrow(&t.scratch, padded+n+5, cols) // the matrix, the basis and five vectors
+	work, grid := borrow(&t.scratch, padded+n+6, cols) // the matrix, the basis and six vectors
 	clear(grid.Data)
 	t.scale, err = loadScaled(work.View(0, 0, n, n), a, 0)
 	if err != nil {
@@ -33,7 +34,12 @@ func (t *tridiagonal) reduce(a *matrix.Dense, width int) (err error) {
 	t.diagonal, t.off = vector(0)[:n], vector(1)[:n]
 	t.reflectors = *work.View(0, 0, max(n-2, 0), padded)
 	t.basis, t.basisGrid = *work.View(padded, 0, n, kernel.Pad(width)), grid.From(padded, 0)
-	t.reflect(grid, vector(2), vector(3), vector(4))
+	v, w, next := vector(2), vector(3), vector(4)
+	if n < sharedOrder {
+		t.reflect(grid, v, w, next, update)
+		return nil
+	}
+	inHalves(vector(5), func(update func(kernel.Symmetric)) { t.reflect(grid, v, w, next, update) })
 	return nil
 }
 
@@ -43,7 +49,7 @@ func (t *tridiagonal) reduce(a *matrix.Dense, width int) (err error) {
 //
 // A reflection changes the rest of the matrix by −v·wᵀ − w·vᵀ. That is put off until
 // the next step reads the matrix anyway, which halves the traffic to memory.
-func (t *tridiagonal) reflect(a kernel.Grid, v, w, next []float64) {
+func (t *tridiagonal) reflect(a kernel.Grid, v, w, next []float64, update func(kernel.Symmetric)) {
 	n, padded := len(t.diagonal), len(v)
 	step := kernel.Symmetric{A: a}
 	for k := range n {
@@ -64,10 +70,34 @@ func (t *tridiagonal) reflect(a kernel.Grid, v, w, next []float64) {
 		step.A.Data = a.Data[from*a.RowStep+from:]
 		step.V, step.W, step.U, step.P = v[from:], w[from:], u, p
 		step.Upwards = !step.Upwards
-		kernel.UpdateAndMultiply(&step)
+		update(step)
 		kernel.Axpy(-kernel.Dot(p, u)/2, u, p)
 		clear(next[from : k+1])
 		copy(v[from:], u)
 		w, next = next, w
 	}
+}
+
+func update(step kernel.Symmetric) { kernel.UpdateAndMultiply(&step) }
+
+// sharedOrder is the order from which a step is worth sharing between two cores.
+const sharedOrder = 192
+
+// inHalves gives run a form of update that shares the long steps. It works in a spare vector.
+func inHalves(spare []float64, run func(update func(kernel.Symmetric))) {
+	var halves [2]kernel.Symmetric
+	parallel.Halves(func(i int) { update(halves[i]) }, func(both func()) {
+		run(func(step kernel.Symmetric) {
+			if len(step.P) < sharedOrder {
+				update(step)
+				return
+			}
+			step.Parts = 2
+			halves[0], halves[1] = step, step
+			halves[1].Part, halves[1].P = 1, spare[:len(step.P)]
+			clear(halves[1].P)
+			both()
+			kernel.Axpy(1, halves[1].P, step.P)
+		})
+	})
 }

@@ -387,7 +387,7 @@ func TestShortSlicesPanic(t *testing.T) {
 		"ReflectRows":       func() { ReflectRows(spills, 2, long[:2]) },
 		"RotateChain":       func() { RotateChain(spills, Line, make([]Rotation, 1)) },
 		"Transpose":         func() { Transpose(spills, fits, 2, 2) },
-		"UpdateAndMultiply": func() { UpdateAndMultiply(&Symmetric{fits, long, long, short, long, false}) },
+		"UpdateAndMultiply": func() { UpdateAndMultiply(&Symmetric{A: fits, V: long, W: long, U: short, P: long}) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {

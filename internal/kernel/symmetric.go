@@ -11,6 +11,9 @@ type Symmetric struct {
 	// Upwards takes the last rows first. If passes alternate, each starts on the rows
 	// that the one before left in cache.
 	Upwards bool
+	// Parts, if it is over 1, splits the work by blocks of Line rows. Only those are done that lie
+	// Part blocks from the end, or a multiple of Parts further. The parts' P add up to the whole.
+	Part, Parts int
 }
 
 // UpdateAndMultiply computes s.
@@ -20,10 +23,12 @@ func UpdateAndMultiply(s *Symmetric) {
 		panic("kernel: the vectors are not whole lines of one length")
 	}
 	s.A.needRows(n, n)
-	for first := 0; first < n; first += Line {
+	for i := 0; i < n; i += Line {
+		first := i
 		if s.Upwards {
-			active.symmetricRows(s, n-Line-first)
-		} else {
+			first = n - Line - i
+		}
+		if s.Parts <= 1 || (n-Line-first)/Line%s.Parts == s.Part {
 			active.symmetricRows(s, first)
 		}
 	}
