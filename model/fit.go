@@ -87,7 +87,7 @@ func (f *Fitter) fitMember(ctx context.Context, spec Spec) (*Model, error) {
 	m.notes = append(m.notes, notes...)
 	switch {
 	case p.Calibrate && p.Temperature == 0:
-		m.spec.Temperature, err = f.temperature(ctx, p, nil)
+		m.spec.Temperature, err = f.temperature(ctx, p, false)
 		m.notes = append(m.notes, note.New(note.Calibrated,
 			"Calibrated the posteriors on held-out rows, with the temperature %v.", m.spec.Temperature))
 	case !p.Calibrate && f.overconfident(m, spec):

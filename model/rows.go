@@ -97,7 +97,9 @@ func (s scan) sample(ctx context.Context, m *stats.Moments, most int, seed uint6
 		count += int(wanted[k])
 	}
 	random, out := rand.New(rand.NewPCG(seed, 0)), &dataset.Batch{Values: matrix.New(count, m.Columns())}
+	var chosen []int32
 	err := s(ctx, func(b *dataset.Batch) error {
+		chosen = chosen[:0]
 		for i, k := range b.Class {
 			if k < 0 || left[k] == 0 {
 				continue
@@ -107,7 +109,7 @@ func (s scan) sample(ctx context.Context, m *stats.Moments, most int, seed uint6
 				continue
 			}
 			wanted[k]--
-			copy(out.Values.Row(len(out.Class)), b.Values.Row(i))
+			chosen = append(chosen, int32(i))
 			out.Class = append(out.Class, k)
 			out.Weight = append(out.Weight, b.WeightOf(i)*factors[k])
 			if b.Count != nil {
@@ -117,6 +119,12 @@ func (s scan) sample(ctx context.Context, m *stats.Moments, most int, seed uint6
 				out.Group = append(out.Group, b.Group[i])
 			}
 		}
+		first := len(out.Class) - len(chosen)
+		parallel.Ranges(len(chosen), 1+(1<<17)/m.Columns(), func(lo, hi int) {
+			for at, i := range chosen[lo:hi] {
+				copy(out.Values.Row(first+lo+at), b.Values.Row(int(i)))
+			}
+		})
 		return nil
 	})
 	out.Values = out.Values.View(0, 0, len(out.Class), m.Columns())

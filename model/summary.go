@@ -58,11 +58,12 @@ func summarize(ctx context.Context, data *dataset.Source, start func() *gatherin
 	}
 	sample := pass.sample.batch(pass.report.Order)
 	s.some = sample.Values
+	pass.moments.Compact()
 	all := pass.finish(pass.report.Order)
 	s.moments = all[0]
 	parts := momentsOf(all)
 	if len(parts) > 1 {
-		s.moments.Moments, err = merged(compacted(parts)...)
+		s.moments.Moments, err = merged(parts...)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -200,6 +201,11 @@ func (s *Summary) Fitter(ctx context.Context) (*Fitter, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.fitter(ctx)
+}
+
+// fitter is Fitter for a summary that is settled.
+func (s *Summary) fitter(ctx context.Context) (_ *Fitter, err error) {
 	rows, source := s.filled()
 	moments := s.moments.Moments
 	if s.moments.gaps != nil && rows != nil {
@@ -225,7 +231,7 @@ func (s *Summary) Fit(ctx context.Context, spec Spec) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	fitter, err := s.Fitter(ctx)
+	fitter, err := s.fitter(ctx)
 	if err != nil {
 		return nil, err
 	}

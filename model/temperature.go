@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/discern/discern/classify"
-	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/reduce"
 	"github.com/discern/discern/stats"
@@ -54,7 +53,7 @@ func (f *Fitter) calibrateUnasked(ctx context.Context, m *Model, p *pipeline, st
 		temperature = t.temperature
 	}
 	if temperature == 0 {
-		temperature, _ = f.temperature(ctx, p, canonical)
+		temperature, _ = f.temperature(ctx, p, true)
 	}
 	if temperature > 0 {
 		const format = "Calibrated the posteriors on held-out rows, with the temperature %v, since with so many " +
@@ -66,10 +65,8 @@ func (f *Fitter) calibrateUnasked(ctx context.Context, m *Model, p *pipeline, st
 }
 
 // temperature finds a pipeline's own, by ten folds of its rows or, if they are many, five of a
-// sample. arrange may be nil, or prepares rows that have no groups.
-func (t *training) temperature(
-	ctx context.Context, p *pipeline, arrange func(*dataset.Batch) *dataset.Batch,
-) (float64, error) {
+// sample. See heldOut for canonical.
+func (t *training) temperature(ctx context.Context, p *pipeline, canonical bool) (float64, error) {
 	if t.rows == nil || t.known != nil {
 		return 0, note.Errorf("Spec.Calibrate %w", errNeedsRows)
 	}
@@ -77,11 +74,9 @@ func (t *training) temperature(
 	if err != nil {
 		return 0, err
 	}
-	if arrange != nil && sample.Group == nil {
-		sample = arrange(sample)
-	}
+
 	plan := Plan{Folds: DefaultFolds(t.moments), Seed: p.Seed}
-	_, candidates, err := t.heldOut(ctx, []Spec{p.Spec}, sample, plan)
+	_, candidates, err := t.heldOut(ctx, []Spec{p.Spec}, sample, plan, canonical)
 	if err == nil {
 		err = candidates[0].Err
 	}

@@ -8,11 +8,8 @@ import (
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/crossval"
-	"github.com/discern/discern/internal/fingerprint"
-	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
-	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
 
@@ -206,10 +203,7 @@ func (t *training) brierScores(
 	if err != nil {
 		return nil, nil, err
 	}
-	if sample.Group == nil {
-		sample = canonical(sample)
-	}
-	table, candidates, err := t.heldOut(ctx, specs, sample, plan)
+	table, candidates, err := t.heldOut(ctx, specs, sample, plan, true)
 	if err != nil {
 		return nil, nil, ctx.Err() // Such as one group: the formula serves.
 	}
@@ -224,69 +218,4 @@ func (t *training) brierScores(
 		return nil, nil, nil
 	}
 	return losses, temperatures, nil
-}
-
-// canonical sorts the rows by their distance from the centre, so that their folds depend neither
-// on their order nor on the columns' order and units. It also makes a group of each row's copies,
-// which would favour too little smoothing if they were held out apart.
-func canonical(b *dataset.Batch) *dataset.Batch {
-	distances, order := make([]float64, len(b.Class)), upTo(len(b.Class))
-	matrix.RowSquares(distances, standardised(b))
-	slices.SortStableFunc(order,
-		func(i, j int) int { return cmp.Compare(float32(distances[i]), float32(distances[j])) })
-
-	out := &dataset.Batch{Values: b.Values.Select(order, nil), Class: pick(b.Class, order)}
-	out.Weight = pick(b.Weight, order)
-	if b.Count != nil {
-		out.Count = pick(b.Count, order)
-	}
-	for i, class := range out.Class {
-		out.Group = append(out.Group, fingerprint.Row(class, out.Values.Row(i)))
-	}
-	return out
-}
-
-// standardised returns a batch's values with each column's mean at 0, and its variance 1 unless it has none.
-func standardised(b *dataset.Batch) *matrix.Dense {
-	count, total := len(b.Class), kernel.Sum(b.Weight)
-	centred, scale := matrix.New(count, b.Values.Cols()), make([]float64, b.Values.Cols())
-	matrix.Standardize(centred, b.Values, nil, b.Values.Row(0), nil) // A constant column is then exactly 0.
-	centre := matrix.Mul(rowMatrix(b.Weight), centred)
-	centre.Scale(1 / total)
-	matrix.Standardize(centred, centred, nil, centre.Row(0), nil)
-	for i, weight := range b.Weight {
-		for j, x := range centred.Row(i) {
-			scale[j] += weight / total * x * x
-		}
-	}
-	for j, variance := range scale {
-		if variance > 0 {
-			scale[j] = 1 / math.Sqrt(variance)
-		}
-	}
-	centred.ScaleCols(scale)
-	return centred
-}
-
-// heldOut cross-validates and calibrates specs, which differ only in their amounts, on a sample of the rows.
-func (t *training) heldOut(
-	ctx context.Context, specs []Spec, sample *dataset.Batch, plan Plan,
-) (*Table, []*Candidate, error) {
-	p, err := specs[0].pipeline()
-	if err == nil && p.Select == 0 && p.Prepare == "" && !p.rule().Columnwise && isVeryWide(sample) {
-		t, sample, err = t.inSpan(ctx, sample)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	folds, err := t.foldsOf(ctx, sample, plan)
-	if err != nil {
-		return nil, nil, err
-	}
-	candidates := make([]*Candidate, len(specs))
-	for i, spec := range specs {
-		candidates[i] = &Candidate{Spec: spec}
-	}
-	table, err := folds.Calibrate(ctx, plan, candidates)
-	return table, candidates, err
 }

@@ -116,7 +116,8 @@ func (a *arrival) holdRest() (finite bool) {
 	t, columns := a.to, a.rows.Cols()
 	old := min(a.blocks*blockRows, len(t.masses))
 	rest := a.index[a.blocks*blockRows-old:]
-	t.held = slices.Grow(t.held[:copy(t.held, t.held[old*columns:])], len(rest)*columns)
+	t.held = t.held[:copy(t.held, t.held[old*columns:])]
+	t.makeRoom(len(rest) * columns)
 	t.masses = slices.Grow(t.masses[:copy(t.masses, t.masses[old:])], len(rest))
 	kept := len(t.held)
 	t.held = t.held[:kept+len(rest)*columns]

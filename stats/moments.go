@@ -79,7 +79,7 @@ func (m *Moments) Mean(k int) []float64 { return m.classes[k].mean(m.columns) }
 
 // WithinSquares returns each column's weighted sum of squares about the class means.
 func (m *Moments) WithinSquares() []float64 {
-	squares := make([]float64, m.columns)
+	squares, offsets := make([]float64, m.columns), matrix.New(1, m.columns)
 	for k, t := range m.classes {
 		mean := m.Mean(k)
 		if t.folded.count > 0 {
@@ -88,9 +88,9 @@ func (m *Moments) WithinSquares() []float64 {
 			}
 		}
 		for i, mass := range t.masses {
-			for j, x := range t.held[i*m.columns:][:m.columns] {
-				squares[j] += mass.weight * square(x-mean[j])
-			}
+			matrix.Standardize(offsets, t.heldRows(m.columns).View(i, 0, 1, m.columns), nil, mean, nil)
+			matrix.Standardize(offsets, offsets, nil, nil, offsets.Row(0))
+			matrix.Axpy(mass.weight, offsets.Row(0), squares)
 		}
 	}
 	return squares

@@ -105,15 +105,33 @@ func (s *sums) merge(o *sums) {
 type tally struct {
 	totals // of both
 	folded sums
-	modes  modes     // of all but the held rows that are not yet counted
-	held   []float64 // row after row
-	masses []mass    // of the held rows
+	modes  modes       // of all but the held rows that are not yet counted
+	held   []float64   // row after row
+	masses []mass      // of the held rows
+	loan   kernel.Loan // of held, while that is small
 
 	diagonal bool // whether its sums have only the scatter's diagonal
 }
 
 func (t *tally) heldRows(columns int) *matrix.Dense {
 	return matrix.FromSlice(len(t.masses), columns, t.held)
+}
+
+// makeRoom lets the class hold so many more values.
+func (t *tally) makeRoom(more int) {
+	const small = 1 << 16
+	size := len(t.held) + more
+	if size <= cap(t.held) {
+		return
+	}
+	old := t.loan
+	defer old.Release()
+	t.loan = kernel.Loan{}
+	if size <= small {
+		t.held = append(t.loan.Values(size)[:0], t.held...)
+	} else {
+		t.held = append(kernel.Zeros(max(size, len(t.held)*3/2))[:0], t.held...)
+	}
 }
 
 // outgrown reports whether a scatter matrix is the smaller form of the class.
@@ -187,6 +205,7 @@ func (t *tally) foldHeld(columns int) {
 	if len(t.masses) > 0 {
 		t.folded, t.modes = *t.sums(columns), t.allModes(columns)
 		t.held, t.masses = nil, nil
+		t.loan.Release()
 	}
 }
 

@@ -335,7 +335,7 @@ func TestRotateChain(t *testing.T) {
 func TestUpdateAndMultiply(t *testing.T) {
 	eachForm(t, func(t *testing.T, a *arena) {
 		for n := 0; n <= 5*Line; n += Line {
-			s := &Symmetric{a.grid(n, n), a.slice(n), a.slice(n), a.slice(n), a.slice(n), a.atEnd}
+			s := &Symmetric{a.grid(n, n), a.slice(n), a.slice(n), a.slice(n), a.slice(n), a.atEnd, 0, 1 + n/Line%3}
 			want, wantP := s.A.clone(), slices.Clone(s.P)
 			for i := range n {
 				for j := i / Line * Line; j < n; j++ {
@@ -346,7 +346,9 @@ func TestUpdateAndMultiply(t *testing.T) {
 					wantP[i] += *want.at(min(i, j), max(i, j)) * s.U[j]
 				}
 			}
-			UpdateAndMultiply(s)
+			for s.Part = range s.Parts {
+				UpdateAndMultiply(s)
+			}
 			same(t, "A", s.A.Data, want.Data)
 			same(t, "P", s.P, wantP)
 		}

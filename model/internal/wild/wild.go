@@ -17,6 +17,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
@@ -102,17 +103,20 @@ const trimmed = 3
 // values. It is NaN for a column with gaps.
 func usualSquares(b *dataset.Batch, means [][]float64) []float64 {
 	sums, largest := make([]float64, b.Values.Cols()), make([][trimmed]float64, b.Values.Cols())
-	for i, k := range b.Class {
-		for j, x := range b.Values.Row(i) {
-			square, top := (x-means[k][j])*(x-means[k][j]), &largest[j]
-			for place := 0; place < trimmed && square > top[trimmed-1]; place++ {
-				if square > top[place] {
-					square, top[place] = top[place], square
+	parallel.Ranges(len(sums), 1024, func(lo, hi int) {
+		for i, k := range b.Class {
+			row, mean := b.Values.Row(i)[:hi], means[k][:hi]
+			for j := lo; j < hi; j++ {
+				square, top := (row[j]-mean[j])*(row[j]-mean[j]), &largest[j]
+				for place := 0; place < trimmed && square > top[trimmed-1]; place++ {
+					if square > top[place] {
+						square, top[place] = top[place], square
+					}
 				}
+				sums[j] += square
 			}
-			sums[j] += square
 		}
-	}
+	})
 	for j := range sums {
 		sums[j] /= float64(len(b.Class))
 	}
