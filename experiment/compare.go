@@ -110,20 +110,27 @@ func (c *Comparison) score(ctx context.Context, data *dataset.Source, o CompareO
 	}
 	c.Plan = o.Plan.Resolved()
 	c.asked = c.Plan
-	specs, skipped, err := o.candidates(ctx, c.folds.Fitter(), c.folds.Count(c.Plan)*repeats)
-	if err != nil {
-		return nil, err
-	}
-	c.Notes = skipped
-
 	most := listRows
 	if o.searches() {
 		most = searchRows
 	}
-	most = model.SampleRows(whole, len(specs)*repeats, most)
+	most = model.SampleRows(whole, 1, most)
+	fits := c.folds.Count(c.Plan) * repeats
 	c.folds, err = c.folds.Sample(ctx, most, c.Plan)
 	if err != nil {
 		return nil, err
+	}
+	specs, skipped, err := o.candidates(ctx, c.folds, fits)
+	if err != nil {
+		return nil, err
+	}
+	c.Notes = skipped
+	if fewer := model.SampleRows(whole, len(specs)*repeats, most); int64(fewer) < min(int64(most), whole.Rows()) {
+		most = fewer
+		c.folds, err = c.folds.Sample(ctx, most, c.Plan)
+		if err != nil {
+			return nil, err
+		}
 	}
 	if whole.Rows() > int64(most) {
 		c.Sampled = min(c.folds.Moments().Rows(), int64(most))

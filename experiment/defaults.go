@@ -101,6 +101,9 @@ func (s *search) addReduced(ctx context.Context, spec model.Spec) (err error) {
 // tuned lets held-out rows choose the amounts as they would in a fit, but once for all the folds.
 func (s *search) tuned(ctx context.Context, spec model.Spec) (model.Spec, error) {
 	spec.Robust = false
+	if spec.Prepare == model.PrepareNormal {
+		return s.sample.Tuned(ctx, spec)
+	}
 	return s.fitter.Tuned(ctx, spec)
 }
 

@@ -92,6 +92,7 @@ func or[T any](list []T, otherwise ...T) []T {
 type search struct {
 	CompareOptions
 	fitter *model.Fitter
+	sample *model.Fitter // of the rows that are compared on, whose normal scores cost no pass over the table
 	shape  stats.Shape
 	fits   float64 // of each candidate
 
@@ -102,11 +103,14 @@ type search struct {
 
 // candidates lists the specs to fit so many times each, with notes on the methods that it leaves out.
 func (o CompareOptions) candidates(
-	ctx context.Context, fitter *model.Fitter, fits int,
+	ctx context.Context, folds *model.Folds, fits int,
 ) ([]model.Spec, []dataset.Note, error) {
-	s := &search{CompareOptions: o, fitter: fitter, fits: float64(fits), seen: map[model.Spec]bool{}}
+	fitter := folds.Fitter()
+	s := &search{
+		CompareOptions: o, fitter: fitter, sample: folds.HeldFitter(), fits: float64(fits), seen: map[model.Spec]bool{},
+	}
 	prepares := or(o.Prepares, model.PrepareNone)
-	if o.searches() && len(o.Prepares) == 0 && !isVast(fitter.Moments()) && fitter.Normalises(ctx) {
+	if o.searches() && len(o.Prepares) == 0 && !isVast(fitter.Moments()) && s.sample.Normalises(ctx) {
 		prepares = append(prepares, model.PrepareNormal)
 	}
 	base := model.Spec{Unbiased: o.Unbiased, Robust: o.Robust, Rank: o.Rank, Seed: o.Seed, Uncalibrated: o.Uncalibrated}

@@ -76,6 +76,14 @@ func (f *Folds) hold(ctx context.Context, b *dataset.Batch) (err error) {
 // Held returns the filled rows of a Sample, and what their columns are. Do not change them.
 func (f *Folds) Held() (*dataset.Batch, []dataset.Feature) { return f.held, f.table.allFeatures() }
 
+// HeldFitter returns a fitter of a Sample's rows, which is the table's if those are all. Its models take filled rows.
+func (f *Folds) HeldFitter() *Fitter {
+	if int64(len(f.held.Class)) == f.fitter.moments.Rows() {
+		return f.fitter
+	}
+	return newTraining(f.table, f.total, scanOf(f.held)).fitter()
+}
+
 // Grouped reports whether a Sample's rows are held out in groups.
 func (f *Folds) Grouped() bool { return f.held != nil && f.held.Group != nil }
 

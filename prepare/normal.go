@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
@@ -25,11 +26,7 @@ func (c *Curve) Score(x float64) float64 {
 	}
 	i := 0
 	for step := Knots / 2; step > 0; step /= 2 {
-		move := 0
-		if x >= c.Values[i+step] {
-			move = step
-		}
-		i += move
+		i += step & -kernel.OneIf(x >= c.Values[i+step])
 	}
 	return c.Scores[i] + (x-c.Values[i])/(c.Values[i+1]-c.Values[i])*(c.Scores[i+1]-c.Scores[i])
 }

@@ -8,9 +8,10 @@ dependencies:
   - scipy
   - scikit-learn=1.9
   - polars
-  # Only for the accuracy command.
   - pandas
+  - python-calamine
   - catboost
+  # Only for the accuracy command.
   - r-base
   - r-mass
   - r-mlbench

@@ -1,7 +1,9 @@
 """The peers' side of the accuracy measurement.
 
-peer.py score TRAINING TEST   prints each peer's test error, log loss and seconds, as JSON
-peer.py digits FILE           writes scikit-learn's digits as CSV
+peer.py score TRAINING TEST       prints each peer's test error, log loss and seconds, as JSON
+peer.py five-fold TRAINING TEST   prints the test error of a five-fold choice among all but CatBoost
+peer.py CatBoost TRAINING TEST    prints that of CatBoost
+peer.py digits FILE               writes scikit-learn's digits as CSV
 """
 
 import json
@@ -11,35 +13,65 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from catboost import CatBoostClassifier
-from sklearn.datasets import load_digits
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
-from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
+from numpy.typing import NDArray
+
+# The peers are imported where they are used, so that a timed process pays for no other.
+
+
+def catboost() -> Any:
+    from catboost import CatBoostClassifier
+
+    return CatBoostClassifier(verbose=False, allow_writing_files=False)
 
 
 def peers(columns: int) -> list[Any]:
-    """Returns the forest, boosting, the SVM and CatBoost."""
+    """Returns the forest, boosting and the SVM."""
+    from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+    from sklearn.svm import SVC
+
     grid = {"C": [1, 10, 100], "gamma": [share / columns for share in (0.1, 0.5, 2)]}
     return [
         RandomForestClassifier(300, random_state=0, n_jobs=-1),
         HistGradientBoostingClassifier(random_state=0),
         make_pipeline(StandardScaler(), GridSearchCV(SVC(), grid, cv=3)),
-        CatBoostClassifier(verbose=False, allow_writing_files=False),
     ]
 
 
-def score(training: str, test: str) -> None:
-    """Every peer gets indicators for text, and means for missing numbers."""
+def five_fold(columns: int) -> Any:
+    """Returns one search, on all cores, of the forest, boosting and each SVM of the grid."""
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.pipeline import Pipeline
+
+    forest, boosting, (scaler, svms) = peers(columns)
+    grids = [
+        {"peer": [forest, boosting]},
+        {"scale": [scaler], "peer": [svms.estimator]} | {f"peer__{k}": v for k, v in svms.param_grid.items()},
+    ]
+    return GridSearchCV(Pipeline([("scale", None), ("peer", forest)]), grids, cv=5, n_jobs=-1)
+
+
+def read(training: str, test: str) -> tuple[NDArray[np.float64], NDArray[np.int64], int]:
+    """Returns all the rows, with indicators for text and means for missing numbers, and how many are for training."""
     tables = [pd.read_csv(path) for path in (training, test)]
     both, count = pd.concat(tables, ignore_index=True), len(tables[0])
     y = pd.factorize(both.pop("class"))[0]
     numbers = pd.get_dummies(both, dtype=float)
-    x = numbers.fillna(numbers[:count].mean()).to_numpy()
+    return numbers.fillna(numbers[:count].mean()).to_numpy(), y, count
+
+
+def print_error(name: str, training: str, test: str) -> None:
+    x, y, count = read(training, test)
+    peer = {"five-fold": lambda: five_fold(x.shape[1]), "CatBoost": catboost}[name]()
+    print((peer.fit(x[:count], y[:count]).predict(x[count:]).ravel() != y[count:]).mean())
+
+
+def score(training: str, test: str) -> None:
+    x, y, count = read(training, test)
     figures = []
-    for peer in peers(x.shape[1]):
+    for peer in [*peers(x.shape[1]), catboost()]:
         start = time.perf_counter()
         peer.fit(x[:count], y[:count])
         seconds = time.perf_counter() - start
@@ -53,6 +85,8 @@ def score(training: str, test: str) -> None:
 
 
 def digits(path: str) -> None:
+    from sklearn.datasets import load_digits
+
     table = load_digits()
     header = ",".join([*table.feature_names, "class"])
     np.savetxt(path, np.column_stack([table.data, table.target]), "%d", ",", header=header, comments="")
@@ -61,5 +95,7 @@ def digits(path: str) -> None:
 if __name__ == "__main__":
     if sys.argv[1] == "score":
         score(*sys.argv[2:])
-    else:
+    elif sys.argv[1] == "digits":
         digits(*sys.argv[2:])
+    else:
+        print_error(*sys.argv[1:])

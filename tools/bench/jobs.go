@@ -26,8 +26,9 @@ const (
 	python  peer = iota // scikit-learn, NumPy, SciPy or polars, as the task says
 	haswell             // the same on OpenBLAS's Haswell kernels, against our AVX2 ones
 	gonum
-	noasm // gonum without assembly, against our purego build
-	tenth // ourselves, ten times over on a tenth of the rows
+	noasm  // gonum without assembly, against our purego build
+	tenth  // ourselves, ten times over on a tenth of the rows
+	ownFit // our own study fit
 )
 
 func rows(count, columns, classes int, traits ...string) table {
@@ -45,6 +46,9 @@ var (
 	long = rows(1e6, 100, 10)
 	file = rows(1e6, 50, 10, "csv")
 )
+
+// allTables is the task that compares on every table of the -tables folder. It takes one turn.
+const allTables = "study-compare-tables"
 
 var groups = []struct {
 	title string
@@ -96,6 +100,11 @@ var groups = []struct {
 		row("product", "", square(2000), python, 1),
 		row("study-fit", "linear", file, python, 5),
 		row("study-predict", "linear", file, python, 3),
+		row("study-fit", "linear", rows(100000, 30, 5, "xlsx"), python, 2),
+		row("study-compare", "simple", rows(700000, 60, 7, "csv"), ownFit, 1.0/10),
+		row("study-compare", "", rows(700000, 60, 7, "csv"), ownFit, 1.0/20),
+		row(allTables, "five-fold", table{}, python, 5),
+		row(allTables, "CatBoost", table{}, python, 2),
 	}},
 	{"Other shapes, features and kernels", []job{
 		row("fit", "linear", rows(500000, 3, 3), python, 1),
@@ -130,6 +139,7 @@ var groups = []struct {
 		row("fit", "quadratic", long, tenth, 10.0/11),
 		row("predict", "quadratic", long, tenth, 10.0/11),
 		row("study-fit", "linear", file, tenth, 10.0/11),
+		row("study-compare", "", file, tenth, 10.0/11),
 		row("product", "", square(1000), haswell, 1),
 		row("eigen.Sym", "", square(300), haswell, 1),
 		row("fit", "quadratic", rows(200000, 50, 10), haswell, 1),

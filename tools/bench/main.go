@@ -24,6 +24,7 @@ var (
 	pythonPath = flag.String("python", cmp.Or(os.Getenv("DISCERN_PYTHON"), "python3"),
 		"the peers' Python, also set by DISCERN_PYTHON")
 	folder  = flag.String("data", "", "keep the generated tables in this `folder`, for the next run")
+	splits  = flag.String("tables", "", "a `folder` of tables that are already split; without it, their jobs are left out")
 	alone   = flag.Bool("alone", false, "time Discern alone")
 	list    = flag.Bool("list", false, "print the jobs' names, and time nothing")
 	profile = flag.String("cpuprofile", "", "write a profile of Discern's turns at the last job to this `file`")
@@ -54,7 +55,9 @@ func run() error {
 	var failures []error
 	matched := 0
 	for _, group := range groups {
-		jobs := slices.DeleteFunc(group.jobs, func(j job) bool { return !wanted.MatchString(j.String()) })
+		jobs := slices.DeleteFunc(group.jobs, func(j job) bool {
+			return !wanted.MatchString(j.String()) || j.Task == allTables && *splits == ""
+		})
 		if matched += len(jobs); len(jobs) > 0 && !*list {
 			fmt.Printf("### %s\n\n| job | peer | its time | ours | ratio | target | notes "+
 				"|\n|---|---|--:|--:|--:|--:|---|\n", group.title)
@@ -94,16 +97,21 @@ func (b *bench) report(j job) error {
 	theirs := sides[1]
 	time := theirs.median()
 	theirs.Name = cmp.Or(theirs.Name, "gonum")
-	if j.peer == tenth {
+	switch j.peer {
+	case tenth:
 		time, theirs.Name = 10*time, "10 × a tenth of the rows"
-	} else if err := agree(ours.Answer, theirs.Answer, tasks[j.Task].tolerance); err != nil {
-		return err
+	case ownFit:
+		theirs.Name = "our `study fit`"
+	default:
+		if err := agree(ours.Answer, theirs.Answer, tasks[j.Task].tolerance); err != nil {
+			return err
+		}
 	}
 	ratio, target, notes := time/ours.median(), "", ""
 	if j.target > 0 {
 		target = fmt.Sprintf("%.3gx", j.target)
 	}
-	if ratio < j.target || ours.PeakBytes > memoryTarget {
+	if ratio < j.target || ours.PeakBytes > memoryTarget && j.Task != "study-compare" {
 		notes = "**miss** "
 	}
 	if ours.PeakBytes > 0 {
@@ -114,7 +122,7 @@ func (b *bench) report(j job) error {
 	return nil
 }
 
-// memoryTarget is the most that the study command should hold.
+// memoryTarget is the most that the study command should hold, to fit or to predict.
 const memoryTarget = 200e6
 
 // agree compares two answers. The tolerance is relative for values past 1.

@@ -55,7 +55,7 @@ func (b *bench) measure(j job) ([]*side, error) {
 	}
 	for turn := range max(1, *rounds) {
 		for _, s := range sides {
-			if turn >= slowTurns && float64(turn)*s.median() > slowSeconds {
+			if turn > 0 && j.Task == allTables || turn >= slowTurns && float64(turn)*s.median() > slowSeconds {
 				continue
 			}
 			fmt.Fprintln(s.requests) // If the worker has died, read says so.
@@ -74,7 +74,7 @@ func (b *bench) commands(j job) (commands []*exec.Cmd, err error) {
 	if j.peer == noasm {
 		self, err = b.build("./bench", "purego,noasm")
 	}
-	ours := order{work: j.work, Scratch: b.scratch, Profile: *profile}
+	ours := order{work: j.work, Scratch: b.scratch, Splits: *splits, Profile: *profile}
 	if err == nil && strings.HasPrefix(j.Task, "study-") {
 		ours.Study, err = b.build("github.com/discern/discern/cmd/study", "")
 	}
@@ -106,6 +106,9 @@ func (b *bench) commands(j job) (commands []*exec.Cmd, err error) {
 		add(theirs, *pythonPath, "bench/peer.py", theirSettings...)
 	case gonum, noasm:
 		theirs.Task = "gonum " + j.Task
+		add(theirs, self, "-serve")
+	case ownFit:
+		theirs.Task, theirs.Method = "study-fit", "linear"
 		add(theirs, self, "-serve")
 	case tenth:
 		theirs.Table.Rows /= 10

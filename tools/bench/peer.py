@@ -205,7 +205,7 @@ def product(job: Job) -> Trial:
 def command(job: Job) -> Trial:
     solver, _ = fastest_solver(job)
     path, scratch = job.order["Path"], Path(job.order["Scratch"])
-    data = path + (".csv.gz" if job.order["Table"]["Trait"] == "gzip" else ".csv")
+    data = path + {"gzip": ".csv.gz", "xlsx": ".xlsx"}.get(job.order["Table"]["Trait"], ".csv")
     model, predictions = scratch / "model.pickle", scratch / "predictions.csv"
 
     def pipeline(*arguments: str | Path) -> int:
@@ -218,11 +218,23 @@ def command(job: Job) -> Trial:
     def probe(_: int) -> Array:
         return read(pipeline("predict", path + ".probes.csv", model, predictions))
 
-    name = f"polars, scikit-learn, {solver}"
+    name = f"{'pandas, calamine' if data.endswith('.xlsx') else 'polars'}, scikit-learn, {solver}"
     if job.order["Task"] == "study-fit":
         return Trial(name, partial(pipeline, "fit", data, solver, model), probe, is_process=True)
     pipeline("fit", data, solver, model)
     return Trial(name, partial(pipeline, "predict", data, model, predictions), read, is_process=True)
+
+
+def compare_tables(job: Job) -> Trial:
+    """Answers with the mean test error. Each table gets a process of its own."""
+    script = Path(__file__).parent.parent / "accuracy" / "peer.py"
+
+    def run() -> list[float]:
+        files = [str(path) for path in sorted(Path(job.order["Splits"]).glob("*.0.train.csv.gz"))]
+        commands = [[sys.executable, script, job.method, f, f.replace(".train.csv", ".test.csv")] for f in files]
+        return [float(subprocess.check_output([str(word) for word in words])) for words in commands]
+
+    return Trial({"five-fold": "forest, boosting, SVMs"}.get(job.method, job.method), run, np.mean)
 
 
 TASKS: dict[str, Callable[[Job], Trial]] = {
@@ -252,6 +264,7 @@ TASKS: dict[str, Callable[[Job], Trial]] = {
     "product": product,
     "study-fit": command,
     "study-predict": command,
+    "study-compare-tables": compare_tables,
 }
 
 

@@ -23,7 +23,17 @@ def indicators(table: pl.DataFrame, categories: dict[str, list[str]]) -> pl.Data
     ).drop("class", *categories)
 
 
+def fit_workbook(data: str, solver: str, model: str) -> None:
+    import pandas as pd  # Only this job is to pay for it.
+
+    table = pd.read_excel(data, engine="calamine")
+    y = table.pop("class").to_numpy()
+    Path(model).write_bytes(pickle.dumps((LinearDiscriminantAnalysis(solver=solver).fit(table.to_numpy(), y), {})))
+
+
 def fit(data: str, solver: str, model: str) -> None:
+    if data.endswith(".xlsx"):
+        return fit_workbook(data, solver, model)
     table = pl.read_csv(data)
     text = table.select(pl.col(pl.String))
     categories = {column.name: column.unique().sort().to_list() for column in text}

@@ -22,8 +22,8 @@ import (
 // Its file ending in .f64 holds each row's class and values, as float64.
 type table struct {
 	Rows, Columns, Classes int
-	// Trait is "", or "skewed" for classes that halve in size, or a kind of CSV
-	// to write too: "csv", "17-digit", "quoted", "gzip" or "indicators".
+	// Trait is "", or "skewed" for classes that halve in size, or a kind of file
+	// to write too: "csv", "17-digit", "quoted", "gzip", "indicators" or "xlsx".
 	Trait string
 }
 
@@ -75,7 +75,7 @@ func (t table) generate(folder string) (string, error) {
 	path := filepath.Join(folder, strings.ReplaceAll(t.String(), " ", "_"))
 	writers := map[string]func(io.Writer) error{".f64": t.writeBinary}
 	if t.Trait != "" && t.Trait != "skewed" {
-		writers[t.csvEnding()] = t.writeTraining
+		writers[t.ending()] = t.writeTraining
 		writers[".probes.csv"] = func(w io.Writer) error { return t.writeCSV(w, t.Rows, t.Rows+probes) }
 	}
 	err := os.MkdirAll(folder, 0o755)
@@ -99,9 +99,12 @@ func writeWhole(path string, write func(io.Writer) error) error {
 	return os.Rename(file.Name(), path)
 }
 
-func (t table) csvEnding() string {
-	if t.Trait == "gzip" {
+func (t table) ending() string {
+	switch t.Trait {
+	case "gzip":
 		return ".csv.gz"
+	case "xlsx":
+		return ".xlsx"
 	}
 	return ".csv"
 }
@@ -119,6 +122,9 @@ func (t table) writeBinary(w io.Writer) error {
 }
 
 func (t table) writeTraining(w io.Writer) error {
+	if t.Trait == "xlsx" {
+		return t.writeWorkbook(w)
+	}
 	if t.Trait != "gzip" {
 		return t.writeCSV(w, 0, t.Rows)
 	}
@@ -129,12 +135,16 @@ func (t table) writeTraining(w io.Writer) error {
 	return zipped.Close()
 }
 
+func (t table) header() (names []string) {
+	for j := range t.Columns {
+		names = append(names, fmt.Sprint("x", j+1))
+	}
+	return append(names, "class")
+}
+
 func (t table) writeCSV(w io.Writer, from, to int) error {
 	out := bufio.NewWriterSize(w, 1<<20)
-	for j := range t.Columns {
-		fmt.Fprintf(out, "x%d,", j+1)
-	}
-	out.WriteString("class\n")
+	fmt.Fprintln(out, strings.Join(t.header(), ","))
 	for i, record := range t.draw {
 		if i >= from && i < to {
 			line := out.AvailableBuffer()

@@ -52,6 +52,8 @@ var tasks = map[string]struct {
 
 	"study-fit":     {studyFit, 1e-8},
 	"study-predict": {studyPredict, 1e-8},
+	"study-compare": {prepare: studyCompare},
+	allTables:       {compareTables, 0.02}, // The sides choose other models.
 }
 
 var ctx = context.Background()

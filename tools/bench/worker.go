@@ -20,6 +20,7 @@ type order struct {
 	Path    string // of the table's files, without their endings
 	Scratch string // a folder to write in
 	Study   string // the study command, if the task needs it
+	Splits  string // the folder of tables that are already split, if the task needs it
 	Profile string
 }
 
