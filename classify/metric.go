@@ -175,32 +175,47 @@ func (e *expansion) eachGradient(at []int, classes int, visit func(slopes *matri
 	e.centres.measure(&pulls, points, 0)
 	similar := make([]float64, count)
 	for i := range at {
-		copy(similar, pulls.Row(i))
+		row := pulls.Row(i)
+		copy(similar, row)
 		kernel.Decay(similar, true)
-		for j, square := range pulls.Row(i) {
-			pulls.Row(i)[j] = 0
+		for j, square := range row {
+			row[j] = 0
 			if square > 1e-10 {
-				pulls.Row(i)[j] = similar[j] / math.Sqrt(square)
+				row[j] = similar[j] / math.Sqrt(square)
 			}
 		}
 	}
-	var weighted block // the pulls times a class's coefficients
-	weighted.borrow(len(at), count)
+	// The gradient is Σ pull·coefficient·(centre - point). One product serves several classes.
+	const wide = 120
+	together := min(max(1, wide/rank), classes)
+	var weighted, sums block // the centres times each class's coefficients, and the sums over those
 	defer weighted.loan.Release()
-	coefficients, sums := f.Coefficients.Transpose(), matrix.New(len(at), rank)
-	slopes := matrix.New(len(at), max(f.Map.Rows(), rank))
-	for k := range classes {
-		matrix.Standardize(&weighted.Dense, &pulls.Dense, nil, nil, coefficients.Row(k))
-		matrix.Product(sums, 1, &weighted.Dense, matrix.Plain, f.Centres, matrix.Plain, 0)
-		for i := range at {
-			matrix.Axpy(-matrix.Dot(pulls.Row(i), coefficients.Row(k)), points.Row(i), sums.Row(i))
+	defer sums.loan.Release()
+	totals, slopes := matrix.Mul(&pulls.Dense, f.Coefficients), matrix.New(len(at), max(f.Map.Rows(), rank))
+	for first := 0; first < classes; first += together {
+		some := min(together, classes-first)
+		weighted.borrow(count, some*rank)
+		for j := range count {
+			row := weighted.Row(j)
+			clear(row)
+			for k, coefficient := range f.Coefficients.Row(j)[first:][:some] {
+				matrix.Axpy(coefficient, f.Centres.Row(j), row[k*rank:][:rank])
+			}
 		}
-		if f.Map.Rows() == 1 {
-			mapRows(slopes, sums, f.Map)
-		} else {
-			matrix.Product(slopes, 1, sums, matrix.Plain, f.Map, matrix.Transposed, 0)
+		sums.borrow(len(at), some*rank)
+		matrix.Product(&sums.Dense, 1, &pulls.Dense, matrix.Plain, &weighted.Dense, matrix.Plain, 0)
+		for k := range some {
+			own := sums.View(0, k*rank, len(at), rank)
+			for i := range at {
+				matrix.Axpy(-totals.At(i, first+k), points.Row(i), own.Row(i))
+			}
+			if f.Map.Rows() == 1 {
+				mapRows(slopes, own, f.Map)
+			} else {
+				matrix.Product(slopes, 1, own, matrix.Plain, f.Map, matrix.Transposed, 0)
+			}
+			visit(slopes)
 		}
-		visit(slopes)
 	}
 }
 

@@ -70,4 +70,4 @@ func (w *rowWriter) cell(cell float64) {
 
 func (w *rowWriter) number(value float64) { w.cell(w.block.NumberCell(w.column, value, 64)) }
 func (w *rowWriter) word(word table.Word) { w.cell(w.block.WordCell(w.column, word)) }
-func (w *rowWriter) text(text string)     { w.cell(w.block.TextCell(w.column, []byte(text))) }
+func (w *rowWriter) text(text []byte)     { w.cell(w.block.TextCell(w.column, text)) }

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"iter"
@@ -28,14 +29,12 @@ func FromRecords[V any](header []string, records iter.Seq[[]V], o Options) (*Sou
 	if o.Labels != "" {
 		return nil, note.Errorf("Options.Labels is for files; make the labels a column of the records")
 	}
-	held := &heldRecords{width: len(header), index: map[string]int{}}
+	held := &heldRecords{width: len(header)}
 	row := 0
 	for record := range records {
 		row++
-		for j, value := range record {
-			if err := held.add(value); err != nil {
-				return nil, fmt.Errorf("record %d, value %d: %w", row, j+1, err)
-			}
+		if j, err := held.lastPage().add(record); err != nil {
+			return nil, fmt.Errorf("record %d, value %d: %w", row, j+1, err)
 		}
 		if len(record) != len(header) {
 			return nil, raggedRow(row, len(record), len(header), "the header")
@@ -54,37 +53,94 @@ func FromRecords[V any](header []string, records iter.Seq[[]V], o Options) (*Sou
 	return newSource(&generated{layout: layout, notations: notations, write: held.write}, o)
 }
 
-// heldRecords is a compact copy of some records.
+// heldRecords is a compact copy of some records. It is in pages, so that growing copies nothing.
 type heldRecords struct {
 	width int
-	cells []float64 // a finite number, or a NaN whose payload is the index of a text
-	texts []string
-	index map[string]int // of texts
+	pages []*page
 }
 
-func (h *heldRecords) add(value any) error {
-	number, text, err := fieldOf(value)
-	if math.IsNaN(number) {
-		i, seen := h.index[text]
-		if !seen {
-			i = len(h.texts)
-			h.index[text] = i
-			h.texts = append(h.texts, text)
-		}
-		number = math.Float64frombits(0x7ff8<<48 | uint64(i))
+// A page is some whole records.
+type page struct {
+	cells []float64 // a finite number, or a NaN whose payload is the index of a text
+	text  []byte    // all the texts, end to end
+	ends  []int     // of each text, after a first 0
+}
+
+// lastPage returns one that has room for a record.
+func (h *heldRecords) lastPage() *page {
+	const pageCells = 1 << 14
+	last := new(page)
+	if len(h.pages) > 0 {
+		last = h.pages[len(h.pages)-1]
 	}
-	h.cells = append(h.cells, number)
-	return err
+	if len(h.pages) == 0 || len(last.cells) >= pageCells {
+		h.pages = append(h.pages, &page{ // It is likely to be as large as the last.
+			cells: make([]float64, 0, len(last.cells)), text: make([]byte, 0, len(last.text)*9/8),
+			ends: make([]int, 1, 1+len(last.ends)),
+		})
+	}
+	return h.pages[len(h.pages)-1]
+}
+
+// add appends a record. If a value is of no use, it returns its place.
+func (p *page) add[V any](record []V) (place int, err error) {
+	if texts, ok := any(record).([]string); ok { // That spares each its conversion to any.
+		for _, text := range texts {
+			p.addText(text)
+		}
+		return 0, nil
+	}
+	for j, value := range record {
+		number, isFloat := any(value).(float64)
+		var text string
+		if !isFloat || number-number != 0 {
+			number, text, err = fieldOf(value)
+		}
+		switch {
+		case err != nil:
+			return j, err
+		case math.IsNaN(number):
+			p.addText(text)
+		default:
+			p.cells = append(p.cells, number)
+		}
+	}
+	return 0, nil
+}
+
+func (p *page) addText(text string) {
+	p.cells = append(p.cells, math.Float64frombits(0x7ff8<<48|uint64(len(p.ends))))
+	p.text = append(p.text, text...)
+	p.ends = append(p.ends, len(p.text))
+}
+
+func (p *page) textOf(cell float64) []byte {
+	i := uint32(math.Float64bits(cell))
+	return p.text[p.ends[i-1]:p.ends[i]]
+}
+
+// all yields each record's cells, with its page.
+func (h *heldRecords) all(yield func(*page, []float64) bool) {
+	for _, p := range h.pages {
+		for record := range slices.Chunk(p.cells, h.width) {
+			if !yield(p, record) {
+				return
+			}
+		}
+	}
 }
 
 // sample returns the texts in the first records, with a missing value in place of each number.
 func (h *heldRecords) sample(markers table.Markers) (rows [][]table.Word) {
 	const enough = 20_000 // cells
-	for record := range slices.Chunk(h.cells[:min(len(h.cells), max(enough, h.width))], h.width) {
+	for p, record := range h.all {
+		if len(rows)*h.width >= enough {
+			break
+		}
 		row := make([]table.Word, len(record))
 		for j, cell := range record {
 			if math.IsNaN(cell) {
-				row[j] = markers.ReadSample(h.text(cell))
+				row[j] = markers.ReadSample(string(p.textOf(cell)))
 			}
 		}
 		rows = append(rows, row)
@@ -92,10 +148,8 @@ func (h *heldRecords) sample(markers table.Markers) (rows [][]table.Word) {
 	return rows
 }
 
-func (h *heldRecords) text(cell float64) string { return h.texts[uint32(math.Float64bits(cell))] }
-
 func (h *heldRecords) write(_ context.Context, w *rowWriter) error {
-	for record := range slices.Chunk(h.cells, h.width) {
+	for p, record := range h.all {
 		if err := w.nextRow(); err != nil {
 			return err
 		}
@@ -106,9 +160,9 @@ func (h *heldRecords) write(_ context.Context, w *rowWriter) error {
 				empty = false
 				continue
 			}
-			text := h.text(cell)
+			text := p.textOf(cell)
 			w.text(text)
-			empty = empty && strings.TrimSpace(text) == ""
+			empty = empty && len(bytes.TrimSpace(text)) == 0
 		}
 		if empty {
 			w.block.MarkEmpty()

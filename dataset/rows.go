@@ -258,7 +258,7 @@ func (c *customRows) writeRow(w *rowWriter, b *Batch, i int) error {
 		w.number(b.Count[i])
 	}
 	if c.grouped {
-		w.text("g" + strconv.FormatUint(b.Group[i], 36))
+		w.text(strconv.AppendUint([]byte{'g'}, b.Group[i], 36))
 	}
 	return nil
 }

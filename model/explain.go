@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/classify"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/matrix"
 )
@@ -115,7 +116,6 @@ func (m *Model) typicalRows() *matrix.Dense {
 		for _, j := range known {
 			row[j] = means.At(k, j)
 		}
-
 		copy(means.Row(k), row)
 	}
 	return means
@@ -162,25 +162,31 @@ func (e *explainer) explain(ctx context.Context, x *Explanation, row []float64) 
 func (e *explainer) swapEach(
 	ctx context.Context, x *Explanation, row, other []float64,
 ) (whole float64, swapped []float64, err error) {
-	size := min(len(e.terms)+1, e.blockRows())
-	rows, logs, classes := matrix.New(size, len(row)), matrix.New(size, len(e.shares)), make([]int, size)
-	for terms := range slices.Chunk(append([]term{{}}, e.terms...), size) {
-		count := len(terms)
-		for i, t := range terms {
+	all, classes := len(e.terms)+1, len(e.shares) // The last is the row as it is.
+	size := min(all, e.blockRows())
+	var scratch kernel.Loan
+	defer scratch.Release()
+	room, predicted := matrix.FromStrided(scratch.Matrix(size, len(row)+classes)), make([]int, size)
+	swapped = make([]float64, all)
+	for first := 0; first < all; first += size {
+		count := min(size, all-first)
+		rows, logs := room.View(0, 0, count, len(row)), room.View(0, len(row), count, classes)
+		for i := range count {
 			copy(rows.Row(i), row)
+		}
+		for i, t := range e.terms[first:min(first+count, len(e.terms))] {
 			for _, j := range t.features {
 				rows.Set(i, j, other[j])
 			}
 		}
-		out := Results{Class: classes[:count], LogPosteriors: logs.View(0, 0, count, logs.Cols())}
-		if err := e.scorer.PredictRows(ctx, out, rows.View(0, 0, count, len(row))); err != nil {
+		if err := e.scorer.PredictRows(ctx, Results{Class: predicted[:count], LogPosteriors: logs}, rows); err != nil {
 			return 0, nil, err
 		}
 		for i := range count {
-			swapped = append(swapped, logs.At(i, x.Class)-logs.At(i, x.RunnerUp))
+			swapped[first+i] = logs.At(i, x.Class) - logs.At(i, x.RunnerUp)
 		}
 	}
-	return swapped[0], swapped[1:], nil
+	return swapped[all-1], swapped[:all-1], nil
 }
 
 // Distances returns each row's squared Mahalanobis distance to each class, in the space where the

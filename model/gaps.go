@@ -41,8 +41,7 @@ func (g gapped) inOrder(o dataset.Order) gapped {
 }
 
 // mergeGapped returns the moments of all the parts, which have the same features and classes.
-func mergeGapped(parts []gapped) (gapped, error) {
-	all := gapped{Moments: new(stats.Moments)}
+func mergeGapped(parts []gapped) (all gapped, err error) {
 	for _, part := range parts {
 		all.gaps = union(all.gaps, part.gaps)
 	}
@@ -71,8 +70,10 @@ func mergeGapped(parts []gapped) (gapped, error) {
 			}
 		}
 	}
-	for i, part := range widened {
-		if err := all.Merge(part.Refilled(refills[i])); err != nil {
+	all.Moments = widened[0].Refilled(refills[0])
+	for i := 1; i < len(parts); i++ {
+		all.Moments, err = all.Plus(widened[i].Refilled(refills[i]))
+		if err != nil {
 			return gapped{}, err
 		}
 	}

@@ -188,6 +188,9 @@ func (m *Moments) Merge(other *Moments) error {
 	}
 	arrivals := make([]arrival, other.Len())
 	for k, from := range other.classes {
+		if from.count == 0 {
+			continue
+		}
 		to := m.classes[k]
 		to.merge(&from.folded)
 		to.modes.merge(&from.modes)
@@ -198,6 +201,20 @@ func (m *Moments) Merge(other *Moments) error {
 	}
 	absorb(arrivals)
 	return nil
+}
+
+// Plus returns the compacted [Moments.Merge] of m and other, and leaves m as it is. It shares the
+// classes that other lacks with m, so neither m nor the result may change afterwards.
+func (m *Moments) Plus(other *Moments) (*Moments, error) {
+	sum := &Moments{columns: m.columns, classes: slices.Clone(m.classes)}
+	for k, t := range m.classes {
+		if k < other.Len() && other.Count(k) > 0 || t.outgrown(m.columns) && len(t.masses) > 0 {
+			sum.classes[k] = t.selectColumns(m.columns, nil)
+		}
+	}
+	err := sum.Merge(other)
+	sum.Compact()
+	return sum, err
 }
 
 // Select returns the moments of the given classes and columns, in that order.
