@@ -101,6 +101,10 @@ func (s *search) addReduced(ctx context.Context, spec model.Spec) (err error) {
 // tuned lets held-out rows choose the amounts as they would in a fit, but once for all the folds.
 func (s *search) tuned(ctx context.Context, spec model.Spec) (model.Spec, error) {
 	spec.Robust = false
+	if isVast(s.fitter.Moments()) { // The choice would cost as much as the rest of the search.
+		spec.Shrink, spec.Pool = stats.Fixed(0.5), stats.Fixed(0.75)
+		return spec, nil
+	}
 	if spec.Prepare == model.PrepareNormal {
 		return s.sample.Tuned(ctx, spec)
 	}
@@ -108,11 +112,12 @@ func (s *search) tuned(ctx context.Context, spec model.Spec) (model.Spec, error)
 }
 
 // narrow returns the spec on the most columns at which the search can afford a method, and their
-// shape. If even the fewest are too many, it returns those.
+// shape. If even the fewest are too many, it returns those. All those of a vast table are too many.
 func (s *search) narrow(spec model.Spec, cost func(stats.Shape) float64) (model.Spec, stats.Shape) {
 	shape := s.shape
 	for _, count := range slices.Backward(selections) {
-		if tooSlow(cost, shape, s.fits) && count < shape.Columns {
+		vast := spec.Select == 0 && isVast(s.fitter.Moments())
+		if (vast || tooSlow(cost, shape, s.fits)) && count < shape.Columns {
 			spec.Select, spec.Rank = count, model.RankF
 			shape.Columns, shape.Dim, shape.Wide = count, min(count, shape.Dim), count > shape.Dim
 		}

@@ -138,7 +138,7 @@ func (o CompareOptions) candidates(
 }
 
 // isVast reports whether a table has so many columns, and so few rows for them, that most of a
-// search's time would go to normal scores and to the kernel's distances.
+// search's time would go to normal scores, to reducers' axes and to the kernel's distances.
 func isVast(m *stats.Moments) bool {
 	return int64(m.Columns()) > 2*m.Rows() && m.Rows()*int64(m.Columns()) >= 2e6
 }

@@ -200,14 +200,21 @@ func (m *Model) Distances(rows *matrix.Dense) (*matrix.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	distances := matrix.New(rows.Rows(), len(m.shares))
 	if l == nil { // There are only flags.
-		return distances, nil
+		return matrix.New(rows.Rows(), len(m.shares)), nil
 	}
-	distancer, measures := l.classifier.(classify.Distancer)
-	if !measures {
+	if _, measures := l.classifier.(classify.Distancer); !measures {
 		return nil, cmp.Or(l.checkDistances(), errWide)
 	}
-	distancer.Distances(distances, m.project(rows, l, l.projection))
-	return distances, nil
+	return m.distances(rows, l), nil
+}
+
+// distances takes a line whose classifier measures them.
+func (m *Model) distances(rows *matrix.Dense, l *line) *matrix.Dense {
+	distances := matrix.New(rows.Rows(), len(m.shares))
+	parallel.Ranges(rows.Rows(), m.blockRows(), func(lo, hi int) {
+		reduced := m.project(rows.View(lo, 0, hi-lo, rows.Cols()), l, l.projection)
+		l.classifier.(classify.Distancer).Distances(distances.View(lo, 0, hi-lo, len(m.shares)), reduced)
+	})
+	return distances
 }

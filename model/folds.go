@@ -213,10 +213,8 @@ func compacted(parts []*stats.Moments) []*stats.Moments {
 
 func merged(parts ...*stats.Moments) (*stats.Moments, error) {
 	all := new(stats.Moments)
-	for _, part := range parts {
-		if err := all.Merge(part); err != nil {
-			return nil, err
-		}
+	if err := all.Merge(parts...); err != nil {
+		return nil, err
 	}
 	all.Compact()
 	return all, nil

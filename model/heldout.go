@@ -55,14 +55,17 @@ func (v *validation) score(ctx context.Context, folds []*heldOut) error {
 			return s.scoreBatch(ctx, b, places)
 		}
 		for i, place := range places {
-			if s.foldOf(place, b.Class[i]) != nil {
-				buffer.add(b, i, place)
+			if s.foldOf(place, b.Class[i]) == nil {
+				continue
+			}
+			buffer.add(b, i, place)
+			if len(buffer.values)+b.Values.Cols() > bufferValues {
+				if err := buffer.flush(ctx, s); err != nil {
+					return err
+				}
 			}
 		}
-		if len(buffer.values) < bufferValues {
-			return nil
-		}
-		return buffer.flush(ctx, s)
+		return nil
 	})
 	if err != nil || len(buffer.values) == 0 {
 		return err
@@ -86,6 +89,9 @@ type rowBuffer struct {
 }
 
 func (r *rowBuffer) add(b *dataset.Batch, row int, place crossval.Place) {
+	if r.values == nil {
+		r.values = kernel.Zeros(min(bufferValues, (len(b.Class)-row)*b.Values.Cols()))[:0]
+	}
 	r.values = append(r.values, b.Values.Row(row)...)
 	r.places = append(r.places, place)
 	r.batch.Class = append(r.batch.Class, b.Class[row])

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"github.com/discern/discern/classify"
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/matrix"
@@ -82,8 +81,7 @@ func (w *weigher) weights(b *dataset.Batch, places map[int32]int) []float64 {
 	weights := make([]float64, len(b.Class))
 	var distances *matrix.Dense
 	if w != nil {
-		distances = matrix.New(len(weights), len(places))
-		w.far.classifier.(classify.Distancer).Distances(distances, w.model.project(b.Values, w.far, w.far.projection))
+		distances = w.model.distances(b.Values, w.far)
 	}
 	for i, class := range b.Class {
 		weights[i] = 1

@@ -48,6 +48,7 @@ type Estimator struct {
 	referenced   func() *stage // without those
 	independent  func() *stage // after step 3 too
 	flags        func() []bool // by column of the moments
+	ranked       func() []int  // see rankByF
 }
 
 // A stage is the classes in some of the columns, centred and scaled.
@@ -92,6 +93,7 @@ func NewEstimator(weighted *Moments, options Options) (*Estimator, error) {
 		return nil, fmt.Errorf("found %s; at least 2 are needed", phrase.Count(m.Len(), "class"))
 	}
 	e := &Estimator{options: options}
+	e.ranked = sync.OnceValue(e.rankByF)
 	weight := m.TotalWeight()
 	for k, t := range m.classes {
 		if t.count == 0 {
@@ -127,6 +129,7 @@ func NewEstimator(weighted *Moments, options Options) (*Estimator, error) {
 // and pools them only by fixed amounts. Their Sizes are nil.
 func KnownEstimator(c *Classes, options Options) (*Estimator, error) {
 	e := &Estimator{options: options, shares: c.shares, total: math.Inf(1)}
+	e.ranked = sync.OnceValue(e.rankByF)
 	columns, raw := sequence[int](c.Dim()), c.spread.(dense)
 	if options.Columns != nil {
 		columns = options.Columns

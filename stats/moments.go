@@ -161,9 +161,41 @@ func (m *Moments) AddCases(rows *matrix.Dense, class []int32, weight, count []fl
 	return absorb(arrivals) && len(members.index) == len(class), nil
 }
 
-// Merge adds all the rows that other has seen, class by class. Unless one is
-// empty, both must have the same columns.
-func (m *Moments) Merge(other *Moments) error {
+// Merge adds all the rows that the others have seen, class by class. All that are not
+// empty must have the same columns.
+func (m *Moments) Merge(others ...*Moments) error {
+	m.reserve(others)
+	for _, other := range others {
+		if err := m.merge(other); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// reserve makes room at once for the rows that wide classes will go on holding.
+func (m *Moments) reserve(others []*Moments) {
+	var rows []int64
+	columns := 0
+	for _, other := range others {
+		columns = max(columns, other.columns)
+		rows = append(rows, make([]int64, max(0, other.Len()-len(rows)))...)
+		for k, t := range other.classes {
+			rows[k] += t.count
+		}
+	}
+	if m.Rows() > 0 || CheckSize(rows, columns) != nil {
+		return
+	}
+	m.grow(len(rows))
+	for k, count := range rows {
+		if count <= int64(columns) {
+			m.classes[k].makeRoom(int(count) * columns)
+		}
+	}
+}
+
+func (m *Moments) merge(other *Moments) error {
 	if m.Rows() == 0 && m.columns < other.columns {
 		m.widen(other.columns)
 	}

@@ -11,14 +11,20 @@ import (
 // SelectEach returns up to count columns with the largest F statistics, largest first.
 // Each is judged by itself.
 func (e *Estimator) SelectEach(count int) []int {
+	order := e.ranked()
+	return pick(e.scaled.columns, order[:min(count, len(order))])
+}
+
+// rankByF returns the places of the first stage's columns in that order.
+func (e *Estimator) rankByF() []int {
 	s := e.scaled
 	ratios := columnSquares(1, between(e.shares, s.means)).Row(0)
 	for j, variance := range s.variances {
 		ratios[j] /= max(variance, rounding)
 	}
 	order := sequence[int](len(ratios))
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(ratios[j], ratios[i]) })
-	return pick(s.columns, order[:min(count, len(order))])
+	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(ratios[j], ratios[i]), i-j) })
+	return order
 }
 
 // SelectForward chooses up to count columns, each time adding the one that

@@ -130,7 +130,7 @@ func (t *tally) makeRoom(more int) {
 	if size <= small {
 		t.held = append(t.loan.Values(size)[:0], t.held...)
 	} else {
-		t.held = append(kernel.Zeros(max(size, len(t.held)*3/2))[:0], t.held...)
+		t.held = append(kernel.Zeros(max(size, 2*len(t.held)))[:0], t.held...)
 	}
 }
 
