@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"iter"
 	"math"
 	"slices"
 
@@ -37,6 +36,7 @@ type assembler struct {
 	watchers             []*idWatcher
 
 	statuses []status // of each row of the block
+	words    []place  // in its numeric columns
 	rows     []int32  // those to deliver
 	whole    Batch    // all of those, but for their values
 	values   []float64
@@ -229,10 +229,16 @@ func (a *assembler) features(b *table.Block, lo, hi int) *matrix.Dense {
 	rows := a.rows[lo:hi]
 	a.values = append(a.values[:0], make([]float64, len(rows)*a.width)...)
 	x := matrix.FromSlice(len(rows), a.width, a.values)
+	next, _ := slices.BinarySearchFunc(a.words, rows[0], func(at place, row int32) int { return int(at.row - row) })
 	for k, i := range rows {
 		dst, src := x.Row(k), b.Row(int(i))
 		for _, r := range a.runs {
 			copy(dst[r.feature:][:r.length], src[min(r.column, b.Width):])
+		}
+		for ; next < len(a.words) && a.words[next].row <= i; next++ {
+			if at := a.words[next]; at.row == i {
+				dst[at.feature] = b.WordOf(src[at.column]).Value
+			}
 		}
 		for _, feature := range a.blanks {
 			dst[feature] = math.NaN()
@@ -245,30 +251,12 @@ func (a *assembler) features(b *table.Block, lo, hi int) *matrix.Dense {
 			}
 		}
 	}
-	for column, feature := range a.worded(b) {
-		for k, i := range rows {
-			a.values[k*a.width+feature] = b.Word(int(i), column).Value
-		}
-	}
 	for feature, scale := range a.converted {
 		for k := range rows {
 			x.Set(k, feature, scale.Convert(x.At(k, feature)))
 		}
 	}
 	return x
-}
-
-// worded yields the numeric columns that hold words in b, each with its feature.
-func (a *assembler) worded(b *table.Block) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		for _, r := range a.runs {
-			for k := range min(r.length, b.Width-r.column) {
-				if b.Worded[r.column+k] && !yield(r.column+k, r.feature+k) {
-					return
-				}
-			}
-		}
-	}
 }
 
 func setNaN(values []float64) {

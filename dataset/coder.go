@@ -1,6 +1,10 @@
 package dataset
 
-import "github.com/discern/discern/dataset/internal/table"
+import (
+	"math"
+
+	"github.com/discern/discern/dataset/internal/table"
+)
 
 // Limits on labels and categories.
 const (
@@ -16,6 +20,7 @@ type coder struct {
 	limit         int                 // of levels; twice as many spellings are remembered
 	byKey         map[string]int32    // the numbers of the levels that it has admitted
 	seen, missing map[string]*spelled // by text; the second holds the words for a missing value
+	byWord        []*spelled          // those of the block at hand that are remembered, by [table.WordIndex]
 	codes         []int32             // of the rows being delivered
 	overflowed    bool                // whether the column turned out to be free text
 
@@ -51,6 +56,27 @@ func (c *coder) number(key string) int32 {
 		return number
 	}
 	return -1
+}
+
+// startBlock forgets the last block.
+func (c *coder) startBlock() { c.codes, c.byWord = c.codes[:0], c.byWord[:0] }
+
+// lookupRow is lookup for the word in a row of the block at hand. It looks each word up only once.
+func (c *coder) lookupRow(b *table.Block, row int) (s *spelled, remembered bool) {
+	cell := b.Row(row)[c.column]
+	if !math.IsNaN(cell) {
+		return c.lookup(b.Word(row, c.column))
+	}
+	i := table.WordIndex(cell)
+	if i < len(c.byWord) && c.byWord[i] != nil {
+		return c.byWord[i], true
+	}
+	s, remembered = c.lookup(*b.WordOf(cell))
+	if remembered {
+		c.byWord = append(c.byWord, make([]*spelled, max(0, i+1-len(c.byWord)))...)
+		c.byWord[i] = s
+	}
+	return s, remembered
 }
 
 // lookup returns a word's spelling, and false if that is too long, or one too

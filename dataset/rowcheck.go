@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/discern/discern/dataset/internal/table"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/phrase"
 )
 
@@ -40,10 +42,8 @@ func (a *assembler) checkBlock(b *table.Block) error {
 	if err := cmp.Or(a.checkWeights(b, a.weight, "weight"), a.checkWeights(b, a.count, "count")); err != nil {
 		return err
 	}
-	for column := range a.worded(b) {
-		if err := a.checkNumbers(b, column); err != nil {
-			return err
-		}
+	if err := a.checkNumbers(b); err != nil {
+		return err
 	}
 	a.rows = a.rows[:0]
 	for i, status := range a.statuses {
@@ -106,12 +106,15 @@ func (a *assembler) checkWeights(b *table.Block, column int, what string) error 
 	return nil
 }
 
-func (a *assembler) checkNumbers(b *table.Block, column int) error {
-	for i := range a.statuses {
-		w := b.Word(i, column)
+// checkNumbers checks the words in the numeric columns, and lists them.
+func (a *assembler) checkNumbers(b *table.Block) error {
+	a.findWords(b)
+	for _, at := range a.words {
+		i, column := int(at.row), int(at.column)
+		w := b.WordOf(b.Row(i)[column])
 		switch value, ok := w.Measurement(); {
 		case !ok:
-			return b.Errorf(i, a.Columns[column].title(), "%s", a.notNumber(w))
+			return b.Errorf(i, a.Columns[column].title(), "%s", a.notNumber(*w))
 		case math.IsNaN(value) && a.KeepsGaps && a.purpose != applying:
 			a.whole.Incomplete = true
 		case math.IsNaN(value):
@@ -123,6 +126,31 @@ func (a *assembler) checkNumbers(b *table.Block, column int) error {
 		}
 	}
 	return nil
+}
+
+// A place is that of a numeric cell, in a block and among the features.
+type place struct{ row, column, feature int32 }
+
+// findWords lists the places of the words in the numeric columns, row by row.
+func (a *assembler) findWords(b *table.Block) {
+	var worded []place // the columns that may have any
+	for _, r := range a.runs {
+		for k := range min(r.length, b.Width-r.column) {
+			if b.Worded[r.column+k] {
+				worded = append(worded, place{column: int32(r.column + k), feature: int32(r.feature + k)})
+			}
+		}
+	}
+	a.words = a.words[:0]
+	for i := 0; i < b.Rows && worded != nil; i++ {
+		count, row := len(a.words), b.Row(i)
+		room := slices.Grow(a.words, len(worded))[:count+len(worded)]
+		for _, at := range worded {
+			room[count] = place{int32(i), at.column, at.feature}
+			count += kernel.OneIf(math.IsNaN(row[at.column]))
+		}
+		a.words = room[:count]
+	}
 }
 
 // notNumber says what is wrong with a word in a numeric column, and what to do.
@@ -152,11 +180,11 @@ func notNumber(w table.Word) string {
 }
 
 func (a *assembler) codeCategories(b *table.Block, c *coder) error {
-	c.codes = c.codes[:0]
+	c.startBlock()
 	for _, row := range a.rows {
 		i, number := int(row), int32(-1)
 		if !c.overflowed && a.statuses[i] != empty {
-			s, remembered := c.lookup(b.Word(i, c.column))
+			s, remembered := c.lookupRow(b, i)
 			s.rows++
 			switch {
 			case s.number >= 0 && (remembered || a.purpose != learning):
@@ -180,12 +208,12 @@ func (a *assembler) codeCategories(b *table.Block, c *coder) error {
 
 func (a *assembler) codeLabels(b *table.Block) error {
 	c := a.label
-	c.codes = c.codes[:0]
+	c.startBlock()
 	for i, status := range a.statuses {
 		if status > incomplete && a.purpose != applying {
 			continue
 		}
-		s, remembered := c.lookup(b.Word(i, c.column))
+		s, remembered := c.lookupRow(b, i)
 		deliver := status == usable || a.purpose == applying
 		if a.purpose == learning && (!remembered || deliver && s.number < 0 && !c.admit(s, &a.classes)) {
 			return a.pastLimit(b, i, c, "classes", "name the classes' column with Options.Label")

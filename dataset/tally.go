@@ -59,14 +59,24 @@ func (t *tally) add(b *table.Block, column int, feature bool) {
 		}
 		return
 	}
-	for i := range b.Rows {
-		switch w := b.Word(i, column); {
+	for at := column; at < len(b.Cells); at += b.Width {
+		cell := b.Cells[at]
+		if !math.IsNaN(cell) {
+			if numbers {
+				t.addNumber(cell)
+			}
+			continue
+		}
+		switch w := b.WordOf(cell); {
 		case w.Kind == table.Missing:
 			t.Missing++
 		case w.Kind != table.Number:
-			t.addWord(w)
-			if _, ok := w.Measurement(); !ok && t.firstWord == nil {
-				t.firstWord = b.Errorf(i, "", "%s", notNumber(w))
+			t.addWord(*w)
+			if t.firstWord != nil {
+				continue
+			}
+			if _, ok := w.Measurement(); !ok {
+				t.firstWord = b.Errorf(at/b.Width, "", "%s", notNumber(*w))
 			}
 		case numbers:
 			t.addNumber(w.Value)

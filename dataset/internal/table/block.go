@@ -96,8 +96,14 @@ func (b *Block) Word(row, column int) Word {
 	if !math.IsNaN(cell) {
 		return Word{Kind: Number, Value: cell}
 	}
-	return b.words[uint32(math.Float64bits(cell))]
+	return *b.WordOf(cell)
 }
+
+// WordOf returns the word of a cell that is NaN. It is quicker than Word in a loop over the cells.
+func (b *Block) WordOf(cell float64) *Word { return &b.words[WordIndex(cell)] }
+
+// WordIndex numbers the distinct words of a block from 0, given a cell that is NaN.
+func WordIndex(cell float64) int { return int(uint32(math.Float64bits(cell))) }
 
 // Errorf returns an [Error] in a row of b.
 func (b *Block) Errorf(row int, column, format string, args ...any) *Error {
