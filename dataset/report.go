@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/discern/discern/internal/seq"
 )
 
 // A Report says what a scan read. One from a training scan can be stored as
@@ -27,15 +29,7 @@ type Order struct {
 }
 
 func identity(s *Schema) Order {
-	return Order{Features: upTo(s.width()), Classes: upTo(len(s.Classes))}
-}
-
-func upTo(n int) []int {
-	numbers := make([]int, n)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
+	return Order{Features: seq.UpTo(s.width()), Classes: seq.UpTo(len(s.Classes))}
 }
 
 func (f *profile) report() *Report {

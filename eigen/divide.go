@@ -7,6 +7,7 @@ import (
 
 	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -69,7 +70,7 @@ func merge(values []float64, vectors *matrix.Dense, h int, coupling float64) {
 		sides[r.j] |= sides[r.i]
 	})
 	k := len(kept)
-	equation := solveSecular(pick(values, kept), pick(z, kept), k)
+	equation := solveSecular(seq.Pick(values, kept), seq.Pick(z, kept), k)
 
 	var scratch kernel.Loan
 	defer scratch.Release()

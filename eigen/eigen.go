@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -146,7 +147,7 @@ func sorted(values []float64, vectors *matrix.Dense, scale float64) (*Decomposit
 	var buffer [leafOrder]int
 	order := ascending(buffer[:0], values)
 	slices.Reverse(order)
-	d := &Decomposition{pick(values, order), vectors.Select(order, nil)}
+	d := &Decomposition{seq.Pick(values, order), vectors.Select(order, nil)}
 	for i := range d.Values {
 		d.Values[i] /= scale
 		if math.IsInf(d.Values[i], 0) {
@@ -170,14 +171,6 @@ func ascending(buffer []int, values []float64) []int {
 		return 1
 	})
 	return order
-}
-
-func pick(values []float64, indices []int) []float64 {
-	picked := make([]float64, len(indices))
-	for i, index := range indices {
-		picked[i] = values[index]
-	}
-	return picked
 }
 
 // cost estimates the multiplications in a decomposition of order n, for parallel.IfWorth.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -29,9 +30,9 @@ func RankOne(d, z []float64, count int) (*Decomposition, error) {
 
 	var rotations []rotation
 	kept, deflated := deflate(d, z, func(r rotation) { rotations = append(rotations, r) })
-	values, solved := largestPairs(pick(d, kept), pick(z, kept), min(count, len(kept)))
+	values, solved := largestPairs(seq.Pick(d, kept), seq.Pick(z, kept), min(count, len(kept)))
 	roots := len(values)
-	values = append(values, pick(d, deflated)...)
+	values = append(values, seq.Pick(d, deflated)...)
 	largest := ascending(nil, values)[len(values)-count:]
 
 	vectors := matrix.New(count, n)
@@ -48,7 +49,7 @@ func RankOne(d, z []float64, count int) (*Decomposition, error) {
 			row[r.i], row[r.j] = r.c*row[r.i]+r.s*row[r.j], r.c*row[r.j]-r.s*row[r.i]
 		}
 	}
-	return sorted(pick(values, largest), vectors, root*root)
+	return sorted(seq.Pick(values, largest), vectors, root*root)
 }
 
 // largestPairs returns at least the count largest eigenpairs of a deflated problem.

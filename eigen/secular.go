@@ -5,6 +5,7 @@ import (
 
 	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -131,7 +132,7 @@ func (s *secular) vectors(dst *matrix.Dense, order []int) {
 	if len(s.roots) == len(s.poles) {
 		weights = s.exactWeights()
 	}
-	poles, picked := pick(s.poles, order), pick(weights, order)
+	poles, picked := seq.Pick(s.poles, order), seq.Pick(weights, order)
 	parallel.Ranges(len(s.roots), 2*rootsPerTask, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			_, squares := kernel.Quotients(dst.Row(i), picked, poles, s.roots[i].origin, s.roots[i].offset)

@@ -21,25 +21,14 @@ func (c *Comparison) judge(ctx context.Context, best choice) error {
 	estimate, judged := best.chooser.Honest(c.Plan.Metric)
 	c.Honest = c.honest(estimate)
 
-	members, keptAll := best.members, best.members[0].Column != nil
-	if !keptAll {
-		kept, err := calibrate(ctx, c.folds, []model.Spec{best.Spec}, c.Plan)
-		if errors.Is(err, stats.ErrTooLarge) {
-			return nil
-		}
-		if err == nil {
-			err = kept[0].Err
-		}
-		if err != nil {
-			return err
-		}
-		members[0].Column = kept[0].column
+	keptAll := best.members[0].Column != nil
+	if err := c.keepAnswers(ctx, best); err != nil || c.members == nil {
+		return err
 	}
-	c.members = members
 	if err := c.assess(); err != nil {
 		return err
 	}
-	table := members[0].Table()
+	members, table := c.members, c.members[0].Table()
 	if c.folds.LooseFrom > 0 {
 		table = table.First(c.folds.LooseFrom)
 	}
@@ -78,6 +67,26 @@ func (c *Comparison) judge(ctx context.Context, best choice) error {
 		High:         float64(c.Honest.High),
 		BaselineLoss: loss.Mean, Rows: cmp.Or(c.Sampled, c.Rows),
 	})
+	return nil
+}
+
+// keepAnswers records the recommendation's held-out answers, unless they are too many. If the
+// comparison kept none, it cross-validates the recommendation again.
+func (c *Comparison) keepAnswers(ctx context.Context, best choice) error {
+	if best.members[0].Column == nil {
+		kept, err := calibrate(ctx, c.folds, []model.Spec{best.Spec}, c.Plan)
+		if errors.Is(err, stats.ErrTooLarge) {
+			return nil
+		}
+		if err == nil {
+			err = kept[0].Err
+		}
+		if err != nil {
+			return err
+		}
+		best.members[0].Column = kept[0].column
+	}
+	c.members = best.members
 	return nil
 }
 

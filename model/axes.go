@@ -9,6 +9,7 @@ import (
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/note"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/reduce"
 )
@@ -104,7 +105,7 @@ func (m *Model) loadings() *matrix.Dense {
 			variance += share * means.At(k, reference) * (1 - means.At(k, reference))
 		}
 		for i := 0; i < loadings.Rows() && variance > 0; i++ {
-			covariance := -matrix.Dot(pick(loadings.Row(i), others), pick(deviations, others))
+			covariance := -matrix.Dot(seq.Pick(loadings.Row(i), others), seq.Pick(deviations, others))
 			loadings.Set(i, reference, min(max(covariance/math.Sqrt(variance), -1), 1))
 		}
 	})
@@ -186,7 +187,7 @@ func (m *Model) Means() *matrix.Dense {
 	means = m.onInputs(means)
 	m.eachReference(func(reference int, others []int) {
 		for k := range means.Rows() {
-			means.Set(k, reference, max(0, 1-kernel.Sum(pick(means.Row(k), others))))
+			means.Set(k, reference, max(0, 1-kernel.Sum(seq.Pick(means.Row(k), others))))
 		}
 	})
 	return means

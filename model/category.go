@@ -5,6 +5,7 @@ import (
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/note"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
@@ -51,7 +52,7 @@ func (t *training) newCoding() *coding {
 	c.gaps = t.tellingGaps()
 	c.columns = append(numericFeatures(t.schema), c.gaps...)
 	if c.gaps != nil {
-		names := note.Columns(featureNames(pick(features, c.gaps)))
+		names := note.Columns(featureNames(seq.Pick(features, c.gaps)))
 		c.notes = append(c.notes,
 			note.New(note.Missing, "Added %s: being missing there tells the classes apart.", names))
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/discern/discern/internal/crossval"
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/prepare"
 	"github.com/discern/discern/reduce"
 )
@@ -196,7 +197,7 @@ func (f *Fitter) fitLine(ctx context.Context, p *pipeline) (_ *Model, err error)
 				p.classifier.Name, rows, f.moments.Rows()))
 	}
 	if f.normal != nil {
-		m.normal = prepare.Normal(pick(f.normal, m.columns))
+		m.normal = prepare.Normal(seq.Pick(f.normal, m.columns))
 	}
 	f.addLazyParts(m, p, r.axes, rows > 0)
 	return m, nil
@@ -217,7 +218,7 @@ func (t *training) newModel(p *pipeline, r *reduction) *Model {
 	m.setPriors(defaultPriors(p.classifier, m.shares))
 	if p.Select > 0 {
 		by := map[string]string{"": "Wilks' lambda", RankF: "their F statistics"}[p.Rank]
-		names := note.Columns(featureNames(pick(t.features, m.columns)))
+		names := note.Columns(featureNames(seq.Pick(t.features, m.columns)))
 		m.notes = append(m.notes,
 			note.New(note.Reduced, "Selected %s by %s: %s.", phrase.Count(len(names), "column"), by, names))
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/kernel"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
@@ -88,7 +89,7 @@ func (g gapped) withGaps(gaps []int) *stats.Moments {
 	if len(gaps) == len(g.gaps) {
 		return g.Moments
 	}
-	columns := upTo(g.features())
+	columns := seq.UpTo(g.features())
 	for _, j := range gaps {
 		place, found := slices.BinarySearch(g.gaps, j)
 		if found {
@@ -98,14 +99,6 @@ func (g gapped) withGaps(gaps []int) *stats.Moments {
 		}
 	}
 	return g.Select(nil, columns)
-}
-
-func upTo(n int) []int {
-	numbers := make([]int, n)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
 }
 
 // A gapCoder makes finite rows of those that a first pass delivers, when the means are not

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/stats"
 )
 
@@ -81,7 +82,7 @@ func (g *gathering) gather(ctx context.Context, rows scan, features, classes int
 	if err := rows(ctx, g.add); err != nil {
 		return nil, err
 	}
-	return g.finish(dataset.Order{Features: upTo(features), Classes: upTo(classes)}), nil
+	return g.finish(dataset.Order{Features: seq.UpTo(features), Classes: seq.UpTo(classes)}), nil
 }
 
 // A firstPass learns a table's schema while it gathers.

@@ -11,6 +11,7 @@ import (
 	"github.com/discern/discern/internal/fingerprint"
 	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -52,7 +53,7 @@ func (t *training) heldOut(
 
 // byDistance sorts grouped rows by their distance from the centre, in standardised columns.
 func byDistance(b *dataset.Batch, standardised bool) *dataset.Batch {
-	distances, order, values := make([]float64, len(b.Class)), upTo(len(b.Class)), b.Values
+	distances, order, values := make([]float64, len(b.Class)), seq.UpTo(len(b.Class)), b.Values
 	if !standardised {
 		values = values.Clone()
 		standardise(values, b.Weight)
@@ -61,10 +62,10 @@ func byDistance(b *dataset.Batch, standardised bool) *dataset.Batch {
 	slices.SortStableFunc(order,
 		func(i, j int) int { return cmp.Compare(float32(distances[i]), float32(distances[j])) })
 
-	out := &dataset.Batch{Values: b.Values.Select(order, nil), Class: pick(b.Class, order)}
-	out.Weight, out.Group = pick(b.Weight, order), pick(b.Group, order)
+	out := &dataset.Batch{Values: b.Values.Select(order, nil), Class: seq.Pick(b.Class, order)}
+	out.Weight, out.Group = seq.Pick(b.Weight, order), seq.Pick(b.Group, order)
 	if b.Count != nil {
-		out.Count = pick(b.Count, order)
+		out.Count = seq.Pick(b.Count, order)
 	}
 	return out
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/note"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/prepare"
 	"github.com/discern/discern/stats"
@@ -100,7 +101,7 @@ func (s *Summary) filled() (scan, fillingSource) {
 
 // presentClasses returns those that have rows.
 func presentClasses(m *stats.Moments) []int {
-	return slices.DeleteFunc(upTo(m.Len()), func(k int) bool { return m.Count(k) == 0 })
+	return slices.DeleteFunc(seq.UpTo(m.Len()), func(k int) bool { return m.Count(k) == 0 })
 }
 
 // gapNotes says which numbers are missing, and how they are filled.
@@ -108,7 +109,7 @@ func (s *Summary) gapNotes() []dataset.Note {
 	if s.moments.gaps == nil {
 		return nil
 	}
-	names := note.Columns(featureNames(pick(s.schema.Features(), s.moments.gaps)))
+	names := note.Columns(featureNames(seq.Pick(s.schema.Features(), s.moments.gaps)))
 	if s.rows == nil {
 		const format = "Filled in the missing numbers of %s with the columns' means; " +
 			"a fit to the table itself would use each row's other numbers too."

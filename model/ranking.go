@@ -10,6 +10,7 @@ import (
 	"github.com/discern/discern/classify"
 	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -51,7 +52,7 @@ func (m *Model) partsInAxes(terms []term) []float64 {
 	}
 	parts := make([]float64, len(terms))
 	for i, t := range terms {
-		parts[i] = math.Abs(kernel.Sum(pick(byFeature, t.features)))
+		parts[i] = math.Abs(kernel.Sum(seq.Pick(byFeature, t.features)))
 	}
 	return parts
 }

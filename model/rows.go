@@ -9,6 +9,7 @@ import (
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
@@ -65,7 +66,7 @@ func (s scan) moments(ctx context.Context, classes int) (*stats.Moments, error) 
 		_, err := m.AddCases(b.Values, b.Class, b.Weight, b.Count)
 		return err
 	})
-	return m.Select(upTo(classes), nil), err
+	return m.Select(seq.UpTo(classes), nil), err
 }
 
 // quotas returns how many rows of each class go into a sample of at most so many: the same share

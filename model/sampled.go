@@ -9,6 +9,7 @@ import (
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/note"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/model/internal/copies"
 )
 
@@ -124,7 +125,7 @@ func shuffleGroups(classes []int32, groups []uint64, random *rand.Rand) {
 	var pure [][]int
 	var labels []int32 // of those
 	for _, rows := range members {
-		own := pick(classes, rows)
+		own := seq.Pick(classes, rows)
 		if slices.Min(own) == slices.Max(own) {
 			pure, labels = append(pure, rows), append(labels, own[0])
 			continue
@@ -163,5 +164,5 @@ func shuffleCases(b *dataset.Batch, random *rand.Rand) *dataset.Batch {
 // many from all its classes.
 func (f *Folds) Rows(ctx context.Context, most int, seed uint64) (*dataset.Batch, error) {
 	moments := f.whole.moments
-	return f.whole.rows.sample(ctx, moments.Select(nil, upTo(moments.features())), most, seed)
+	return f.whole.rows.sample(ctx, moments.Select(nil, seq.UpTo(moments.features())), most, seed)
 }

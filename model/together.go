@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
@@ -74,7 +75,7 @@ func (t *training) together() (sets [][]int) {
 			columnsOf[input] = append(columnsOf[input], j)
 		}
 	}
-	setOf := upTo(inputs)
+	setOf := seq.UpTo(inputs)
 	for by, own := range columnsOf {
 		if own == nil {
 			continue

@@ -13,6 +13,7 @@ import (
 	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/internal/memo"
 	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/prepare"
 	"github.com/discern/discern/stats"
@@ -58,12 +59,12 @@ func newTraining(table layout, moments *stats.Moments, rows scan) *training {
 	t := &training{
 		table: table, schema: new(*table.schema), features: table.allFeatures(), byClass: moments, rows: rows,
 	}
-	t.classes = upTo(len(table.schema.Classes))
+	t.classes = seq.UpTo(len(table.schema.Classes))
 	if moments != nil {
 		t.classes = presentClasses(moments)
 		t.moments = moments.Select(t.classes, nil)
 	}
-	t.schema.Classes = pick(table.schema.Classes, t.classes)
+	t.schema.Classes = seq.Pick(table.schema.Classes, t.classes)
 	t.coding = sync.OnceValue(t.newCoding)
 	return t
 }

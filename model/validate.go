@@ -12,6 +12,7 @@ import (
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/crossval"
 	"github.com/discern/discern/internal/parallel"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/reduce"
 	"github.com/discern/discern/stats"
@@ -244,11 +245,11 @@ func (f *foldFit) fit(ctx context.Context, fitter *Fitter) {
 
 // decideBy gives the model the part of a decision that is about its classes.
 func (f *foldFit) decideBy(d crossval.Decision) {
-	if d.Priors != nil && slices.Max(pick(d.Priors, f.classes)) > 0 {
-		f.model.setPriors(pick(d.Priors, f.classes))
+	if d.Priors != nil && slices.Max(seq.Pick(d.Priors, f.classes)) > 0 {
+		f.model.setPriors(seq.Pick(d.Priors, f.classes))
 	}
 	for i := 0; d.Rule != nil && i < len(f.classes); i++ {
-		f.model.rule = append(f.model.rule, pick(d.Rule[f.classes[i]], f.classes))
+		f.model.rule = append(f.model.rule, seq.Pick(d.Rule[f.classes[i]], f.classes))
 	}
 }
 

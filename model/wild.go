@@ -8,6 +8,7 @@ import (
 	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model/internal/wild"
 )
@@ -69,7 +70,7 @@ func (s *Summary) dropWild(ctx context.Context, sample *dataset.Batch) error {
 func (s *Summary) warnOfWild(search *wild.Search, features []dataset.Feature) error {
 	const format = "%s %s a wild value, such as 99999999, and the stream is too long to read again for it; " +
 		"save the stream to a file, or give Options.NA or Options.Ignore"
-	names := func(times float64) note.Columns { return featureNames(pick(features, search.Inflated(times))) }
+	names := func(times float64) note.Columns { return featureNames(seq.Pick(features, search.Inflated(times))) }
 	if sure := names(1e5); len(sure) > 0 {
 		return note.Errorf(format, sure, "holds")
 	}
@@ -77,12 +78,4 @@ func (s *Summary) warnOfWild(search *wild.Search, features []dataset.Feature) er
 		s.wild = append(s.wild, note.New(note.Wild, "Column "+format+".", likely, "may hold"))
 	}
 	return nil
-}
-
-func pick[T any](all []T, places []int) []T {
-	chosen := make([]T, len(places))
-	for i, place := range places {
-		chosen[i] = all[place]
-	}
-	return chosen
 }

@@ -3,6 +3,8 @@ package stats
 import (
 	"math"
 	"slices"
+
+	"github.com/discern/discern/internal/seq"
 )
 
 // FewCases is the least number of cases from which something is learned about a
@@ -21,7 +23,7 @@ type Category struct {
 
 // newCategory takes the shares from the mean of some rows.
 func newCategory(indicators []int, mean []float64) Category {
-	c := Category{indicators, pick(mean, indicators)}
+	c := Category{indicators, seq.Pick(mean, indicators)}
 	rowMatrix(c.Shares).Scale(1 / (1 - c.unknown(mean)))
 	return c
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/internal/special"
 	"github.com/discern/discern/matrix"
 )
@@ -33,10 +34,10 @@ func (s *sweep) take(j int, covariances []float64) {
 // keep returns the stage with only the columns at the given positions.
 func (s *stage) keep(index []int) *stage {
 	return &stage{
-		columns:   pick(s.columns, index),
-		centre:    pick(s.centre, index),
-		scale:     pick(s.scale, index),
-		variances: pick(s.variances, index),
+		columns:   seq.Pick(s.columns, index),
+		centre:    seq.Pick(s.centre, index),
+		scale:     seq.Pick(s.scale, index),
+		variances: seq.Pick(s.variances, index),
 		means:     s.means.Select(nil, index),
 		raw:       s.raw.(dense).keep(index),
 		floor:     s.floor,
@@ -69,7 +70,7 @@ func (e *Estimator) dropImplied() *stage {
 	if len(e.implied) == 0 || s.span != nil {
 		return s
 	}
-	return s.keep(slices.DeleteFunc(sequence[int](len(s.columns)), func(j int) bool { return e.implied[s.columns[j]] }))
+	return s.keep(slices.DeleteFunc(seq.UpTo(len(s.columns)), func(j int) bool { return e.implied[s.columns[j]] }))
 }
 
 // dropExplained is step 3 of the rule: it drops each column that earlier ones

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/eigen"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -61,13 +62,13 @@ func sortedDiagonal(first, second *Gaussian) *Diagonal {
 	for j, s := range scale {
 		ratios[j], gap[j] = ratios[j]*s*s, gap[j]*s
 	}
-	order := sequence[int](len(scale))
+	order := seq.UpTo(len(scale))
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(ratios[j], ratios[i]) })
 	transform := matrix.New(len(order), len(order))
 	for i, j := range order {
 		transform.Set(i, j, scale[j])
 	}
-	return &Diagonal{transform, pick(ratios, order), pick(gap, order)}
+	return &Diagonal{transform, seq.Pick(ratios, order), seq.Pick(gap, order)}
 }
 
 // Delta returns Rueda and Herrera's δ, the mean of |λ^p₂ - p₂λ - p₁|, for the

@@ -11,6 +11,7 @@ import (
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -79,7 +80,7 @@ func (s *stage) inSpan() (raw dense, dim int) {
 func (e *Estimator) locate(s *stage) *location {
 	s.located.Do(func() {
 		if raw, ok := s.raw.(dense); ok {
-			s.location = newLocation(raw, pick(e.flags(), s.columns))
+			s.location = newLocation(raw, seq.Pick(e.flags(), s.columns))
 		}
 	})
 	return s.location
@@ -110,7 +111,7 @@ func NewEstimator(weighted *Moments, options Options) (*Estimator, error) {
 	}
 	columns := options.Columns
 	if columns == nil {
-		columns = sequence[int](m.columns)
+		columns = seq.UpTo(m.columns)
 	}
 	var err error
 	e.scaled, err = e.scale(weighted, columns, e.divisors(m, weight))
@@ -130,7 +131,7 @@ func NewEstimator(weighted *Moments, options Options) (*Estimator, error) {
 func KnownEstimator(c *Classes, options Options) (*Estimator, error) {
 	e := &Estimator{options: options, shares: c.shares, total: math.Inf(1)}
 	e.ranked = sync.OnceValue(e.rankByF)
-	columns, raw := sequence[int](c.Dim()), c.spread.(dense)
+	columns, raw := seq.UpTo(c.Dim()), c.spread.(dense)
 	if options.Columns != nil {
 		columns = options.Columns
 		raw = raw.keep(columns)
@@ -150,7 +151,7 @@ func KnownEstimator(c *Classes, options Options) (*Estimator, error) {
 	s.raw = scaled
 	e.scaled = s
 	e.independent = func() *stage { return s }
-	e.flags = func() []bool { return nil }
+	e.flags = func() []bool { return make([]bool, c.Dim()) }
 	return e, nil
 }
 
@@ -323,7 +324,7 @@ func (e *Estimator) standardise(columns []int, means *matrix.Dense, within []flo
 		count := phrase.Count(len(constant), "constant column")
 		s.notes = []note.Note{note.New(note.LeftOut, "Dropped %s: %s.", count, e.columnList(constant))}
 	}
-	s.columns, s.centre, s.means = pick(columns, keep), pick(centre, keep), means.Select(nil, keep)
+	s.columns, s.centre, s.means = seq.Pick(columns, keep), seq.Pick(centre, keep), means.Select(nil, keep)
 	matrix.Standardize(s.means, s.means, nil, s.centre, s.scale)
 	return s, keep, nil
 }

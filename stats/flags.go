@@ -3,6 +3,7 @@ package stats
 import (
 	"slices"
 
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -93,7 +94,7 @@ func residuals(within *matrix.Dense, flags, others []int) *matrix.Dense {
 	if len(pivots) == 0 || len(others) == 0 {
 		return out
 	}
-	triangle, independent := root.Select(pivots, nil), pick(flags, pivots)
+	triangle, independent := root.Select(pivots, nil), seq.Pick(flags, pivots)
 	slopes := within.Select(independent, others)
 	matrix.SolveLower(triangle, slopes, matrix.Plain)
 	matrix.SolveLower(triangle, slopes, matrix.Transposed)

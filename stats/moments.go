@@ -9,6 +9,7 @@ import (
 
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -227,7 +228,7 @@ func (m *Moments) merge(other *Moments) error {
 		to.merge(&from.folded)
 		to.modes.merge(&from.modes)
 		arrivals[k] = arrival{
-			to: to, rows: from.heldRows(m.columns), index: sequence[int32](len(from.masses)),
+			to: to, rows: from.heldRows(m.columns), index: seq.UpTo(int32(len(from.masses))),
 			mass: func(row int32) mass { return from.masses[row] },
 		}
 	}
@@ -254,7 +255,7 @@ func (m *Moments) Plus(other *Moments) (*Moments, error) {
 // If that changes nothing, Select returns m itself.
 func (m *Moments) Select(classes, columns []int) *Moments {
 	if classes == nil {
-		classes = sequence[int](m.Len())
+		classes = seq.UpTo(m.Len())
 	}
 	sameColumns := columns == nil || isSequence(columns, m.columns)
 	if sameColumns && isSequence(classes, m.Len()) {
@@ -332,7 +333,7 @@ func (m *Moments) grow(classes int) {
 // widen appends columns of zeros.
 func (m *Moments) widen(columns int) {
 	if m.Rows() > 0 {
-		m.classes = m.Select(nil, sequence[int](columns)).classes
+		m.classes = m.Select(nil, seq.UpTo(columns)).classes
 	}
 	m.columns = columns
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/internal/special"
 	"github.com/discern/discern/matrix"
 )
@@ -128,7 +129,7 @@ func signedRankTail(ranks []float64, bound float64) (chance float64) {
 // Holm adjusts p-values for their number by Holm's step-down rule, so that the chance of
 // any false rejection is at most the level. A NaN stays one, and is not counted.
 func Holm(p []float64) []float64 {
-	order := slices.DeleteFunc(sequence[int](len(p)), func(i int) bool { return math.IsNaN(p[i]) })
+	order := slices.DeleteFunc(seq.UpTo(len(p)), func(i int) bool { return math.IsNaN(p[i]) })
 	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(p[i], p[j]) })
 	adjusted, highest := slices.Clone(p), 0.0
 	for place, i := range order {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -107,8 +108,8 @@ func (r recoding) addNoise(along []float64) {
 func (r recoding) decorrelate(of []float64, own []int) {
 	sums := r.selectColumns(r.columns, own).sums(len(own))
 	sums.scatter.MirrorLower()
-	covariances := sums.scatter.MulVec(pick(of, own))
-	squares := matrix.Dot(covariances, pick(of, own))
+	covariances := sums.scatter.MulVec(seq.Pick(of, own))
+	squares := matrix.Dot(covariances, seq.Pick(of, own))
 	if !(squares > 0) {
 		return
 	}
@@ -116,7 +117,7 @@ func (r recoding) decorrelate(of []float64, own []int) {
 	for i, j := range own {
 		slopes[j] = covariances[i] / squares
 	}
-	r.shift(slopes, matrix.Dot(sums.mean, pick(of, own)), of)
+	r.shift(slopes, matrix.Dot(sums.mean, seq.Pick(of, own)), of)
 	rowMatrix(slopes).Scale(math.Sqrt(squares / r.weight))
 	r.addNoise(slopes)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/discern/discern/internal/note"
 	"github.com/discern/discern/internal/parallel"
 	"github.com/discern/discern/internal/phrase"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -217,7 +218,7 @@ func (r *application) pool() error {
 		alphas[k] = poolForSize(r.sizes[k], n)
 		flat[k] = r.sizes[k] > float64(n) && r.singular(own[k])
 	})
-	causes := slices.DeleteFunc(sequence[int](classes), func(k int) bool { return alphas[k] == 0 && !flat[k] })
+	causes := slices.DeleteFunc(seq.UpTo(classes), func(k int) bool { return alphas[k] == 0 && !flat[k] })
 	if len(causes) == 0 {
 		return nil
 	}
@@ -289,7 +290,7 @@ func (r *application) classes() *Classes {
 		names: r.options.ClassNames, shares: r.shares, sizes: r.sizes, means: s.means, spread: final, raw: s.raw,
 	}
 	allFlags := r.flags
-	c.flags = func() []bool { return pick(allFlags(), s.columns) }
+	c.flags = func() []bool { return seq.Pick(allFlags(), s.columns) }
 	if r.out.Shrink == 0 && r.sizes != nil {
 		if r.rule.Shrink.fixed {
 			c.withinFloor = s.floor

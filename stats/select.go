@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -12,7 +13,7 @@ import (
 // Each is judged by itself.
 func (e *Estimator) SelectEach(count int) []int {
 	order := e.ranked()
-	return pick(e.scaled.columns, order[:min(count, len(order))])
+	return seq.Pick(e.scaled.columns, order[:min(count, len(order))])
 }
 
 // rankByF returns the places of the first stage's columns in that order.
@@ -22,7 +23,7 @@ func (e *Estimator) rankByF() []int {
 	for j, variance := range s.variances {
 		ratios[j] /= max(variance, rounding)
 	}
-	order := sequence[int](len(ratios))
+	order := seq.UpTo(len(ratios))
 	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(ratios[j], ratios[i]), i-j) })
 	return order
 }

@@ -9,15 +9,6 @@ import (
 // epsilon is the spacing of floating-point numbers at 1.
 const epsilon = 0x1p-52
 
-// sequence returns 0, 1, …, n-1.
-func sequence[I int | int32](n int) []I {
-	s := make([]I, n)
-	for i := range s {
-		s[i] = I(i)
-	}
-	return s
-}
-
 func isSequence(s []int, n int) bool {
 	for i, v := range s {
 		if v != i {
@@ -25,17 +16,6 @@ func isSequence(s []int, n int) bool {
 		}
 	}
 	return len(s) == n
-}
-
-// pick returns the elements of s at index; one out of range gives zero.
-func pick[T any](s []T, index []int) []T {
-	out := make([]T, len(index))
-	for i, j := range index {
-		if j >= 0 && j < len(s) {
-			out[i] = s[j]
-		}
-	}
-	return out
 }
 
 func square(x float64) float64 { return x * x }

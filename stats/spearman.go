@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/internal/special"
 	"github.com/discern/discern/matrix"
 )
@@ -30,7 +31,7 @@ func Spearman(x, y []float64) (rho, p float64) {
 }
 
 func centredRanks(x []float64) []float64 {
-	order := sequence[int](len(x))
+	order := seq.UpTo(len(x))
 	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(x[i], x[j]) })
 	ranks := make([]float64, len(x))
 	for start, end := 0, 0; start < len(x); start = end {

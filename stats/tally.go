@@ -219,7 +219,7 @@ func (t *tally) selectColumns(columns int, keep []int) *tally {
 	}
 	out.held = kernel.Zeros(len(t.masses) * len(keep))[:0]
 	for i := range t.masses {
-		out.held = append(out.held, pick(t.heldRows(columns).Row(i), keep)...)
+		out.held = append(out.held, pickOrZero(t.heldRows(columns).Row(i), keep)...)
 	}
 	out.modes.cases = t.modes.cases
 	for i, j := range keep {
@@ -233,9 +233,9 @@ func (t *tally) selectColumns(columns int, keep []int) *tally {
 	if t.folded.count == 0 {
 		return out
 	}
-	out.folded = sums{totals: t.folded.totals, mean: pick(t.folded.mean, keep)}
+	out.folded = sums{totals: t.folded.totals, mean: pickOrZero(t.folded.mean, keep)}
 	if t.diagonal {
-		out.folded.scatter = rowMatrix(pick(t.folded.scatter.Row(0), keep))
+		out.folded.scatter = rowMatrix(pickOrZero(t.folded.scatter.Row(0), keep))
 		return out
 	}
 	out.folded.scatter = matrix.New(len(keep), len(keep))
@@ -247,4 +247,15 @@ func (t *tally) selectColumns(columns int, keep []int) *tally {
 		}
 	}
 	return out
+}
+
+// pickOrZero returns the values at some indices, and 0 for an index that is out of range.
+func pickOrZero(values []float64, indices []int) []float64 {
+	chosen := make([]float64, len(indices))
+	for i, j := range indices {
+		if j >= 0 && j < len(values) {
+			chosen[i] = values[j]
+		}
+	}
+	return chosen
 }

@@ -3,6 +3,7 @@ package stats
 import (
 	"slices"
 
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -93,7 +94,7 @@ func independentLocation(raw dense, flags, others []int) *location {
 	return &location{
 		others: others,
 		own: newDiagonal(newDense(classes, func(k int) *matrix.Dense {
-			return rowMatrix(pick(raw.variances(k), others))
+			return rowMatrix(seq.Pick(raw.variances(k), others))
 		})),
 		shared: newDiagonal(newDense(classes, func(k int) *matrix.Dense {
 			variances, pooled := raw.variances(k), raw.variances(classes)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/eigen"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 )
 
@@ -205,7 +206,7 @@ func (w *withholding) withholdCombinations(r recoding, discrete []int) {
 		return
 	}
 	isSpared := func(j int) bool { return !involved[owner(j)] }
-	columns := slices.DeleteFunc(sequence[int](r.columns), isSpared)
+	columns := slices.DeleteFunc(seq.UpTo(r.columns), isSpared)
 	for _, direction := range w.narrowDirections(r, slices.DeleteFunc(discrete, isSpared)) {
 		r.decorrelate(direction, columns)
 	}
