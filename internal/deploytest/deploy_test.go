@@ -112,16 +112,15 @@ func (s *site) blocks(heading string, count int) (blocks []string) {
 
 func TestVendor(t *testing.T) {
 	s := newSite(t)
-	app, steps := t.TempDir(), s.blocks("Vendor the library", 3)
-	s.write(app+"/main.go", steps[0])
-	s.shell(app, steps[1])
+	app, steps := t.TempDir(), s.blocks("Vendor the library", 2)
+	s.shell(app, steps[0])
 	for file := range strings.Lines(s.shell(app, "cd vendor; find . -type f ! -name modules.txt")) {
 		if !strings.HasPrefix(file, "./"+module+"/") {
 			t.Errorf("vendor holds %s", file)
 		}
 	}
 	s.check(os.RemoveAll(s.clone))
-	s.shell(app, steps[2], "virginica <nil>")
+	s.shell(app, steps[1], "versicolor <nil>")
 
 	s.write(app+"/flowers/flowers.go", s.blocks("Embed a model in a service", 1)[0])
 	s.write(app+"/service/main.go", `package main
