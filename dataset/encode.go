@@ -48,6 +48,8 @@ func (s *Schema) Encode[V any](dst []float64, record []V) (unknown []Unknown, er
 			return nil, &Error{Column: title(in.Name, false), Problem: err.Error()}
 		case in.Categories == nil && !isNumber:
 			return nil, &Error{Column: title(in.Name, false), Problem: notNumber(w)}
+		case in.Categories == nil && w.IsPercentage() && in.Percent == table.OfOne:
+			features[0] = in.Percent.Convert(value)
 		case in.Categories == nil:
 			features[0] = value
 		case !s.encodeCategory(features, in, w):

@@ -147,6 +147,12 @@ func (s *Source) Overlap(other *Source) string {
 	return ""
 }
 
+// InMemory reports whether the rows are those of [FromMatrix] or [FromRows].
+func (s *Source) InMemory() bool {
+	_, inMemory := s.origin.(*memory)
+	return inMemory
+}
+
 // Streamed reports whether the rows come through a pipe, so that only a small
 // table can be scanned twice.
 func (s *Source) Streamed() bool {

@@ -35,7 +35,7 @@ func sliceValues(rows [][]float64) values {
 }
 
 func (v *values) hashSome() (hash uint64) {
-	const some = 16
+	some := max(2, min(256, (1<<16)/v.cols))
 	for i := 0; i < v.rows; i += 1 + v.rows/some {
 		hash = hash*31 + fingerprint.Row(0, v.slices[i])
 	}

@@ -152,10 +152,18 @@ func TestPercentagesKeepTheScaleOfTraining(t *testing.T) {
 	for training, want := range map[string][][]float64{text: {{25}, {50}, {75}}, cells: {{0.25}, {0.5}, {0.75}}} {
 		first := read(t, training, dataset.Options{})
 		equal(t, want, first.Rows)
+		record := make([]float64, 1)
+		if _, err := first.report.Schema.Encode(record, []string{"25%"}); err != nil || record[0] != want[0][0] {
+			t.Errorf("a record's 25%% is %v, and a file's %v; %v", record, want[0], err)
+		}
 		for _, later := range []string{text, cells} {
 			equal(t, want, read(t, later, dataset.Options{Schema: first.report.Schema}).Rows)
 		}
 	}
+
+	named := workbook(sheet("95%,class") + `<row><c s="4"><v>0.25</v></c><c t="s"><v>0</v></c></row>` +
+		strings.Repeat(`<row><c s="4"><v>0.5</v></c><c t="s"><v>1</v></c></row>`, 3))
+	equal(t, []string{"95%"}, read(t, named, dataset.Options{Label: "class"}).Features)
 
 	shard := dataset.Options{Shard: true}
 	_, _, err := dataset.Merge(read(t, text, shard).report, read(t, cells, shard).report)

@@ -30,7 +30,7 @@ func Fit(ctx context.Context, data dataset.Rows, spec Spec) (*Model, error) {
 		return nil, err
 	}
 	var summary *Summary
-	if spec.needsOnlyVariances() && !source.Streamed() {
+	if spec.needsOnlyVariances() && source.InMemory() {
 		summary, err = summarizeVariances(ctx, source)
 	} else {
 		summary, err = Summarize(ctx, source)
@@ -258,9 +258,9 @@ func (m *Model) markUnused(features []dataset.Feature) {
 // classes anew when it is first used, so that the model keeps no covariances. That
 // cannot fail, since it has succeeded once.
 func (t *training) addLazyParts(m *Model, p *pipeline, axes *reduce.Projection, fromRows bool) {
-	key, l := t.correlatedKeyOf(p), m.line
+	l := m.line
 	m.view = sync.OnceValue(func() *view {
-		pooled := key
+		pooled := t.correlatedKeyOf(p)
 		pooled.rule.Pooled = true
 		e, _ := t.correlated().fitter().estimate(pooled)
 		return newView(e.problem, axes, l)
@@ -269,7 +269,7 @@ func (t *training) addLazyParts(m *Model, p *pipeline, axes *reduce.Projection, 
 		if _, gaussian := l.classifier.(classify.Gaussian); !gaussian || fromRows || l.wide {
 			return l, nil
 		}
-		e, _ := t.correlated().fitter().estimate(key)
+		e, _ := t.fitter().estimate(t.keyOf(p))
 		return l.givenFlags(e.Estimate, axes, p)
 	})
 }

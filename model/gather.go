@@ -20,7 +20,7 @@ type gathering struct {
 	parts     int
 	partition partition // nil if there is one part
 
-	correlations *reservoir // nil unless the moments may have only variances
+	variancesSuffice bool
 
 	moments *stats.Moments // with a class for each pair of a class and a part
 	coder   gapCoder
@@ -33,8 +33,8 @@ func newGathering(parts int, partition partition) *gathering {
 }
 
 func (g *gathering) add(b *dataset.Batch) error {
-	if g.correlations != nil {
-		if err := g.keepVariances(b); err != nil {
+	if g.variancesSuffice {
+		if err := g.leaveOutCovariances(b); err != nil {
 			return err
 		}
 	}
@@ -102,7 +102,7 @@ func readFirst(ctx context.Context, data *dataset.Source, start func() *gatherin
 			if cautious && p.moments.Bytes() > largeBytes {
 				return errLarge
 			}
-			p.sample.add(b, min(max((1<<19)/max(1, b.Values.Cols()), 48), 192))
+			p.sample.add(b)
 			return p.add(b)
 		},
 	}

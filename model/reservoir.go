@@ -25,7 +25,8 @@ type keptRow struct {
 }
 
 // add offers a batch's rows. Whenever there are too many, a third of them go.
-func (r *reservoir) add(b *dataset.Batch, most int) {
+func (r *reservoir) add(b *dataset.Batch) {
+	most := min(max((1<<19)/max(1, b.Values.Cols()), 48), 192)
 	r.rows = slices.Grow(r.rows, min(len(b.Class), max(0, most+1-len(r.rows))))
 	for r.skip < len(b.Class) {
 		i := r.skip

@@ -58,7 +58,9 @@ func summarize(ctx context.Context, data *dataset.Source, start func() *gatherin
 	}
 	sample := pass.sample.batch(pass.report.Order)
 	s.some = sample.Values
-	pass.moments.Compact()
+	if pass.parts > 1 || !s.schema.Sparse { // The rows that join a sparse table may make it wide.
+		pass.moments.Compact()
+	}
 	all := pass.finish(pass.report.Order)
 	s.moments = all[0]
 	parts := momentsOf(all)
@@ -69,9 +71,7 @@ func summarize(ctx context.Context, data *dataset.Source, start func() *gatherin
 		}
 	}
 	err = s.dropWild(ctx, sample)
-	if s.moments.Diagonal() {
-		s.correlated = withCorrelations(s.moments.Moments, pass.correlations, pass.report.Order)
-	}
+
 	if s.moments.gaps != nil {
 		parts = nil
 	}

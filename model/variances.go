@@ -3,22 +3,17 @@ package model
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/kernel"
 	"github.com/discern/discern/stats"
 )
 
-// A diagonal classifier needs only the variances. From so many columns on, gathering whole
-// covariances would be most of its fit, so Fit takes the correlations from a sample. They serve
-// only the model's axes, its filling of gaps, its explanations and rejection.
+// A diagonal classifier needs only the variances. From so many columns on, whole covariances would be most
+// of its fit. So for rows in memory, Fit leaves them until the model's axes, filling or explanations are needed.
 const manyColumns = 200
-
-// The sample has up to so many rows for each column, and values in all.
-const (
-	correlationRows   = 6
-	correlationValues = 1 << 23
-)
 
 var errNeedsCovariances = errors.New("the variances are not enough")
 
@@ -28,12 +23,12 @@ func (s Spec) needsOnlyVariances() bool {
 	return err == nil && p.rule().Diagonal && p.Select == 0 && p.Prepare == "" && !p.Robust
 }
 
-// summarizeVariances is Summarize for such a spec. A table with gaps, rare categories or few rows for
-// its columns needs whole covariances after all.
+// summarizeVariances is Summarize for such a spec. A table with gaps, or with few rows for
+// its columns, needs whole covariances after all.
 func summarizeVariances(ctx context.Context, data *dataset.Source) (*Summary, error) {
 	s, _, err := summarize(ctx, data, func() *gathering {
 		g := newGathering(1, nil)
-		g.correlations = new(reservoir)
+		g.variancesSuffice = true
 		return g
 	})
 	if errors.Is(err, errNeedsCovariances) {
@@ -42,46 +37,47 @@ func summarizeVariances(ctx context.Context, data *dataset.Source) (*Summary, er
 	if err != nil || !s.moments.Diagonal() {
 		return s, err
 	}
-	_, _, rare := s.moments.Categories(indicators(s.schema))
-	if rare != nil || !s.isSettled() || s.moments.TotalCases() < manyPerColumn*float64(s.moments.Columns()) {
+	estimator, err := stats.NewEstimator(s.moments.Moments, stats.Options{})
+	if err != nil || kernel.Sum(estimator.Sizes()) < manyPerColumn*float64(s.moments.Columns()) {
 		return Summarize(ctx, data)
 	}
+	s.correlated = sync.OnceValue(func() *stats.Moments { return withCovariances(s.moments.Moments, s.rows) })
 	return s, nil
 }
 
-func (s *Summary) isSettled() bool {
-	settled, _ := s.Settle()
-	return settled == s
-}
-
-// keepVariances prepares a gathering that may leave out the correlations for its next batch.
-func (g *gathering) keepVariances(b *dataset.Batch) error {
-	n := b.Values.Cols()
-	if g.moments.Rows() == 0 && n >= manyColumns && !b.Incomplete {
+// leaveOutCovariances prepares a gathering, for which the variances suffice, for its next batch.
+func (g *gathering) leaveOutCovariances(b *dataset.Batch) error {
+	if g.moments.Rows() == 0 && b.Values.Cols() >= manyColumns && !b.Incomplete {
 		g.moments = stats.NewVariances()
 	}
-	if !g.moments.Diagonal() {
-		return nil
-	}
-	if b.Incomplete {
+	if g.moments.Diagonal() && b.Incomplete {
 		return errNeedsCovariances
 	}
-	g.correlations.add(b, min(correlationRows*n, correlationValues/n))
 	return nil
 }
 
-// withCorrelations returns what makes whole moments of a gathering's variances, when it is first called.
-func withCorrelations(variances *stats.Moments, sample *reservoir, order dataset.Order) func() *stats.Moments {
-	return sync.OnceValue(func() *stats.Moments {
-		b := sample.batch(order)
-		return variances.WithCorrelations(b.Values, b.Class, b.Weight)
-	})
+// withCovariances reads the rows again for their whole moments. If the program has changed them
+// since the fit, it returns the variances, and the columns count as independent.
+func withCovariances(variances *stats.Moments, rows scan) *stats.Moments {
+	whole, err := rows.moments(context.Background(), variances.Len())
+	if err != nil {
+		return variances
+	}
+	whole.Compact()
+	for k := range variances.Len() {
+		if !slices.Equal(whole.Mean(k), variances.Mean(k)) { // The same rows give the same bits.
+			return variances
+		}
+	}
+	return whole
 }
 
 // correlatedKeyOf is keyOf for what needs the correlations that a diagonal classifier ignores.
 func (t *training) correlatedKeyOf(p *pipeline) estimateKey {
 	key := t.keyOf(p)
-	key.rule.Columnwise, key.rule.Diagonal = key.rule.Columnwise || key.rule.Diagonal, false
+	if key.rule.Diagonal {
+		key.rule.Columnwise, key.rule.Diagonal = true, false
+	}
 	return key
 }
 

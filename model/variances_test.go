@@ -1,12 +1,16 @@
 package model_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
+	"github.com/discern/discern/dataset"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/model"
+	"github.com/discern/discern/stats"
 )
 
 func TestManyColumnsGiveTheSameDiagonalModel(t *testing.T) {
@@ -29,26 +33,57 @@ func TestManyColumnsGiveTheSameDiagonalModel(t *testing.T) {
 	lateGap := plain.mapped(func(_ int, row []float64) []float64 { return row })
 	lateGap.rows[4000][5] = math.NaN()
 
-	probes := plain.subset([]int{0, 1, 2, 50, 51, 52})
-	for name, s := range map[string]sample{"plain": plain, "awkward": awkward, "late gap": lateGap} {
+	uneven := plain
+	for i := range plain.rows {
+		uneven.weights = append(uneven.weights, []float64{1000, 1}[min(i%22, 1)])
+	}
+
+	probes := plain.subset([]int{0, 1, 2, 50, 51, 52}).mapped(func(i int, row []float64) []float64 {
+		row[i] = math.NaN()
+		return row
+	})
+	for name, s := range map[string]sample{"plain": plain, "awkward": awkward, "late gap": lateGap, "uneven": uneven} {
 		summary := must(model.Summarize(t.Context(), s.source()))
 		for _, classifier := range []string{"diagonal-linear", "diagonal-quadratic"} {
 			spec := model.Spec{Classifier: classifier}
 			quick, whole := s.fit(t, spec), must(summary.Fit(t.Context(), spec))
 			wantSame(t, name, probes.posteriors(t, quick), probes.posteriors(t, whole), 1e-9)
-			if name != "awkward" || classifier == "diagonal-linear" {
-				continue
-			}
-			// What needs the correlations has them from a sample.
-			quick = must(reloaded(quick).WithRejection(1e-6))
-			a, b := must(quick.Axes()).Loadings.Row(0), must(whole.Axes()).Loadings.Row(0)
-			if cosine := matrix.Dot(a, b) / math.Sqrt(matrix.Dot(a, a)*matrix.Dot(b, b)); math.Abs(cosine) < 0.8 {
-				t.Errorf("the first axes' loadings have the cosine %v", cosine)
-			}
-			if got, want := len(quick.Ranking()), len(whole.Ranking()); got != want || got >= len(quick.Used()) {
-				t.Errorf("%d terms are ranked, want %d, with the twins as one", got, want)
-			}
+			wantSame(t, name, must(quick.Axes()).Axes, must(whole.Axes()).Axes, 1e-9)
 		}
+	}
+
+	// A program may use its matrix again after the fit.
+	x, spec := matrix.FromRows(awkward.rows), model.Spec{Classifier: "diagonal-quadratic"}
+	m := must(model.Fit(t.Context(), must(dataset.FromMatrix(x, awkward.labels, dataset.Columns{})), spec))
+	want := plain.posteriors(t, m)
+	x.Zero()
+	wantSame(t, "reloaded", plain.posteriors(t, must(reloaded(m).WithRejection(1e-6))), want, 0)
+	if !probes.posteriors(t, m).Finite() || !must(m.Axes()).Axes.Finite() {
+		t.Error("the filling or the axes are not finite")
+	}
+}
+
+func TestUnshrunkNaiveBayesOnRepeatedColumns(t *testing.T) {
+	s := clouds(rand.New(rand.NewPCG(6, 6)), 20, 3, 2).mapped(func(_ int, row []float64) []float64 {
+		return append(row, row[0])
+	})
+	m := s.fit(t, model.Spec{Classifier: "diagonal-quadratic", Shrink: stats.Fixed(0)})
+	wantSame(t, "reloaded", s.posteriors(t, must(reloaded(m).WithRejection(1e-9))), s.posteriors(t, m), 0)
+}
+
+func TestASparseSummaryMayBecomeWide(t *testing.T) {
+	var summary model.Summary
+	for _, last := range []int{3, 300} {
+		var text strings.Builder
+		for i := range 20 {
+			fmt.Fprintf(&text, "%d 1:%d 2:%d %d:1\n", i%2, i, i*i, last)
+		}
+		if err := summary.Add(t.Context(), textSource(text.String(), dataset.Options{})); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if !summary.Moments().Wide() {
+		t.Error("40 rows of 300 columns are kept as scatter matrices")
 	}
 }
 

@@ -70,8 +70,7 @@ func (c Category) hasUnknown(mean []float64) bool { return c.unknown(mean) > 1e-
 // Categories takes the indicators of each text column, and treats each rare category
 // as unknown: one seen in under five cases and under 1% of them. It returns the
 // moments of the rows after [Category.Complete], and the columns that have at least
-// two common categories. Their indicators are the only ones fit for use. Moments that
-// are [Moments.Diagonal] cannot be completed, and come back as they are.
+// two common categories. Their indicators are the only ones fit for use.
 func (m *Moments) Categories(indicators [][]int) (completed *Moments, categories []Category, rare []int) {
 	if len(indicators) == 0 {
 		return m, nil, nil
@@ -95,9 +94,7 @@ func (m *Moments) Categories(indicators [][]int) (completed *Moments, categories
 			categories = append(categories, newCategory(common, centre))
 		}
 	}
-	if m.diagonal {
-		return m, categories, rare
-	}
+
 	completed = &Moments{columns: m.columns, classes: slices.Clone(m.classes)}
 	for k, t := range m.classes {
 		var r recoding

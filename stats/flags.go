@@ -41,10 +41,10 @@ func measuresAClass(classes []modes, column int, usual float64) bool {
 // So all classes share the flags' covariance and the other columns' regression on
 // them, and only what that leaves is a class's own.
 type location struct {
-	others    []int         // the columns that are not flags
-	residuals *matrix.Dense // a row for each of those, which takes a row to that column's remainder
-	own       dense         // the remainders' covariances, Rₖ and R
-	shared    dense         // S_W with Rₖ - R added among the other columns
+	others    []int                // the columns that are not flags
+	residuals func() *matrix.Dense // a row for each of those, which takes a row to that column's remainder
+	own       dense                // the remainders' covariances, Rₖ and R
+	shared    dense                // S_W with Rₖ - R added among the other columns
 }
 
 // newLocation returns nil if no column is a flag.
@@ -64,8 +64,8 @@ func newLocation(raw dense, isFlag []bool) *location {
 		return independentLocation(raw, flags, others)
 	}
 	within := raw.pooled().get()
-	l := &location{others: others, residuals: residuals(within, flags, others)}
-	l.own = raw.project(l.residuals)
+	weights := residuals(within, flags, others)
+	l := &location{others: others, residuals: func() *matrix.Dense { return weights }, own: raw.project(weights)}
 	l.shared = newDense(len(raw)-1, func(k int) *matrix.Dense {
 		s, own, pooled := within.Clone(), l.own.covariance(k), l.own.pooled().get()
 		for a, i := range others {
@@ -83,13 +83,19 @@ func newLocation(raw dense, isFlag []bool) *location {
 	return l
 }
 
+// unitRows returns the rows of the identity that pick some of n columns.
+func unitRows(columns []int, n int) *matrix.Dense {
+	rows := matrix.New(len(columns), n)
+	for i, j := range columns {
+		rows.Set(i, j, 1)
+	}
+	return rows
+}
+
 // residuals returns [-Bᵀ I], for the regression B of the other columns on the flags.
 // The flags need not be independent.
 func residuals(within *matrix.Dense, flags, others []int) *matrix.Dense {
-	out := matrix.New(len(others), within.Cols())
-	for a, j := range others {
-		out.Set(a, j, 1)
-	}
+	out := unitRows(others, within.Cols())
 	root, pivots := matrix.FactorPivoted(within.Select(flags, flags), negligible/100)
 	if len(pivots) == 0 || len(others) == 0 {
 		return out

@@ -190,7 +190,7 @@ func (m *Moments) reserve(others []*Moments) {
 	}
 	m.grow(len(rows))
 	for k, count := range rows {
-		if count <= int64(columns) {
+		if count > 0 && count <= int64(columns) {
 			m.classes[k].makeRoom(int(count) * columns)
 		}
 	}
@@ -236,18 +236,24 @@ func (m *Moments) merge(other *Moments) error {
 	return nil
 }
 
-// Plus returns the compacted [Moments.Merge] of m and other, and leaves m as it is. It shares the
+// Plus returns the [Moments.Merge] of m and other, and leaves m as it is. It shares the
 // classes that other lacks with m, so neither m nor the result may change afterwards.
 func (m *Moments) Plus(other *Moments) (*Moments, error) {
 	sum := &Moments{columns: m.columns, classes: slices.Clone(m.classes)}
 	for k, t := range m.classes {
-		if k < other.Len() && other.Count(k) > 0 || t.outgrown(m.columns) && len(t.masses) > 0 {
+		if k < other.Len() && other.Count(k) > 0 {
 			sum.classes[k] = t.selectColumns(m.columns, nil)
 		}
 	}
-	err := sum.Merge(other)
-	sum.Compact()
-	return sum, err
+	if err := sum.Merge(other); err != nil {
+		return nil, err
+	}
+	for k, t := range sum.classes[:other.Len()] {
+		if other.Count(k) > 0 && t.folded.count > 0 { // The next sum then has no rows to copy.
+			t.foldHeld(sum.columns)
+		}
+	}
+	return sum, nil
 }
 
 // Select returns the moments of the given classes and columns, in that order.

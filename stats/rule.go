@@ -78,7 +78,7 @@ type Estimate struct {
 // there are no flags, or the data is wide.
 func (e *Estimate) Residuals() (weights *matrix.Dense, columns []int) {
 	if l := e.location(); l != nil {
-		return l.residuals, l.others
+		return l.residuals(), l.others
 	}
 	return nil, nil
 }
@@ -92,9 +92,6 @@ func (e *Estimator) Estimate(rule Rule) (*Estimate, error) {
 	r := &application{Estimator: e, rule: rule, stage: s, n: len(s.columns)}
 	r.out = &Estimate{Columns: s.columns, Centre: s.centre, Scale: s.scale, Notes: slices.Clip(s.notes)}
 	r.out.location = func() *location { return e.locate(s) }
-	if rule.Diagonal && s.span == nil && e.sizes != nil {
-		r.stage = e.uncorrelated()
-	}
 	r.raw, r.dim = r.stage.inSpan()
 	if e.sizes == nil { // Known classes need neither step, unless it is asked for.
 		r.rule.Shrink, r.rule.Pool = Fixed(rule.Shrink.value), Fixed(rule.Pool.value)
@@ -127,6 +124,8 @@ func (e *Estimator) fewRows() bool { return e.scarce(len(e.scaled.columns) - len
 // map leaves unchanged, and shrinking makes every method depend on the columns.
 func (e *Estimator) stageFor(rule Rule) *stage {
 	switch {
+	case rule.Diagonal && e.scaled.span == nil && e.sizes != nil:
+		return e.uncorrelated()
 	case rule.Columnwise, rule.Diagonal, rule.Shrink.value > 0, !rule.Shrink.fixed && e.fewRows():
 		return e.scaled
 	case e.fewRows():

@@ -9,39 +9,12 @@ import (
 
 // NewVariances returns empty moments that leave out the products of different columns, and so take
 // n operations a row in place of n². They serve a [Rule] whose method is Diagonal. They can be
-// added to and selected from, but neither recoded nor stored; see [Moments.WithCorrelations].
+// added to and selected from, but neither recoded, merged nor stored. Under any other rule, the
+// columns count as independent.
 func NewVariances() *Moments { return &Moments{diagonal: true} }
 
 // Diagonal reports whether the moments come from [NewVariances].
 func (m *Moments) Diagonal() bool { return m.diagonal }
-
-// WithCorrelations returns whole moments that have m's means and variances. Each class gets the
-// correlations, within classes, of a sample of the rows.
-func (m *Moments) WithCorrelations(rows *matrix.Dense, class []int32, weight []float64) *Moments {
-	n, means := m.columns, make([][]float64, m.Len())
-	for k := range means {
-		means[k] = m.Mean(k)
-	}
-	residuals := rows.Clone()
-	for i, k := range class {
-		matrix.Axpy(-1, means[k], residuals.Row(i))
-	}
-	residuals.ScaleRows(deviations(weight))
-	residuals.ScaleCols(reciprocals(deviations(columnSquares(1, residuals).Row(0))))
-	correlations := gram(1, residuals, matrix.Transposed)
-	for j := range n {
-		correlations.Set(j, j, 1) // The sample may miss all that varies in a column.
-	}
-	out := &Moments{columns: n}
-	for _, t := range m.classes {
-		whole := &tally{totals: t.totals, folded: *t.sums(n), modes: t.allModes(n)}
-		if t.count > 0 {
-			whole.folded.scatter = rescaled(correlations.Clone(), deviations(diagonalOf(whole.folded.scatter)), 1)
-		}
-		out.classes = append(out.classes, whole)
-	}
-	return out
-}
 
 // scatterRows returns the height of a scatter matrix of so many columns.
 func scatterRows(columns int, diagonal bool) int {
@@ -92,7 +65,8 @@ func (e *Estimator) dropCorrelations() *stage {
 func independentLocation(raw dense, flags, others []int) *location {
 	classes := len(raw) - 1
 	return &location{
-		others: others,
+		others:    others,
+		residuals: func() *matrix.Dense { return unitRows(others, len(flags)+len(others)) },
 		own: newDiagonal(newDense(classes, func(k int) *matrix.Dense {
 			return rowMatrix(seq.Pick(raw.variances(k), others))
 		})),

@@ -137,7 +137,7 @@ func (l *Layout) Notations(given, separator byte) (notations []Notation, point b
 	for _, row := range l.Sample {
 		for j, w := range row[:min(len(row), len(columns))] {
 			columns[j].add(w)
-			if isPercentage(w) {
+			if w.IsPercentage() {
 				l.setPercent(j, OfHundred)
 			}
 		}

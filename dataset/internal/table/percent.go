@@ -32,4 +32,5 @@ func (l *Layout) setPercent(column int, p Percent) {
 	l.percents[column] = p
 }
 
-func isPercentage(w Word) bool { return w.Kind == Number && strings.Contains(w.Text, "%") }
+// IsPercentage reports whether the word is a number with that sign, and so is on the scale OfHundred.
+func (w Word) IsPercentage() bool { return w.Kind == Number && strings.Contains(w.Text, "%") }

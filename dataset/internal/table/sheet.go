@@ -99,6 +99,8 @@ type sheetWriter struct {
 	cells []xlsx.Cell // of a row that waits for the lines above it
 	lines int         // written so far
 	size  int64       // their bytes
+
+	pastHeader bool // whether a row has had a number
 }
 
 // appendRow appends the next line. Empty rows after the last cell get none.
@@ -111,8 +113,9 @@ func (w *sheetWriter) appendRow(line []byte) ([]byte, error) {
 	w.lines++
 	column := w.left
 	if w.lines == w.rows.Number {
+		w.pastHeader = w.pastHeader || slices.ContainsFunc(w.cells, isNumberCell)
 		for _, c := range w.cells {
-			if c.Kind == xlsx.Text && w.percents[c.Column] {
+			if c.Kind == xlsx.Text && w.percents[c.Column] && w.pastHeader {
 				c.Text = asFraction(c.Text)
 			}
 			line = appendCell(appendCommas(line, c.Column-column), c)
@@ -134,7 +137,7 @@ func (w *sheetWriter) appendRow(line []byte) ([]byte, error) {
 
 // asFraction rewrites a text such as "20%" as the cells around it are stored.
 func asFraction(text []byte) []byte {
-	if w := (Markers{}).ReadSample(string(text)); isPercentage(w) {
+	if w := (Markers{}).ReadSample(string(text)); w.IsPercentage() {
 		return strconv.AppendFloat(nil, OfOne.Convert(w.Value), 'f', -1, 64)
 	}
 	return text

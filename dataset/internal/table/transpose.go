@@ -86,6 +86,7 @@ func openTransposed(layout *Layout, text *lines, s *sample, o Options) (format, 
 	layout.File += " (transposed)"
 	o.Transpose, o.Skip, o.Separator, o.rewritten = false, 0, t.outputSeparator(), true
 	o.Header = o.Header || !o.NoHeader && s.firstColumn().isScale()
+	layout.percents = nil // Those were of other columns.
 	return openText(layout, &lineReader{next: t.appendColumn}, o)
 }
 
