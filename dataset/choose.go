@@ -139,7 +139,9 @@ func (f *profile) holdsNumbers(c *column) bool {
 	}
 	present := float64(f.present(c))
 	words := float64(c.strayWords()) * float64(c.Examined-c.Dressed) / float64(max(1, c.Examined))
-	if 5*words >= present && len(c.Sample) > fewValues/2 && !c.Sampled {
+	distinct := len(c.Sample)
+	varied := distinct > fewValues/2 || distinct >= enoughToJudge && 2*int64(distinct) > c.Words
+	if 5*words >= present && varied && !c.Sampled {
 		return false // codes such as ticket numbers, of which many are digits alone
 	}
 	return 2*words <= present

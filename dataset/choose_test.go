@@ -92,8 +92,10 @@ func TestChoosingFeatures(t *testing.T) {
 	equal(t, []string{"column 1"}, read(t, made(false, "serial", "text"), dataset.Options{}).Features)
 	equal(t, []string{"column 1", "column 2"}, read(t, made(false, "real", "serial", "text"), dataset.Options{}).Features)
 
-	tickets := lines("x,ticket,class", 300, func(i int) string { return fmt.Sprintf("%d.5,%s%d,%s", i, []string{"PC ", "", ""}[i%3], i, ab(i)) })
-	equal(t, []string{"x"}, read(t, tickets, dataset.Options{}).Features)
+	for _, rows := range []int{40, 300} {
+		tickets := lines("x,ticket,class", rows, func(i int) string { return fmt.Sprintf("%d.5,%s%d,%s", i, []string{"PC ", "", ""}[i%3], i, ab(i)) })
+		equal(t, []string{"x"}, read(t, tickets, dataset.Options{}).Features)
+	}
 }
 
 func TestNamesOfIDs(t *testing.T) {

@@ -64,7 +64,8 @@ func (t *training) together() (sets [][]int) {
 	if len(t.features) > mostFeatures || t.moments != nil && t.moments.TotalCases() < fewestRows {
 		return nil
 	}
-	e, err := t.correlated().fitter().estimate(estimateKey{rule: stats.Rule{Shrink: stats.Fixed(0), Pooled: true, Columnwise: true}})
+	unshrunk := stats.Rule{Shrink: stats.Fixed(0), Pooled: true, Columnwise: true}
+	e, err := t.correlated().fitter().estimate(estimateKey{rule: unshrunk})
 	if err != nil || e.Classes.Wide() {
 		return nil
 	}

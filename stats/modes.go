@@ -110,9 +110,8 @@ func countModes(rows *matrix.Dense, masses []mass, original func(row int) []floa
 		for i := 0; i < rows.Rows() && rows.At(second, j) == rows.At(first, j); i++ {
 			second = i // The sample has one value, so take any other.
 		}
-		counters = append(counters, counter{
-			column: j, rows: [2]int{first, second}, bits: [2]uint64{bitsOf(rows.At(first, j)), bitsOf(rows.At(second, j))},
-		})
+		bits := [2]uint64{bitsOf(rows.At(first, j)), bitsOf(rows.At(second, j))}
+		counters = append(counters, counter{column: j, rows: [2]int{first, second}, bits: bits})
 	}
 	countCases(counters, rows, masses)
 	for _, c := range counters {

@@ -24,7 +24,7 @@ var (
 	pythonPath = flag.String("python", cmp.Or(os.Getenv("DISCERN_PYTHON"), "python3"),
 		"the peers' Python, also set by DISCERN_PYTHON")
 	folder  = flag.String("data", "", "keep the generated tables in this `folder`, for the next run")
-	splits  = flag.String("tables", "", "a `folder` of tables that are already split; without it, their jobs are left out")
+	splits  = flag.String("tables", "", "a `folder` of split tables; without it, their jobs are left out")
 	alone   = flag.Bool("alone", false, "time Discern alone")
 	list    = flag.Bool("list", false, "print the jobs' names, and time nothing")
 	profile = flag.String("cpuprofile", "", "write a profile of Discern's turns at the last job to this `file`")
