@@ -49,7 +49,9 @@ func (t *training) newCoding() *coding {
 		weighted.moments = c.moments
 		return &weighted
 	}
-	c.gaps = t.tellingGaps()
+	for _, place := range tellingGaps(t.moments, len(t.table.gaps)) {
+		c.gaps = append(c.gaps, len(features)-len(t.table.gaps)+place)
+	}
 	c.columns = append(numericFeatures(t.schema), c.gaps...)
 	if c.gaps != nil {
 		names := note.Columns(featureNames(seq.Pick(features, c.gaps)))

@@ -93,10 +93,25 @@ func (s *Summary) filled() (scan, fillingSource) {
 	if s.rows == nil || s.moments.gaps == nil {
 		return s.rows, source
 	}
+	return s.withFilling(source, s.moments.gaps), source
+}
+
+// withFilling returns the rows, filled, with the indicators of some features' gaps.
+func (s *Summary) withFilling(source fillingSource, gaps []int) scan {
 	filling := source.learn(s.schema)
-	return s.rows.rewritten(s.moments.Columns(), false, func(dst, rows *matrix.Dense) {
-		fill(dst, rows, s.moments.gaps, filling())
-	}), source
+	return s.rows.rewritten(s.moments.features()+len(gaps), false, func(dst, rows *matrix.Dense) {
+		fill(dst, rows, gaps, filling())
+	})
+}
+
+// filledMoments returns those of the filled rows. All but some of the indicators count as 0, which saves time.
+func (s *Summary) filledMoments(ctx context.Context, source fillingSource, indicators []int) (*stats.Moments, error) {
+	gaps := seq.Pick(s.moments.gaps, indicators)
+	moments, err := s.withFilling(source, gaps).moments(ctx, s.moments.Len())
+	if err != nil {
+		return nil, err
+	}
+	return gapped{moments, gaps}.withGaps(s.moments.gaps), nil
 }
 
 // presentClasses returns those that have rows.
@@ -119,22 +134,22 @@ func (s *Summary) gapNotes() []dataset.Note {
 	return []dataset.Note{note.New(note.Missing, format, names)}
 }
 
-// tellingGaps returns the indicators of missing numbers in which the classes differ. One that
-// means nothing would only add noise.
-func (t *training) tellingGaps() (telling []int) {
-	if t.table.gaps == nil {
+// tellingGaps returns the places of the indicators in which the classes differ, among so many
+// that end some moments' columns. One that means nothing would only add noise.
+func tellingGaps(m *stats.Moments, count int) (telling []int) {
+	if count == 0 {
 		return nil
 	}
-	sizes, means := make([]float64, t.moments.Len()), matrix.New(t.moments.Len(), len(t.features))
-	for k := range sizes {
-		sizes[k] = t.moments.Cases(k)
-		copy(means.Row(k), t.moments.Mean(k))
+	present := presentClasses(m)
+	sizes, means := make([]float64, len(present)), matrix.New(len(present), count)
+	for i, k := range present {
+		sizes[i] = m.Cases(k)
+		copy(means.Row(i), m.Mean(k)[m.Columns()-count:])
 	}
-	for j := len(t.features) - len(t.table.gaps); j < len(t.features); j++ {
+	for place, shares := range means.Transpose().ToRows() {
 		const chance = 0.01
-		shares := means.Select(nil, []int{j}).Transpose().Row(0)
 		if matrix.Dot(sizes, shares) > stats.FewCases-0.5 && stats.Association(sizes, shares).P < chance {
-			telling = append(telling, j)
+			telling = append(telling, place)
 		}
 	}
 	return telling

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/discern/discern/dataset"
+	"github.com/discern/discern/internal/seq"
 	"github.com/discern/discern/matrix"
 	"github.com/discern/discern/stats"
 )
@@ -201,15 +202,16 @@ func (s *Summary) Fitter(ctx context.Context) (*Fitter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.fitter(ctx)
+	return s.fitter(ctx, seq.UpTo(len(s.moments.gaps)))
 }
 
-// fitter is Fitter for a summary that is settled.
-func (s *Summary) fitter(ctx context.Context) (_ *Fitter, err error) {
+// fitter is Fitter for a summary that is settled. Only some of the indicators of gaps need moments; they
+// are given by their places among all.
+func (s *Summary) fitter(ctx context.Context, indicators []int) (_ *Fitter, err error) {
 	rows, source := s.filled()
 	moments := s.moments.Moments
 	if s.moments.gaps != nil && rows != nil {
-		moments, err = rows.moments(ctx, moments.Len())
+		moments, err = s.filledMoments(ctx, source, indicators)
 		if err != nil {
 			return nil, err
 		}
@@ -231,7 +233,11 @@ func (s *Summary) Fit(ctx context.Context, spec Spec) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	fitter, err := s.fitter(ctx)
+	var telling []int
+	if s.known == nil {
+		telling = tellingGaps(s.moments.Moments, len(s.moments.gaps))
+	}
+	fitter, err := s.fitter(ctx, telling)
 	if err != nil {
 		return nil, err
 	}

@@ -225,28 +225,27 @@ func (f *Filling) fillByFactors(row, sums []float64, system *matrix.Dense) {
 }
 
 // solve replaces b by s⁻¹b, for the positive definite s whose lower triangle leads the
-// system. It overwrites that with its Cholesky factor. Package matrix would allocate, and
-// take longer to start than this takes to finish.
+// system. It overwrites that with its Cholesky factor, whose diagonal it inverts. Package matrix
+// would allocate, and take longer to start than this takes to finish.
 func solve(system *matrix.Dense, b []float64) {
 	for i := range b {
 		row := system.Row(i)
-		for j := range i + 1 {
+		left, rest := row[i], b[i]
+		for j := range i {
 			other, sum := system.Row(j), row[j]
 			for k, value := range other[:j] {
 				sum -= value * row[k]
 			}
-			if j < i {
-				row[j] = sum / other[j]
-				b[i] -= row[j] * b[j]
-			} else {
-				row[j] = math.Sqrt(sum)
-			}
+			row[j] = sum * other[j]
+			left -= row[j] * row[j]
+			rest -= row[j] * b[j]
 		}
-		b[i] /= row[i]
+		row[i] = 1 / math.Sqrt(left)
+		b[i] = rest * row[i]
 	}
 	for i := len(b) - 1; i >= 0; i-- {
 		row := system.Row(i)
-		b[i] /= row[i]
+		b[i] *= row[i]
 		for j, value := range row[:i] {
 			b[j] -= value * b[i]
 		}
