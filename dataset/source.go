@@ -69,7 +69,8 @@ func OpenFS(files fs.FS, path string, o Options) (*Source, error) {
 }
 
 // FromReader returns the table that r reads, in any format that [Open] knows. As with a
-// pipe, only one of up to 32 MB can be scanned twice, as a comparison needs.
+// pipe, only one of up to 32 MB can be scanned twice, as a comparison needs. A scan that ends
+// early does not wait for a read of r that is under way, since that might block.
 func FromReader(r io.Reader, o Options) (*Source, error) {
 	const name = "the stream"
 	if r == nil {

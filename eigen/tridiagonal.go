@@ -24,7 +24,7 @@ type tridiagonal struct {
 func (t *tridiagonal) reduce(a *matrix.Dense, width int) (err error) {
 	n := a.Rows()
 	padded, cols := kernel.Pad(n), kernel.Pad(max(n, width))
-	work, grid := borrow(&t.scratch, padded+n+6, cols) // the matrix, the basis and six vectors
+	work, grid := borrow(&t.scratch, padded+n+7, cols) // the matrix, the basis and seven vectors
 	clear(grid.Data)
 	t.scale, err = loadScaled(work.View(0, 0, n, n), a, 0)
 	if err != nil {
@@ -39,7 +39,7 @@ func (t *tridiagonal) reduce(a *matrix.Dense, width int) (err error) {
 		t.reflect(grid, v, w, next, update)
 		return nil
 	}
-	inHalves(vector(5), func(update func(kernel.Symmetric)) { t.reflect(grid, v, w, next, update) })
+	inHalves(vector(5), vector(6), func(update func(kernel.Symmetric)) { t.reflect(grid, v, w, next, update) })
 	return nil
 }
 
@@ -83,8 +83,8 @@ func update(step kernel.Symmetric) { kernel.UpdateAndMultiply(&step) }
 // sharedOrder is the order from which a step is worth sharing between two cores.
 const sharedOrder = 192
 
-// inHalves gives run a form of update that shares the long steps. It works in a spare vector.
-func inHalves(spare []float64, run func(update func(kernel.Symmetric))) {
+// inHalves gives run a form of update that shares the long steps. It works in two spare vectors.
+func inHalves(u, p []float64, run func(update func(kernel.Symmetric))) {
 	var halves [2]kernel.Symmetric
 	parallel.Halves(func(i int) { update(halves[i]) }, func(both func()) {
 		run(func(step kernel.Symmetric) {
@@ -92,9 +92,10 @@ func inHalves(spare []float64, run func(update func(kernel.Symmetric))) {
 				update(step)
 				return
 			}
-			step.Parts = 2
+			// U is a row of the matrix, which one half writes while the other would read it.
+			step.U, step.Parts = append(u[:0], step.U...), 2
 			halves[0], halves[1] = step, step
-			halves[1].Part, halves[1].P = 1, spare[:len(step.P)]
+			halves[1].Part, halves[1].P = 1, p[:len(step.P)]
 			clear(halves[1].P)
 			both()
 			kernel.Axpy(1, halves[1].P, step.P)

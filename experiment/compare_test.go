@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -310,11 +312,20 @@ func TestComparisonSaysWhatItHeldOut(t *testing.T) {
 	near(t, "the upper end for no errors in 3 groups", c.Honest.High, 0.5615, 1e-4) // R's prop.test(0, 3, correct = FALSE)
 }
 
+// An ending tells whether a stream was read so far. One read may outlast a scan that fails.
+type ending struct{ reached atomic.Bool }
+
+func (e *ending) Read([]byte) (int, error) {
+	e.reached.Store(true)
+	return 0, io.EOF
+}
+
 func TestLongStreamIsRefusedBeforeItsEnd(t *testing.T) {
+	var end ending
 	rows := strings.NewReader("x,class\n" + strings.Repeat("0.50000000000000000000,a\n1.50000000000000000000,b\n", 1_200_000))
-	_, err := experiment.Compare(t.Context(), must(dataset.Open("-", dataset.Options{Stdin: rows})), experiment.CompareOptions{})
-	if err == nil || !strings.Contains(err.Error(), "save it as a file") || rows.Len() == 0 {
-		t.Errorf("error %v, with %d bytes unread", err, rows.Len())
+	_, err := experiment.Compare(t.Context(), must(dataset.Open("-", dataset.Options{Stdin: io.MultiReader(rows, &end)})), experiment.CompareOptions{})
+	if err == nil || !strings.Contains(err.Error(), "save it as a file") || end.reached.Load() {
+		t.Errorf("error %v; the end was reached: %v", err, end.reached.Load())
 	}
 }
 
